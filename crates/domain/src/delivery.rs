@@ -1,0 +1,74 @@
+use std::{collections::BTreeMap, time::Duration};
+
+use crate::Problem;
+
+/// What a message says, by console name. A contract maps these names to XML.
+pub type Values = BTreeMap<String, String>;
+
+/// Names of the console values that are not vehicle fields.
+pub mod value {
+    pub const TID: &str = "tid";
+    pub const CLIENT_ID: &str = "client_id";
+    /// Unique among all requests of all stations, and the same each time a request is sent.
+    pub const REQUEST_ID: &str = "request_id";
+    /// When the person confirmed the request, in RFC 3339.
+    pub const TIME: &str = "time";
+    pub const RESULT: &str = "result";
+    pub const MESSAGE: &str = "message";
+    pub const TOKEN: &str = "token";
+    /// The IVC-e number that the back office grants.
+    pub const IDENTIFIER: &str = "identifier";
+    /// Hex bytes to write to the tag, where they differ from the identifier.
+    pub const TAG_DATA: &str = "tag_data";
+    /// Four hex bytes, where the back office chooses the tag's password.
+    pub const TAG_PASSWORD: &str = "tag_password";
+
+    pub const ALL: &[&str] =
+        &[TID, CLIENT_ID, REQUEST_ID, TIME, RESULT, MESSAGE, TOKEN, IDENTIFIER, TAG_DATA, TAG_PASSWORD];
+}
+
+/// How a send ended, as far as this station can tell.
+#[derive(Clone, Debug)]
+pub enum Delivery {
+    /// No byte of the request can have been processed, so it is safe to send later.
+    NotSent(Problem),
+    /// The back office may have acted. A second `vinculaIVCe` could bind twice.
+    Unknown {
+        problem: Problem,
+        bytes: Vec<u8>,
+        retry_after: Option<Duration>,
+    },
+    Answered(Reply),
+}
+
+impl Delivery {
+    /// The link broke with nothing received.
+    pub fn lost(problem: impl Into<Problem>) -> Self {
+        Self::Unknown { problem: problem.into(), bytes: Vec::new(), retry_after: None }
+    }
+}
+
+/// A reply that the contract explains and that is about the request sent.
+#[derive(Clone, Debug)]
+pub struct Reply {
+    pub verdict: Verdict,
+    pub values: Values,
+    /// The body, exactly as received.
+    pub bytes: Vec<u8>,
+    pub retry_after: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Done,
+    /// Accepted; the result must be asked for with the token.
+    Pending,
+    /// Not processed; the same bytes may be sent again.
+    TryLater(Problem),
+    Refused(Problem),
+    /// The back office knows neither the client id nor the key, so no request can succeed.
+    UnknownClient(Problem),
+    /// The back office has no record of what a poll or a query asked about.
+    NotFound(Problem),
+}

@@ -1,0 +1,70 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, RequestId, Tid, request, tag};
+
+/// An event's place in this station's journal, from 1.
+pub type Seq = i64;
+
+/// Bytes kept beside the journal: a message, personal data or a secret.
+///
+/// Only the salted digest enters the hash chain, so the bytes can be withheld or erased.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub id: i64,
+    pub digest: String,
+}
+
+/// One change. `follows` names the subject's latest event as its author saw it, so a stale change fails.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Opened(Box<request::Opening>),
+    Request {
+        id: RequestId,
+        follows: Seq,
+        change: request::Change,
+        /// The back office's bytes that caused the change.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reply: Option<Attachment>,
+        /// Why a person decided so.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+    },
+    Tag {
+        tid: Tid,
+        follows: Option<Seq>,
+        change: tag::Change,
+    },
+    Station(Fact),
+}
+
+/// An event that concerns no tag or request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "fact", rename_all = "snake_case")]
+pub enum Fact {
+    /// A PIN is about to be offered to the card that holds this certificate.
+    PinOffered {
+        certificate: String,
+    },
+    PinAccepted {
+        certificate: String,
+    },
+    PinFailed {
+        certificate: String,
+        code: Code,
+    },
+    SettingsChanged {
+        settings: Attachment,
+    },
+}
+
+/// An event as the journal holds it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    pub seq: Seq,
+    pub at: Timestamp,
+    /// The person who acted, or none for the program itself.
+    pub by: Option<String>,
+    pub event: Event,
+}

@@ -1,0 +1,23 @@
+//! The words of the job: identifiers, vehicles, events, and the state machines of tags and requests.
+//!
+//! Nothing here reads a file, a clock or a device.
+
+mod delivery;
+mod environment;
+mod event;
+mod identifier;
+mod key;
+mod problem;
+pub mod request;
+pub mod tag;
+mod vehicle;
+
+pub use delivery::{Delivery, Reply, Values, Verdict, value};
+pub use environment::Environment;
+pub use event::{Attachment, Entry, Event, Fact, Seq};
+pub use identifier::{Chassi, Cnpj, Cpf, Documento, Placa, Renavam, Tid};
+pub use key::{Scheme, SigningKey};
+pub use problem::{Code, Context, Problem, Result};
+pub use request::{Operation, Request, RequestId};
+pub use tag::Tag;
+pub use vehicle::{Field, FieldProblems, Vehicle, VehicleForm, VehicleId, fold};

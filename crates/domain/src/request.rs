@@ -1,0 +1,343 @@
+//! A request to the back office, from the moment a person confirms it until it is settled.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr};
+use ts_rs::TS;
+
+use crate::{Attachment, Code, Entry, FieldProblems, Problem, Result, Seq, Tid, VehicleId};
+
+/// The sequence number of the event that opened the request.
+pub type RequestId = Seq;
+
+/// The manual's operations that change something at the back office.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Operation {
+    Initialise,
+    Bind,
+}
+
+impl Operation {
+    pub const ALL: [Self; 2] = [Self::Initialise, Self::Bind];
+
+    /// Its name in the manual, and so in a contract.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Initialise => "inicializaIvceTag",
+            Self::Bind => "vinculaIVCe",
+        }
+    }
+
+    /// The read that turns this operation's token into its result, if it is asynchronous.
+    pub fn poll(self) -> Option<&'static str> {
+        match self {
+            Self::Initialise => Some("recuperaStatusInicializacao"),
+            Self::Bind => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, Display, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(rename = "RequestState")]
+pub enum State {
+    /// Kept back for a moment, so that the technician can undo it.
+    Held,
+    /// Waits for a signature, the link or its next try.
+    Queued,
+    /// May be on the wire. Found after a crash, it is in doubt.
+    Sending,
+    /// The back office accepted it and gave a token.
+    Polling,
+    Done,
+    /// The back office said no. A corrected request may follow.
+    Refused,
+    /// The back office may have acted. Only the contract or a person can allow another send.
+    InDoubt,
+    /// The back office said "try later" too many times.
+    Exhausted,
+    /// Taken back before the back office acted on it.
+    Withdrawn,
+    /// Given up with its outcome unknown, along with its tag.
+    Abandoned,
+}
+
+/// What the request's contract promises, copied here so that the sender needs no contract.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// A read can tell whether the back office acted.
+    pub query: bool,
+    /// The back office recognises the same bytes and does not act twice.
+    pub safe_repeat: bool,
+    /// Other equipment keys the tag, so a grant needs no write.
+    pub keyed_elsewhere: bool,
+}
+
+/// What a person asked for, and on what terms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    pub operation: Operation,
+    pub tid: Tid,
+    pub vehicle: Option<VehicleId>,
+    /// The request's [`crate::Values`], which name the owner.
+    pub values: Attachment,
+    /// The digest of a stored contract. Once sent, the request stays with it.
+    pub contract: String,
+    pub terms: Terms,
+    pub held_until: Option<Timestamp>,
+    /// Warnings that the technician saw and confirmed.
+    pub overridden: FieldProblems,
+}
+
+/// An envelope ready for the wire.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Signed {
+    pub envelope: Attachment,
+    /// Stands for the certificate and client id that made it.
+    pub signer: String,
+}
+
+/// The two envelopes of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// The operation itself.
+    Change,
+    /// The poll, or the query that settles a doubt. It only reads, so it can be sent any number of times.
+    Question,
+}
+
+/// What the sender does with a request once it is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Step {
+    Release,
+    Send,
+    Ask,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
+#[serde(tag = "to", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Change {
+    Signed {
+        part: Part,
+        signed: Signed,
+    },
+    /// The certificate or the client id changed, so what the back office has not seen is signed again.
+    Unsigned,
+    /// The station has a new contract, and the back office has not seen this request under the old one.
+    Moved {
+        contract: String,
+        terms: Terms,
+    },
+    Released,
+    /// Recorded before the first byte leaves.
+    Sent,
+    /// Nothing was processed, for a reason that is not the request's. It costs no attempt.
+    Returned {
+        reason: Problem,
+    },
+    /// The back office said "try later", or a question must be asked again.
+    Deferred {
+        reason: Option<Problem>,
+        due: Timestamp,
+    },
+    /// The clock went back, or a person wants it tried now.
+    Rescheduled {
+        due: Timestamp,
+    },
+    Accepted {
+        token: String,
+        learned: Attachment,
+        due: Timestamp,
+    },
+    Done {
+        identifier: Option<String>,
+        learned: Attachment,
+    },
+    Refused {
+        reason: Problem,
+    },
+    /// With `ask_at`, the contract's query is tried before a person is.
+    Doubted {
+        reason: Problem,
+        ask_at: Option<Timestamp>,
+    },
+    Exhausted {
+        reason: Problem,
+    },
+    /// The contract or a person allows the same bytes to go again.
+    Requeued {
+        due: Timestamp,
+    },
+    Withdrawn,
+    Abandoned,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub id: RequestId,
+    /// Its latest event.
+    pub head: Seq,
+    pub opening: Opening,
+    pub opened_at: Timestamp,
+    pub opened_by: Option<String>,
+    pub state: State,
+    /// When it entered this state.
+    pub since: Timestamp,
+    pub changed_at: Timestamp,
+    /// When the sender next acts on it. None while it is on the wire, settled, or waiting for a person.
+    pub due: Option<Timestamp>,
+    /// Tries that counted: "try later" answers while queued, questions asked afterwards.
+    pub attempts: u32,
+    /// How many sends ended with their outcome unknown. Above zero, a refusal may be the echo of a success.
+    pub doubts: u32,
+    pub change: Option<Signed>,
+    pub question: Option<Signed>,
+    pub token: Option<String>,
+    pub identifier: Option<String>,
+    /// The [`crate::Values`] of its replies so far, which may include the tag's password.
+    pub learned: Option<Attachment>,
+    pub reason: Option<Problem>,
+}
+
+impl Request {
+    pub fn open(entry: &Entry, opening: Opening) -> Self {
+        Self {
+            id: entry.seq,
+            head: entry.seq,
+            opened_at: entry.at,
+            opened_by: entry.by.clone(),
+            state: if opening.held_until.is_some() { State::Held } else { State::Queued },
+            since: entry.at,
+            changed_at: entry.at,
+            due: Some(opening.held_until.unwrap_or(entry.at)),
+            attempts: 0,
+            doubts: 0,
+            change: None,
+            question: None,
+            token: None,
+            identifier: None,
+            learned: None,
+            reason: None,
+            opening,
+        }
+    }
+
+    /// Whether the back office certainly has not acted on it, and is not about to.
+    pub fn is_unsent(&self) -> bool {
+        matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
+    }
+
+    fn is_asking(&self) -> bool {
+        self.state == State::Polling || (self.state == State::InDoubt && self.due.is_some())
+    }
+
+    /// The envelope that it needs and lacks.
+    pub fn unsigned(&self) -> Option<Part> {
+        match self.state {
+            State::Held | State::Queued if self.change.is_none() => Some(Part::Change),
+            _ if self.is_asking() && self.question.is_none() => Some(Part::Question),
+            _ => None,
+        }
+    }
+
+    /// Whether it holds an envelope that should be signed again by `signer`.
+    pub fn is_signed_by_another(&self, signer: &str) -> bool {
+        let stale = |part: &Option<Signed>| part.as_ref().is_some_and(|signed| signed.signer != signer);
+        (self.is_unsent() && stale(&self.change)) || (self.is_asking() && stale(&self.question))
+    }
+
+    pub fn step(&self) -> Option<Step> {
+        match self.state {
+            State::Held => Some(Step::Release),
+            _ if self.unsigned().is_some() => None,
+            State::Queued => Some(Step::Send),
+            _ => self.is_asking().then_some(Step::Ask),
+        }
+    }
+
+    fn allows(&self, change: &Change) -> bool {
+        use State::{Exhausted, Held, InDoubt, Polling, Queued, Sending};
+        match change {
+            Change::Signed { part, .. } => self.unsigned() == Some(*part),
+            Change::Unsigned => self.is_unsent() || self.is_asking(),
+            Change::Moved { .. } => self.is_unsent(),
+            Change::Released => self.state == Held,
+            Change::Sent => self.step() == Some(Step::Send),
+            Change::Returned { .. } | Change::Exhausted { .. } => self.state == Sending,
+            Change::Deferred { .. } => self.state == Sending || self.is_asking(),
+            Change::Rescheduled { .. } => self.due.is_some(),
+            Change::Accepted { .. } => {
+                matches!(self.state, Sending | InDoubt) && self.opening.operation.poll().is_some()
+            }
+            Change::Done { .. } | Change::Refused { .. } | Change::Doubted { .. } => {
+                matches!(self.state, Sending | Polling | InDoubt)
+            }
+            Change::Requeued { .. } => matches!(self.state, InDoubt | Exhausted),
+            Change::Withdrawn => self.is_unsent(),
+            Change::Abandoned => matches!(self.state, Polling | InDoubt) || (self.state == Queued && self.doubts > 0),
+        }
+    }
+
+    /// The request after `change`, which `entry` records.
+    pub fn after(mut self, entry: &Entry, change: &Change) -> Result<Self> {
+        if !self.allows(change) {
+            return Err(Code::RequestMovedOn.because(format!("{} while {}", <&str>::from(change), self.state)));
+        }
+        let before = self.state;
+        match change.clone() {
+            Change::Signed { part: Part::Change, signed } => self.change = Some(signed),
+            Change::Signed { part: Part::Question, signed } => self.question = Some(signed),
+            Change::Unsigned if self.is_unsent() => self.change = None,
+            Change::Unsigned => self.question = None,
+            Change::Moved { contract, terms } => {
+                (self.opening.contract, self.opening.terms, self.change) = (contract, terms, None)
+            }
+            Change::Released => self.enter(State::Queued, Some(entry.at), None),
+            Change::Sent => self.enter(State::Sending, None, None),
+            Change::Returned { reason } => self.enter(State::Queued, Some(self.opened_at.min(entry.at)), Some(reason)),
+            Change::Deferred { reason, due } => {
+                self.attempts += 1;
+                self.enter(if before == State::Sending { State::Queued } else { before }, Some(due), reason);
+            }
+            Change::Rescheduled { due } => self.due = Some(due),
+            Change::Accepted { token, learned, due } => {
+                (self.token, self.learned, self.question, self.attempts) = (Some(token), Some(learned), None, 0);
+                self.enter(State::Polling, Some(due), None);
+            }
+            Change::Done { identifier, learned } => {
+                (self.identifier, self.learned) = (identifier, Some(learned));
+                self.enter(State::Done, None, None);
+            }
+            Change::Refused { reason } => self.enter(State::Refused, None, Some(reason)),
+            Change::Doubted { reason, ask_at } => {
+                // A query can be used again; the poll of a token that the back office forgot cannot.
+                if before == State::Polling {
+                    self.question = None;
+                }
+                (self.doubts, self.attempts) = (self.doubts + 1, 0);
+                self.enter(State::InDoubt, ask_at, Some(reason));
+            }
+            Change::Exhausted { reason } => self.enter(State::Exhausted, None, Some(reason)),
+            Change::Requeued { due } => {
+                self.attempts = 0;
+                self.enter(State::Queued, Some(due), None);
+            }
+            Change::Withdrawn => self.enter(State::Withdrawn, None, None),
+            Change::Abandoned => self.enter(State::Abandoned, None, None),
+        }
+        if self.state != before {
+            self.since = entry.at;
+        }
+        Ok(Self { head: entry.seq, changed_at: entry.at, ..self })
+    }
+
+    fn enter(&mut self, state: State, due: Option<Timestamp>, reason: Option<Problem>) {
+        (self.state, self.due, self.reason) = (state, due, reason);
+    }
+}
