@@ -1,0 +1,68 @@
+//! The sender: what to sign and send when, and what each outcome means for a request.
+//!
+//! It touches nothing but the store. Its caller gives it the time and the outcomes of earlier [`Work`], and carries
+//! out the work that it returns. So a simulation with virtual time runs exactly the code that a station runs.
+
+mod link;
+mod policy;
+mod sender;
+mod settle;
+
+use std::time::Duration;
+
+use domain::{Delivery, Problem, Request, Result, Values, request::Part};
+use jiff::Timestamp;
+pub use link::LinkStatus;
+pub use policy::Policy;
+pub use sender::Sender;
+
+/// The name of the store's note that holds the [`LinkStatus`], for processes that are not the sender.
+pub const LINK_NOTE: &str = "link";
+
+/// One moment, on two clocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Now {
+    /// For what outlives the process. It may jump.
+    pub wall: Timestamp,
+    /// Since any fixed moment. It never jumps.
+    pub steady: Duration,
+}
+
+/// One of a request's envelopes, with what is needed to write it or to read its reply.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub request: Request,
+    pub part: Part,
+    pub values: Values,
+}
+
+#[derive(Debug)]
+pub enum Work {
+    Sign(Job),
+    /// The intent is already on the disk.
+    Send(Job, Vec<u8>),
+    /// Find out whether the back office can be reached, with a request that changes nothing.
+    Probe,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Signed { job: Job, signer: String, envelope: Result<Vec<u8>> },
+    Delivered(Job, Delivery),
+    Probed(Result<(), Outage>),
+}
+
+/// Why the back office cannot be used.
+#[derive(Clone, Debug)]
+pub struct Outage {
+    pub problem: Problem,
+    pub retry_after: Option<Duration>,
+}
+
+/// What a turn of the sender asks of its caller.
+#[derive(Debug, Default)]
+pub struct Turn {
+    pub work: Vec<Work>,
+    /// How soon to take another turn, if no outcome or new request comes first.
+    pub again_in: Option<Duration>,
+}

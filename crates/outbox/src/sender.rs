@@ -1,0 +1,268 @@
+use std::{collections::BTreeMap, time::Duration};
+
+use domain::{
+    Code, Delivery, Problem, Request, RequestId, Result,
+    request::{Change, Part, Signed, State, Step},
+};
+use jiff::Timestamp;
+use store::{Store, Writer};
+
+use crate::{
+    Job, LINK_NOTE, LinkStatus, Now, Outcome, Policy, Turn, Work, link::Link, policy::Pacer, settle::Settlement,
+};
+
+/// Envelopes handed out for signing at a time: enough that the key never waits for a commit.
+const SIGNING_AHEAD: usize = 32;
+/// Holds released in one turn, which keeps each transaction short.
+const RELEASES_PER_TURN: usize = 256;
+
+/// The one sender of a data folder. Create it only while holding the folder's sender lock.
+pub struct Sender {
+    state: Memory,
+    /// Outcomes not yet on the disk. They outlive a failed commit, so a full disk makes no doubts.
+    outcomes: Vec<Outcome>,
+}
+
+/// All that a turn may change in memory. A turn works on a copy, which is kept only if the commit succeeds.
+#[derive(Clone)]
+struct Memory {
+    pacer: Pacer,
+    link: Link,
+    published: Option<LinkStatus>,
+    last_turn: Option<Timestamp>,
+    /// The signer that stored envelopes were last checked against.
+    signer: Option<String>,
+    signing: BTreeMap<RequestId, Signing>,
+    on_wire: BTreeMap<RequestId, Part>,
+}
+
+#[derive(Clone)]
+enum Signing {
+    UnderWay,
+    /// Failed, and is tried again at this steady time. Other requests go ahead.
+    Failed(Duration, Problem),
+}
+
+impl Sender {
+    pub fn new(policy: Policy, seed: u64) -> Self {
+        let state = Memory {
+            pacer: Pacer { policy, random: fastrand::Rng::with_seed(seed) },
+            link: Link::new(),
+            published: None,
+            last_turn: None,
+            signer: None,
+            signing: BTreeMap::new(),
+            on_wire: BTreeMap::new(),
+        };
+        Self { state, outcomes: Vec::new() }
+    }
+
+    /// Hands in the outcome of some [`Work`]. The next turn records it.
+    pub fn report(&mut self, outcome: Outcome) {
+        self.outcomes.push(outcome);
+    }
+
+    /// Probes at the next turn, however long the pause was to be.
+    pub fn recheck(&mut self) {
+        self.state.link.recheck();
+        self.state.signing.retain(|_, signing| matches!(signing, Signing::UnderWay));
+    }
+
+    /// Whether it can stop without leaving a request in doubt.
+    pub fn is_idle(&self) -> bool {
+        self.state.on_wire.is_empty()
+    }
+
+    /// Why a request could not be signed, while that lasts.
+    pub fn signing_problem(&self) -> Option<&Problem> {
+        self.state.signing.values().find_map(|signing| match signing {
+            Signing::Failed(_, problem) => Some(problem),
+            Signing::UnderWay => None,
+        })
+    }
+
+    /// Records the reported outcomes and the intent of the next sends, all in one commit.
+    ///
+    /// `signer` stands for the unlocked key and the client id, if there are both.
+    pub fn turn(&mut self, store: &Store, now: Now, signer: Option<&str>) -> Result<Turn> {
+        self.commit(store, now, |next, writer| {
+            let mut work = next.sign(writer, now, signer)?;
+            work.extend(next.send(writer, now)?);
+            Ok(Turn { work, again_in: next.next_turn_in(writer, now)? })
+        })
+    }
+
+    /// Records the reported outcomes and starts nothing, for a sender that is about to stop.
+    pub fn wind_down(&mut self, store: &Store, now: Now) -> Result<()> {
+        self.commit(store, now, |_, _| Ok(()))
+    }
+
+    fn commit<T>(
+        &mut self,
+        store: &Store,
+        now: Now,
+        then: impl FnOnce(&mut Memory, &mut Writer) -> Result<T>,
+    ) -> Result<T> {
+        let mut next = self.state.clone();
+        let result = store.write(None, now.wall, |writer| {
+            next.recover(writer)?;
+            self.outcomes.iter().try_for_each(|outcome| next.take(writer, now, outcome))?;
+            next.publish(writer)?;
+            then(&mut next, writer)
+        })?;
+        self.state = next;
+        self.outcomes.clear();
+        Ok(result)
+    }
+}
+
+impl Memory {
+    /// Mends what a crash, or a clock that went back, left behind.
+    fn recover(&mut self, writer: &mut Writer) -> Result<()> {
+        let now = writer.now();
+        let last_turn = self.last_turn.replace(now);
+        if last_turn.is_some_and(|last| last <= now) {
+            return Ok(());
+        }
+        for request in writer.open_requests()? {
+            if request.state == State::Sending && last_turn.is_none() {
+                self.link.distrust(&self.pacer);
+                Settlement { writer, pacer: &mut self.pacer, request }.record(&Delivery::lost(Code::Interrupted))?;
+            } else if let Some(due) = request.due.filter(|due| request.changed_at > now && *due > now) {
+                let wait = due.duration_since(request.changed_at).max(jiff::SignedDuration::ZERO);
+                writer.change_request(&request, Change::Rescheduled { due: now + wait })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, writer: &mut Writer, now: Now, outcome: &Outcome) -> Result<()> {
+        match outcome {
+            Outcome::Probed(result) => self.link.probed(result, now, &mut self.pacer),
+            Outcome::Signed { job, envelope: Err(problem), .. } => {
+                let again = now.steady + self.pacer.policy.longest_probe_pause;
+                self.signing.insert(job.request.id, Signing::Failed(again, problem.clone()));
+            }
+            Outcome::Signed { job, signer, envelope: Ok(envelope) } => {
+                self.signing.remove(&job.request.id);
+                let request = writer.request(job.request.id)?;
+                // A person may have withdrawn it, given it a token, or changed the key or the contract while the card worked.
+                let same_question = job.part == Part::Change || same_stage(&request, &job.request);
+                let still_wanted = request.unsigned() == Some(job.part) && request.opening == job.request.opening;
+                if still_wanted && same_question && self.signer.as_ref() == Some(signer) {
+                    let signed = Signed { envelope: writer.attach(envelope)?, signer: signer.clone() };
+                    writer.change_request(&request, Change::Signed { part: job.part, signed })?;
+                }
+            }
+            Outcome::Delivered(job, delivery) => {
+                self.on_wire.remove(&job.request.id);
+                self.link.delivered(delivery, now, &mut self.pacer);
+                let request = writer.request(job.request.id)?;
+                // Nobody can touch a change on the wire, but a person may settle a request while it is asked about.
+                if job.part == Part::Change || (request.step() == Some(Step::Ask) && same_stage(&request, &job.request))
+                {
+                    let id = request.id;
+                    Settlement { writer, pacer: &mut self.pacer, request }.record(delivery)?;
+                    self.drop_stale_signature(writer, id)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn publish(&mut self, writer: &Writer) -> Result<()> {
+        if self.published.as_ref() != Some(&self.link.status) {
+            writer.set_note(LINK_NOTE, &self.link.status)?;
+            self.published = Some(self.link.status.clone());
+        }
+        Ok(())
+    }
+
+    fn drop_stale_signature(&self, writer: &mut Writer, id: RequestId) -> Result<()> {
+        let request = writer.request(id)?;
+        if self.signer.as_ref().is_some_and(|signer| request.is_signed_by_another(signer)) {
+            writer.change_request(&request, Change::Unsigned)?;
+        }
+        Ok(())
+    }
+
+    fn sign(&mut self, writer: &mut Writer, now: Now, signer: Option<&str>) -> Result<Vec<Work>> {
+        self.signing.retain(|_, signing| !matches!(signing, Signing::Failed(again, _) if *again <= now.steady));
+        let Some(signer) = signer else { return Ok(Vec::new()) };
+        if self.signer.as_deref() != Some(signer) {
+            self.signer = Some(signer.to_owned());
+            for request in writer.open_requests()? {
+                self.drop_stale_signature(writer, request.id)?;
+            }
+        }
+        let under_way = self.signing.values().filter(|signing| matches!(signing, Signing::UnderWay)).count();
+        let room = SIGNING_AHEAD - under_way;
+        let mut work = Vec::new();
+        for id in writer.unsigned(self.signing.len() + room)? {
+            if work.len() < room && !self.signing.contains_key(&id) {
+                let request = writer.request(id)?;
+                let part = request.unsigned().ok_or(Code::DataDamaged)?;
+                self.signing.insert(id, Signing::UnderWay);
+                work.push(Work::Sign(Job { values: writer.values(&request)?, request, part }));
+            }
+        }
+        Ok(work)
+    }
+
+    fn send(&mut self, writer: &mut Writer, now: Now) -> Result<Vec<Work>> {
+        for id in writer.due(Step::Release, now.wall, RELEASES_PER_TURN)? {
+            let request = writer.request(id)?;
+            writer.change_request(&request, Change::Released)?;
+        }
+        if self.link.probe_at().is_some_and(|at| at <= now.steady) {
+            self.link.start_probe();
+            return Ok(vec![Work::Probe]);
+        }
+        let mut work = Vec::new();
+        if self.link.window() == 0 {
+            return Ok(work);
+        }
+        let parallel = self.pacer.policy.parallel;
+        let changes = self.on_wire.values().filter(|part| **part == Part::Change).count();
+        let room = self.link.window().saturating_sub(changes).min(parallel - self.on_wire.len());
+        for (step, part, limit) in [(Step::Send, Part::Change, room), (Step::Ask, Part::Question, parallel)] {
+            for id in writer.due(step, now.wall, limit)? {
+                if self.on_wire.len() < parallel && !self.on_wire.contains_key(&id) {
+                    work.push(self.put_on_wire(writer, id, part)?);
+                }
+            }
+        }
+        Ok(work)
+    }
+
+    fn put_on_wire(&mut self, writer: &mut Writer, id: RequestId, part: Part) -> Result<Work> {
+        let request = writer.request(id)?;
+        let signed = if part == Part::Change { &request.change } else { &request.question };
+        let envelope = writer.attachment(&signed.as_ref().ok_or(Code::DataDamaged)?.envelope)?;
+        if part == Part::Change {
+            writer.change_request(&request, Change::Sent)?;
+        }
+        self.on_wire.insert(id, part);
+        Ok(Work::Send(Job { values: writer.values(&request)?, request, part }, envelope))
+    }
+
+    fn next_turn_in(&self, writer: &Writer, now: Now) -> Result<Option<Duration>> {
+        let failed = self.signing.values().filter_map(|signing| match signing {
+            Signing::Failed(again, _) => Some(*again),
+            Signing::UnderWay => None,
+        });
+        let mut waits: Vec<_> = failed.chain(self.link.probe_at()).map(|at| at.saturating_sub(now.steady)).collect();
+        for step in [Step::Release, Step::Send, Step::Ask] {
+            waits.extend(writer.next_due(step, now.wall)?.map(|due| due.duration_since(now.wall).unsigned_abs()));
+        }
+        if !writer.due(Step::Release, now.wall, 1)?.is_empty() {
+            waits.push(Duration::ZERO);
+        }
+        Ok(waits.into_iter().min())
+    }
+}
+
+/// Whether the same question is still the one to ask.
+fn same_stage(now: &Request, then: &Request) -> bool {
+    (now.state, &now.token, now.doubts) == (then.state, &then.token, then.doubts)
+}

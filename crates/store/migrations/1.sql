@@ -1,0 +1,53 @@
+CREATE TABLE station (id TEXT NOT NULL, environment TEXT NOT NULL) STRICT;
+
+-- The journal. `hash` covers the previous row's hash and every other column but `tid`, which is an index key.
+CREATE TABLE events (
+    seq     INTEGER PRIMARY KEY,
+    station TEXT    NOT NULL,
+    at      INTEGER NOT NULL, -- Unix milliseconds, like every time here
+    user    TEXT,
+    version INTEGER NOT NULL,
+    body    TEXT    NOT NULL,
+    hash    BLOB    NOT NULL,
+    tid     TEXT
+) STRICT;
+CREATE INDEX events_by_tag ON events (tid) WHERE tid IS NOT NULL;
+CREATE TRIGGER events_never_change BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+CREATE TRIGGER events_never_go BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+
+-- Side tables: what events refer to, and what has no history.
+CREATE TABLE attachments (id INTEGER PRIMARY KEY, salt BLOB NOT NULL, bytes BLOB NOT NULL) STRICT;
+CREATE TABLE contracts (digest TEXT PRIMARY KEY, files TEXT NOT NULL) STRICT;
+CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+
+-- Current state, written only by `apply`. `doc` is the whole record; the other columns exist to be searched.
+CREATE TABLE requests (
+    id        INTEGER PRIMARY KEY,
+    operation TEXT    NOT NULL,
+    state     TEXT    NOT NULL,
+    open      INTEGER NOT NULL, -- unsettled, or refused with nothing yet done about it
+    unsigned  INTEGER NOT NULL,
+    step      TEXT,
+    due       INTEGER,
+    opened_at INTEGER NOT NULL,
+    doc       TEXT    NOT NULL
+) STRICT;
+CREATE INDEX requests_open ON requests (id, state, opened_at) WHERE open;
+CREATE INDEX requests_unsigned ON requests (id) WHERE unsigned;
+CREATE INDEX requests_due ON requests (step, due) WHERE step IS NOT NULL;
+CREATE INDEX requests_by_age ON requests (operation, opened_at, state);
+
+CREATE TABLE tags (
+    tid     TEXT PRIMARY KEY,
+    state   TEXT    NOT NULL,
+    head    INTEGER NOT NULL,
+    -- Set only while the tag is live on a vehicle. The plate is in Mercosul form.
+    placa   TEXT UNIQUE,
+    renavam TEXT UNIQUE,
+    chassi  TEXT UNIQUE,
+    doc     TEXT    NOT NULL
+) STRICT;
+CREATE INDEX tags_by_state ON tags (state, head);
+
+-- The latest fact about each certificate's PIN, and the settings in force.
+CREATE TABLE facts (subject TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;

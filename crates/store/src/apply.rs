@@ -1,0 +1,108 @@
+//! The one place that writes the current-state tables, live and in replay.
+
+use domain::{Code, Entry, Event, Fact, Request, Result, Tag, Tid, request::State, tag};
+use rusqlite::params;
+
+use crate::sql::{Reader, to_json};
+
+/// The tables that a replay of the journal rebuilds.
+pub(crate) const DERIVED_TABLES: [&str; 3] = ["requests", "tags", "facts"];
+
+pub(crate) const SETTINGS: &str = "settings";
+
+pub(crate) fn pin_subject(certificate: &str) -> String {
+    format!("pin {certificate}")
+}
+
+impl Reader<'_> {
+    /// Gives the tag that the event concerns. An event that is refused changes nothing.
+    pub(crate) fn apply(&self, entry: &Entry) -> Result<Option<Tid>> {
+        let tag_or_unseen = |tid: &Tid, tag: Option<Tag>| tag.unwrap_or_else(|| Tag::unseen(tid.clone(), entry));
+        match &entry.event {
+            Event::Opened(opening) => {
+                let request = Request::open(entry, (**opening).clone());
+                let before = tag_or_unseen(&opening.tid, self.tag(&opening.tid)?);
+                self.put_tag(&before.clone().requested(entry, &request)?, &before)?;
+                self.put_request(&request)?;
+                Ok(Some(before.tid))
+            }
+            Event::Request { id, follows, change, .. } => {
+                let request = self.request(*id)?;
+                if request.head != *follows {
+                    return Err(Code::RequestMovedOn.into());
+                }
+                let request = request.after(entry, change)?;
+                if let Some(state) = Tag::state_after(&request) {
+                    let before = self.known_tag(&request.opening.tid)?;
+                    self.put_tag(&before.clone().settled(entry, &request, state), &before)?;
+                }
+                self.put_request(&request)?;
+                Ok(Some(request.opening.tid))
+            }
+            Event::Tag { tid, follows, change } => {
+                let tag = self.tag(tid)?;
+                if tag.as_ref().map(|tag| tag.head) != *follows {
+                    return Err(Code::TagMovedOn.into());
+                }
+                let before = tag_or_unseen(tid, tag);
+                self.put_tag(&before.clone().after(entry, change)?, &before)?;
+                Ok(Some(before.tid))
+            }
+            Event::Station(fact) => {
+                let subject = match fact {
+                    Fact::PinOffered { certificate }
+                    | Fact::PinAccepted { certificate }
+                    | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
+                    Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
+                };
+                self.run("REPLACE INTO facts VALUES (?1, ?2)", [subject, to_json(fact)])?;
+                Ok(None)
+            }
+        }
+    }
+
+    fn put_request(&self, request: &Request) -> Result<()> {
+        let open = !matches!(request.state, State::Done | State::Withdrawn | State::Abandoned);
+        self.run(
+            "INSERT INTO requests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+             ON CONFLICT DO UPDATE SET state = ?3, open = ?4, unsigned = ?5, step = ?6, due = ?7, doc = ?9",
+            params![
+                request.id,
+                request.opening.operation.name(),
+                <&str>::from(request.state),
+                open,
+                request.unsigned().is_some(),
+                request.step().map(<&str>::from),
+                request.due.map(|due| due.as_millisecond()),
+                request.opened_at.as_millisecond(),
+                to_json(request),
+            ],
+        )
+        .map(drop)
+    }
+
+    fn put_tag(&self, tag: &Tag, before: &Tag) -> Result<()> {
+        let live = tag.vehicle.as_ref().filter(|_| matches!(tag.state, tag::State::Fitted | tag::State::Bound));
+        if let Some(vehicle) = live.filter(|_| before.state != tag::State::Fitted) {
+            self.check_has_no_live_tag(vehicle, Some(&tag.tid))?;
+        }
+        self.run(
+            "INSERT INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+             ON CONFLICT (tid) DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
+            params![
+                tag.tid.as_str(),
+                <&str>::from(tag.state),
+                tag.head,
+                live.map(|vehicle| vehicle.placa.key()),
+                live.and_then(|vehicle| vehicle.renavam.as_ref()).map(|renavam| renavam.as_str()),
+                live.and_then(|vehicle| vehicle.chassi.as_ref()).map(|chassi| chassi.as_str()),
+                to_json(tag),
+            ],
+        )?;
+        // A refusal needs a person until its tag is tried again or scrapped.
+        if before.state == tag::State::Refused && tag.state != tag::State::Refused {
+            self.run("UPDATE requests SET open = 0 WHERE id = ?1", [before.request])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! Messages, personal data and secrets, kept beside the journal.
+
+use domain::{Attachment, Code, Context, Request, Result, Values};
+use openssl::sha::Sha256;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    Reader, Writer,
+    sql::{from_json, to_json},
+};
+
+/// Salted, because a name or a four-byte password could be guessed from a bare hash.
+fn digest(salt: &[u8], bytes: &[u8]) -> String {
+    let mut hasher = Sha256::new();
+    hasher.update(salt);
+    hasher.update(bytes);
+    hex::encode(hasher.finish())
+}
+
+impl Writer<'_> {
+    pub fn attach(&self, bytes: &[u8]) -> Result<Attachment> {
+        let mut salt = [0; 16];
+        openssl::rand::rand_bytes(&mut salt).context(Code::CryptoFailed)?;
+        self.run("INSERT INTO attachments (salt, bytes) VALUES (?1, ?2)", (salt, bytes))?;
+        Ok(Attachment { id: self.0.last_insert_rowid(), digest: digest(&salt, bytes) })
+    }
+
+    pub fn attach_json(&self, value: &impl Serialize) -> Result<Attachment> {
+        self.attach(to_json(value).as_bytes())
+    }
+}
+
+impl Reader<'_> {
+    /// The bytes, checked against the digest that the journal holds.
+    pub fn attachment(&self, attachment: &Attachment) -> Result<Vec<u8>> {
+        let row =
+            self.rows("SELECT salt, bytes FROM attachments WHERE id = ?1", [attachment.id], |row| row.try_into())?;
+        let intact =
+            row.into_iter().find(|(salt, bytes): &(Vec<u8>, Vec<u8>)| digest(salt, bytes) == attachment.digest);
+        let damaged = || Code::DataDamaged.because(format!("attachment {} is missing or changed", attachment.id));
+        intact.map(|(_, bytes)| bytes).ok_or_else(damaged)
+    }
+
+    pub fn attached_json<T: DeserializeOwned>(&self, attachment: &Attachment) -> Result<T> {
+        from_json(self.attachment(attachment)?)
+    }
+
+    /// What a request's replies have said so far.
+    pub fn learned(&self, request: &Request) -> Result<Values> {
+        request.learned.as_ref().map_or_else(|| Ok(Values::new()), |learned| self.attached_json(learned))
+    }
+
+    /// All that is known of a request: what it says, and what its replies added.
+    pub fn values(&self, request: &Request) -> Result<Values> {
+        let mut values = self.learned(request)?;
+        values.extend(self.attached_json::<Values>(&request.opening.values)?);
+        Ok(values)
+    }
+}

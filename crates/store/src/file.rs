@@ -1,0 +1,131 @@
+//! Opening the data file: permissions, durability settings and migrations.
+
+use std::{
+    fs::{DirBuilder, File, OpenOptions},
+    io::{self, ErrorKind},
+    path::Path,
+    time::Duration,
+};
+
+use domain::{Code, Environment, Problem, Result};
+use rusqlite::{Connection, TransactionBehavior};
+
+use crate::sql::{Reader, problem};
+
+/// Format version N is what the first N scripts build. A released script never changes.
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+
+/// Opens a file for writing. If it has to be created, only this OS user can read it.
+pub fn create_private(path: &Path) -> Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).create(true).open(path).map_err(|error| io_problem(path, &error))
+}
+
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(|error| io_problem(path, &error))
+}
+
+fn io_problem(path: &Path, error: &io::Error) -> Problem {
+    let code = match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Code::DiskFull,
+        _ => Code::DataReadOnly,
+    };
+    code.because(format!("{}: {error}", path.display()))
+}
+
+pub(crate) fn connect(path: &Path) -> Result<Connection> {
+    // Closing any descriptor of a file drops this process's SQLite locks on it, so an existing file is left alone.
+    if !path.exists() {
+        create_private(path)?;
+    }
+    let connection = Connection::open(path).map_err(problem)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.busy_timeout(Duration::from_secs(10)).map_err(problem)?;
+    connection.execute_batch("PRAGMA synchronous = FULL").map_err(problem)?;
+    Ok(connection)
+}
+
+/// Brings the file to the latest format, and gives the station's id. A file that is refused is not written to.
+pub(crate) fn prepare(
+    connection: &mut Connection,
+    path: &Path,
+    environment: Environment,
+    migrations: &[&str],
+) -> Result<String> {
+    let format = |connection: &Connection| Reader(connection).count("PRAGMA user_version", []).map(|n| n as usize);
+    let found = format(connection)?;
+    if found > migrations.len() {
+        return Err(Code::DataNewer.with("found", found).with("known", migrations.len()));
+    }
+    if found < migrations.len() {
+        if found > 0 {
+            let copy = path.with_extension(format!("format-{found}.db"));
+            create_private(&copy)?;
+            connection.backup(rusqlite::MAIN_DB, &copy, None::<fn(rusqlite::backup::Progress)>).map_err(problem)?;
+        }
+        connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(problem)?;
+        // Another process may have migrated it while this one waited for the lock.
+        for script in migrations.iter().skip(format(&transaction)?) {
+            transaction.execute_batch(script).map_err(problem)?;
+        }
+        Reader(&transaction).run(
+            "INSERT INTO station SELECT lower(hex(randomblob(8))), ?1 WHERE NOT EXISTS (SELECT * FROM station)",
+            [environment.to_string()],
+        )?;
+        transaction.pragma_update(None, "user_version", migrations.len() as i64).map_err(problem)?;
+        transaction.commit().map_err(problem)?;
+    }
+    let station = Reader(connection).rows("SELECT id, environment FROM station", [], |row| row.try_into())?.pop();
+    let (id, owner): (String, String) = station.ok_or(Code::DataDamaged)?;
+    if owner != environment.to_string() {
+        return Err(Code::OtherEnvironment.with("environment", owner));
+    }
+    Ok(id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open(path: &Path, migrations: &[&str]) -> Result<String> {
+        prepare(&mut connect(path)?, path, Environment::Producao, migrations)
+    }
+
+    fn with_one_more(script: &'static str) -> Vec<&'static str> {
+        MIGRATIONS.iter().copied().chain([script]).collect()
+    }
+
+    #[test]
+    fn a_migration_first_copies_the_file_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.db");
+        let station = open(&path, MIGRATIONS).unwrap();
+
+        assert_eq!(open(&path, &with_one_more("DROP TABLE notes")).unwrap(), station);
+
+        let copy = folder.path().join(format!("a.format-{}.db", MIGRATIONS.len()));
+        assert_eq!(open(&copy, MIGRATIONS).unwrap(), station);
+        assert!(connect(&copy).unwrap().prepare("SELECT * FROM notes").is_ok());
+        assert!(connect(&path).unwrap().prepare("SELECT * FROM notes").is_err());
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_migration_that_fails_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.db");
+        open(&path, MIGRATIONS).unwrap();
+
+        open(&path, &with_one_more("DROP TABLE notes; DROP TABLE missing")).unwrap_err();
+
+        open(&path, MIGRATIONS).unwrap();
+        assert!(connect(&path).unwrap().prepare("SELECT * FROM notes").is_ok());
+    }
+}

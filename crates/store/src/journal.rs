@@ -1,0 +1,129 @@
+//! Appending to the journal, and reading it back.
+
+use std::ops::Deref;
+
+use domain::{Code, Context, Entry, Event, Request, Result, Seq, Tag, Tid, request, tag};
+use jiff::Timestamp;
+use openssl::sha::Sha256;
+use rusqlite::{Params, params};
+
+use crate::sql::{Reader, from_json, to_json};
+
+/// The version of the JSON in `events.body`.
+const EVENT_VERSION: i64 = 1;
+
+/// A row of the journal, as stored.
+pub(crate) struct Link {
+    pub seq: Seq,
+    station: String,
+    at: i64,
+    user: Option<String>,
+    version: i64,
+    pub body: String,
+    pub hash: Vec<u8>,
+    pub tid: Option<String>,
+}
+
+impl Link {
+    pub(crate) fn hash_after(&self, previous: &[u8]) -> Vec<u8> {
+        let mut hasher = Sha256::new();
+        hasher.update(previous);
+        hasher.update(to_json(&(self.seq, &self.station, self.at, &self.user, self.version)).as_bytes());
+        hasher.update(self.body.as_bytes());
+        hasher.finish().to_vec()
+    }
+
+    pub(crate) fn entry(&self) -> Result<Entry> {
+        let at = Timestamp::from_millisecond(self.at).context(Code::DataDamaged)?;
+        Ok(Entry { seq: self.seq, at, by: self.user.clone(), event: from_json(&self.body)? })
+    }
+}
+
+impl Reader<'_> {
+    pub(crate) fn links(&self, clause: &str, params: impl Params) -> Result<Vec<Link>> {
+        let sql = format!("SELECT seq, station, at, user, version, body, hash, tid FROM events {clause}");
+        self.rows(&sql, params, |row| {
+            let (seq, station, at, user, version, body, hash, tid) = row.try_into()?;
+            Ok(Link { seq, station, at, user, version, body, hash, tid })
+        })
+    }
+
+    fn last_link(&self) -> Result<Option<Link>> {
+        Ok(self.links("ORDER BY seq DESC LIMIT 1", [])?.pop())
+    }
+
+    pub fn last_entry(&self) -> Result<Option<Entry>> {
+        self.last_link()?.map(|link| link.entry()).transpose()
+    }
+
+    /// Every event about a tag or its requests, oldest first.
+    pub fn history(&self, tid: &Tid) -> Result<Vec<Entry>> {
+        self.links("WHERE tid = ?1 ORDER BY seq", [tid.as_str()])?.iter().map(Link::entry).collect()
+    }
+}
+
+/// A transaction in which one person, or the program, changes things at one moment.
+pub struct Writer<'a> {
+    reader: Reader<'a>,
+    station: &'a str,
+    by: Option<&'a str>,
+    now: Timestamp,
+    /// The end of the chain, once this transaction has looked it up.
+    last: Option<(Seq, Vec<u8>)>,
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Reader<'a>;
+
+    fn deref(&self) -> &Reader<'a> {
+        &self.reader
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(reader: Reader<'a>, station: &'a str, by: Option<&'a str>, at: Timestamp) -> Self {
+        // The journal keeps milliseconds, and a replay must see the same time as the live change.
+        let now = Timestamp::from_millisecond(at.as_millisecond()).unwrap_or(at);
+        Self { reader, station, by, now, last: None }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    /// Applies `event` to the current-state tables and appends it to the journal.
+    pub fn record(&mut self, event: Event) -> Result<Seq> {
+        let (last_seq, last_hash) = match self.last.take() {
+            Some(last) => last,
+            None => self.last_link()?.map(|link| (link.seq, link.hash)).unwrap_or_default(),
+        };
+        let entry = Entry { seq: last_seq + 1, at: self.now, by: self.by.map(str::to_owned), event };
+        let tid = self.apply(&entry)?;
+        let link = Link {
+            seq: entry.seq,
+            station: self.station.to_owned(),
+            at: entry.at.as_millisecond(),
+            user: entry.by,
+            version: EVENT_VERSION,
+            body: to_json(&entry.event),
+            hash: Vec::new(),
+            tid: tid.map(|tid| tid.to_string()),
+        };
+        let hash = link.hash_after(&last_hash);
+        self.run(
+            "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+            params![link.seq, link.station, link.at, link.user, link.version, link.body, hash, link.tid],
+        )?;
+        self.last = Some((link.seq, hash));
+        Ok(link.seq)
+    }
+
+    /// Records a change that needs no reply or reason kept with it.
+    pub fn change_request(&mut self, request: &Request, change: request::Change) -> Result<Seq> {
+        self.record(Event::Request { id: request.id, follows: request.head, change, reply: None, note: None })
+    }
+
+    pub fn change_tag(&mut self, tag: &Tag, change: tag::Change) -> Result<Seq> {
+        self.record(Event::Tag { tid: tag.tid.clone(), follows: Some(tag.head), change })
+    }
+}

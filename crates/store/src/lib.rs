@@ -1,0 +1,72 @@
+//! The station's SQLite file: an append-only, hash-chained journal, and the tables derived from it.
+//!
+//! All SQL of the station is here. This crate decides nothing: the state machines are in `domain`.
+
+mod apply;
+mod attachments;
+mod audit;
+mod file;
+mod journal;
+mod notes;
+mod requests;
+mod sql;
+mod tags;
+
+use std::path::Path;
+
+pub use audit::Audit;
+use domain::{Environment, Result};
+pub use file::{create_private, create_private_folder};
+use jiff::Timestamp;
+pub use journal::Writer;
+use parking_lot::Mutex;
+pub use requests::RequestFilter;
+use rusqlite::{Connection, TransactionBehavior};
+pub use sql::{Page, Reader};
+
+pub struct Store {
+    writer: Mutex<Connection>,
+    /// A second connection, so that a screen never waits for a commit.
+    reader: Mutex<Connection>,
+    station: String,
+}
+
+impl Store {
+    /// Opens the file, creating or migrating it as needed.
+    pub fn open(path: &Path, environment: Environment) -> Result<Self> {
+        let mut writer = file::connect(path)?;
+        let station = file::prepare(&mut writer, path, environment, file::MIGRATIONS)?;
+        Ok(Self { writer: Mutex::new(writer), reader: Mutex::new(file::connect(path)?), station })
+    }
+
+    /// The random name that tells this station's events from any other's.
+    pub fn station(&self) -> &str {
+        &self.station
+    }
+
+    /// Runs `look` against one consistent snapshot.
+    pub fn read<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let mut connection = self.reader.lock();
+        let transaction = connection.transaction().map_err(sql::problem)?;
+        look(&Reader(&transaction))
+    }
+
+    /// Runs `change` in one transaction. When this returns `Ok`, all that it recorded is on the disk.
+    pub fn write<T>(
+        &self,
+        by: Option<&str>,
+        at: Timestamp,
+        change: impl FnOnce(&mut Writer) -> Result<T>,
+    ) -> Result<T> {
+        let mut connection = self.writer.lock();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(sql::problem)?;
+        let outcome = change(&mut Writer::new(Reader(&transaction), &self.station, by, at))?;
+        transaction.commit().map_err(sql::problem)?;
+        Ok(outcome)
+    }
+
+    /// A number that changes with each commit, from this process or another.
+    pub fn version(&self) -> Result<i64> {
+        Reader(&self.reader.lock()).count("PRAGMA data_version", [])
+    }
+}
