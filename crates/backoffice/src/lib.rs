@@ -1,0 +1,15 @@
+//! Talks to the back office: contracts, SOAP, XML signatures, HTTP and TLS.
+//!
+//! No field name or result code is written here; a [`Contract`] supplies them all. Nothing here stores or retries.
+
+pub mod contract;
+mod http;
+mod reader;
+mod signature;
+mod writer;
+mod xml;
+
+pub use contract::Contract;
+pub use http::{ClientKey, Connection, Proxy, Response, Transport};
+pub use reader::decode;
+pub use signature::Identity;
