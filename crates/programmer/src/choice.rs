@@ -1,0 +1,146 @@
+//! Which programmer a station uses. Listing touches no device, and only the chosen one is ever opened.
+
+use std::{fmt, str::FromStr};
+
+use domain::{Code, Problem, Result};
+use serde::{Deserialize, Serialize};
+use serialport::SerialPortType;
+use ts_rs::TS;
+
+use crate::{
+    Gen2, M100, Mercury, Ntag, Programmer,
+    pcsc_port::{self, PcscPort},
+    serial_port::Serial,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(rename = "ProgrammerKind")]
+pub enum Kind {
+    Pcsc,
+    M100,
+    Mercury,
+}
+
+/// Written `pcsc`, `pcsc:READER`, `m100:PORT` or `mercury:PORT`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "ProgrammerChoice")]
+pub struct Choice {
+    pub kind: Kind,
+    /// The serial port, or the PC/SC reader.
+    pub name: Option<String>,
+    /// The port's USB identity, by which it is found again under another name.
+    pub usb: Option<String>,
+}
+
+/// A serial port or PC/SC reader where a programmer may be.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Connector {
+    pub name: String,
+    pub is_pcsc: bool,
+    pub product: Option<String>,
+    /// Vendor, product and serial number.
+    pub usb: Option<String>,
+}
+
+fn serial_connectors() -> Vec<Connector> {
+    let connector = |port: serialport::SerialPortInfo| match port.port_type {
+        SerialPortType::UsbPort(usb) => Connector {
+            usb: Some(format!("{:04x}:{:04x}:{}", usb.vid, usb.pid, usb.serial_number.unwrap_or_default())),
+            product: usb.product,
+            name: port.port_name,
+            is_pcsc: false,
+        },
+        _ => Connector { name: port.port_name, is_pcsc: false, product: None, usb: None },
+    };
+    serialport::available_ports().unwrap_or_default().into_iter().map(connector).collect()
+}
+
+pub fn connectors() -> Vec<Connector> {
+    let readers = pcsc_port::readers().unwrap_or_default().into_iter();
+    readers.map(|name| Connector { name, is_pcsc: true, product: None, usb: None }).chain(serial_connectors()).collect()
+}
+
+impl Choice {
+    /// Notes the USB identity of the port that it names now.
+    #[must_use]
+    pub fn remembered(self) -> Self {
+        let named = serial_connectors().into_iter().find(|port| Some(&port.name) == self.name.as_ref());
+        Self { usb: named.and_then(|port| port.usb), ..self }
+    }
+
+    /// The name that the chosen device has among `ports`. Two alike with neither under the old name is no answer.
+    fn port_among(&self, ports: &[Connector]) -> Result<String> {
+        let name = self.name.clone().unwrap_or_default();
+        let alike: Vec<_> = ports.iter().filter(|port| port.usb.is_some() && port.usb == self.usb).collect();
+        let taken_by_another = self.usb.is_some() && ports.iter().any(|port| port.name == name && port.usb != self.usb);
+        match alike[..] {
+            [only] => Ok(only.name.clone()),
+            _ if taken_by_another => Err(Code::PortAbsent.with("port", name)),
+            _ => Ok(name),
+        }
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Programmer>> {
+        let serial =
+            || Serial::open(&self.port_among(&if self.usb.is_some() { serial_connectors() } else { Vec::new() })?);
+        Ok(match self.kind {
+            Kind::Pcsc => Box::new(Ntag::new(PcscPort::open(self.name.clone())?)),
+            Kind::M100 => Box::new(Gen2(M100::open(serial()?)?)),
+            Kind::Mercury => Box::new(Gen2(Mercury::open(serial()?)?)),
+        })
+    }
+}
+
+impl FromStr for Choice {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (kind, name) = text.split_once(':').unwrap_or((text, ""));
+        let kind = match (kind, name.is_empty()) {
+            ("pcsc", _) => Kind::Pcsc,
+            ("m100", false) => Kind::M100,
+            ("mercury", false) => Kind::Mercury,
+            _ => return Err(Code::ProgrammerSyntax.into()),
+        };
+        Ok(Self { kind, name: Some(name.to_owned()).filter(|name| !name.is_empty()), usb: None })
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{:?}", self.kind).to_lowercase())?;
+        self.name.iter().try_for_each(|name| write!(f, ":{name}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(ports: &[(&str, &str)]) -> Option<String> {
+        let choice = Choice { kind: Kind::M100, name: Some("COM3".into()), usb: Some("1a86:7523:".into()) };
+        let port = |(name, usb): &(&str, &str)| Connector {
+            name: name.to_string(),
+            is_pcsc: false,
+            product: None,
+            usb: Some(usb.to_string()),
+        };
+        choice.port_among(&ports.iter().map(port).collect::<Vec<_>>()).ok()
+    }
+
+    #[test]
+    fn a_programmer_is_followed_to_its_new_port_name() {
+        assert_eq!(found(&[("COM3", "0403:6001:A1"), ("COM7", "1a86:7523:")]).unwrap(), "COM7");
+    }
+
+    #[test]
+    fn another_device_that_took_the_name_is_not_opened() {
+        assert_eq!(found(&[("COM3", "0403:6001:A1")]), None);
+    }
+
+    #[test]
+    fn between_two_devices_alike_only_the_chosen_name_is_tried() {
+        assert_eq!(found(&[("COM4", "1a86:7523:"), ("COM5", "1a86:7523:")]).unwrap(), "COM3");
+    }
+}
