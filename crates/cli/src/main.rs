@@ -1,0 +1,158 @@
+//! `ivce`: the console in a terminal. It parses arguments and prints; `station` does the work.
+
+mod certificate;
+mod context;
+mod queue;
+mod setup;
+mod simulate;
+mod tag;
+
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand, ValueEnum};
+use context::{Context, Output};
+use domain::{Chassi, Cnpj, Code, Cpf, Environment, Placa, Renavam, Result};
+use serde_json::json;
+use station::{Language, command};
+
+/// Fit Brasil-ID IVC-e tags to trucks.
+///
+/// Exit status: 0 done, 1 refused or failed, 2 wrong usage. Secrets come from a prompt or from IVCE_PIN,
+/// IVCE_PFX_PASSWORD, IVCE_PASSWORD and IVCE_PROXY_PASSWORD, never from arguments.
+#[derive(Parser)]
+#[command(name = "ivce", version)]
+struct Arguments {
+    /// The data folder [default: this user's]
+    #[arg(long, global = true, value_name = "DIR", env = "IVCE_DATA")]
+    data: Option<PathBuf>,
+    /// treinamento, homologacao or producao, for this command only
+    #[arg(long, global = true, value_name = "NAME")]
+    environment: Option<Environment>,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// The language of messages: pt-BR or en
+    #[arg(long, global = true, default_value_t, env = "IVCE_LANG")]
+    lang: Language,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Do the whole job in a scratch training station
+    Demo(simulate::DemoOptions),
+    /// Show the environment, the queue and the stock
+    Status,
+    /// Validate an identifier and print it unpunctuated
+    Check {
+        kind: Identifier,
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Read, prepare and bind tags
+    #[command(subcommand)]
+    Tag(tag::Command),
+    /// List, send and settle requests
+    #[command(subcommand)]
+    Queue(queue::Command),
+    /// Find and choose the signing certificate
+    #[command(subcommand)]
+    Certificate(certificate::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    /// Check the journal
+    #[command(subcommand)]
+    Audit(Audit),
+    /// Move Treinamento's virtual tags and network
+    #[command(subcommand)]
+    Training(simulate::Training),
+    /// Run the simulated back office
+    #[command(subcommand)]
+    Sandbox(simulate::Sandbox),
+}
+
+#[derive(Clone, ValueEnum)]
+enum Identifier {
+    Placa,
+    Renavam,
+    Chassi,
+    Cpf,
+    Cnpj,
+}
+
+#[derive(Subcommand)]
+enum Audit {
+    /// Find any event, message or record that was changed or removed
+    Verify,
+}
+
+fn main() -> ExitCode {
+    station::serve_if_worker();
+    let arguments = Arguments::parse();
+    let context = Context::new(arguments.data, arguments.environment, arguments.lang, arguments.json);
+    let output = run(&context, arguments.command).unwrap_or_else(|problem| {
+        let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+        let field = problem.args.get("field").map(|field| format!("{field}: ")).unwrap_or_default();
+        let _ =
+            writeln!(std::io::stderr(), "ivce: {field}{} [{}{detail}]", context.texts.problem(&problem), problem.code);
+        Output::new(json!({ "error": context.problem_json(&problem) }), "").failed()
+    });
+    context.print(&output);
+    if output.done { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(context: &Context, command: Command) -> Result<Output> {
+    match command {
+        Command::Demo(options) => simulate::demo(context, options),
+        Command::Status => status(context),
+        Command::Check { kind, value } => {
+            check(&kind, &value).map(|value| Output::new(json!({ "value": value }), value))
+        }
+        Command::Tag(command) => tag::run(context, command),
+        Command::Queue(command) => queue::run(context, command),
+        Command::Certificate(command) => certificate::run(context, command),
+        Command::Setup(command) => setup::run(context, command),
+        Command::Audit(Audit::Verify) => audit(context),
+        Command::Training(command) => simulate::training(context, command),
+        Command::Sandbox(command) => simulate::sandbox(context, command),
+    }
+}
+
+fn check(kind: &Identifier, text: &str) -> Result<String> {
+    Ok(match kind {
+        Identifier::Placa => text.parse::<Placa>()?.to_string(),
+        Identifier::Renavam => text.parse::<Renavam>()?.to_string(),
+        Identifier::Chassi => {
+            text.parse().and_then(|chassi: Chassi| chassi.check_standard().map(|()| chassi))?.to_string()
+        }
+        Identifier::Cpf => text.parse::<Cpf>()?.to_string(),
+        Identifier::Cnpj => text.parse::<Cnpj>()?.to_string(),
+    })
+}
+
+fn status(context: &Context) -> Result<Output> {
+    context.call(command::GetKey {})?;
+    let (status, texts) = (context.call(command::GetStatus {})?, &context.texts);
+    let environment = texts.term("environment", status.environment);
+    let args: [(_, &dyn ToString); _] = [
+        ("environment", &environment),
+        ("open", &status.open),
+        ("attention", &status.attention),
+        ("ready", &status.stock.ready),
+    ];
+    let lines = [texts.with("out-status", &args)]
+        .into_iter()
+        .chain(status.warnings.iter().map(|warning| texts.problem(warning)));
+    Ok(Output::lines(&status, lines))
+}
+
+fn audit(context: &Context) -> Result<Output> {
+    // Opening a mistyped folder would create an empty journal, which verifies.
+    let file = context.folder()?.file(context.environment()?, "db");
+    if !file.exists() {
+        return Err(Code::FileUnreadable.with("path", file.display()));
+    }
+    let audit = context.call(command::VerifyAudit {})?;
+    Ok(Output::new(&audit, context.texts.with("out-audit", &[("count", &audit.events), ("head", &audit.head)])))
+}

@@ -1,0 +1,223 @@
+//! `ivce queue`.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{Args, Subcommand};
+use domain::{Code, Problem, RequestId, Result};
+use station::{
+    Duties, LinkStatus, Page, Policy, RequestFilter,
+    command::*,
+    install::TagSource,
+    keys::KeyState,
+    queue::{Decision, RequestView, Wait},
+};
+
+use crate::{
+    certificate,
+    context::{Context, Output},
+    tag::VehicleOptions,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List open requests, with what each waits for
+    List {
+        /// Settled ones too, newest first
+        #[arg(long)]
+        all: bool,
+        /// Only those that need a person
+        #[arg(long, conflicts_with = "all")]
+        attention: bool,
+        #[arg(long, default_value_t = u32::MAX, hide_default_value = true)]
+        limit: u32,
+    },
+    /// Show a request and the history of its tag
+    Show { id: RequestId },
+    /// Sign and send until nothing more can move. Exits with 1 if anything is left open
+    Run {
+        /// Keep running, and send what other processes queue
+        #[arg(long)]
+        watch: bool,
+    },
+    /// End a request's hold or pause
+    SendNow { id: RequestId },
+    /// Take back a request that was not sent
+    Withdraw {
+        id: RequestId,
+        /// The tag is already glued, so scrap it
+        #[arg(long, requires = "reason")]
+        glued: bool,
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Give an exhausted request new attempts
+    Retry { id: RequestId },
+    /// Send the same bytes again, though the back office may have acted on them
+    Resend(Reasoned),
+    /// Enter what the back office said about a request in doubt
+    Settle {
+        #[command(flatten)]
+        request: Reasoned,
+        #[command(flatten)]
+        told: Told,
+    },
+    /// Give up a request in doubt, and its tag
+    Abandon(Reasoned),
+    /// Send a refused binding again, with fields changed
+    Correct {
+        id: RequestId,
+        #[command(flatten)]
+        vehicle: VehicleOptions,
+    },
+    /// Ask again for a refused initialisation
+    Resubmit { id: RequestId },
+    /// Close a refusal by giving up its tag
+    Scrap(Reasoned),
+    /// Save the requests in doubt as one .xlsx or .csv sheet for the back office
+    ExportDoubts { file: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Reasoned {
+    id: RequestId,
+    /// Kept in the journal
+    #[arg(long)]
+    reason: String,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Told {
+    /// It was carried out
+    #[arg(long)]
+    done: bool,
+    /// It was refused
+    #[arg(long)]
+    refused: bool,
+    /// The initialisation has this token
+    #[arg(long)]
+    token: Option<String>,
+    /// The initialisation was granted this identifier
+    #[arg(long)]
+    identifier: Option<String>,
+}
+
+fn line(context: &Context, request: &RequestView) -> String {
+    let texts = &context.texts;
+    let subject =
+        request.placa.as_ref().map_or_else(|| request.tid.to_string(), |placa| format!("{placa} {}", request.tid));
+    let notes = [
+        request.waits_for.map(|wait| texts.term("wait", wait)),
+        request.reason.as_ref().map(|reason| texts.problem(reason)),
+        request.next_try.map(|time| texts.with("out-next-try", &[("time", &texts.time(time))])),
+        request.overdue.then(|| texts.get("overdue")),
+        request.contact.as_ref().and_then(|contact| contact.phone.clone()),
+    ];
+    let (operation, state) = (texts.term("operation", request.operation), texts.term("state", request.state));
+    let head = format!("{:>6}  {}  {operation}  {subject}  {state}", request.id, texts.time(request.opened_at));
+    notes.into_iter().flatten().fold(head, |line, note| format!("{line}\n        {note}"))
+}
+
+pub fn output(context: &Context, request: &RequestView) -> Output {
+    Output::new(request, line(context, request))
+}
+
+fn list(context: &Context, filter: RequestFilter, limit: u32) -> Result<(Vec<RequestView>, Output)> {
+    let list = context.call(ListRequests { filter, page: Page { offset: 0, limit } })?;
+    let lines = list.requests.iter().map(|request| line(context, request));
+    let output = Output::lines(&list, lines.chain([context.texts.with("out-requests", &[("count", &list.total)])]));
+    Ok((list.requests, output))
+}
+
+pub fn run(context: &Context, command: Command) -> Result<Output> {
+    let reasoned = |Reasoned { id, reason }, decision| (id, decision, Some(reason));
+    let (id, decision, note) = match command {
+        Command::List { all: true, limit, .. } => return Ok(list(context, RequestFilter::All, limit)?.1),
+        Command::List { attention: true, limit, .. } => return Ok(list(context, RequestFilter::Attention, limit)?.1),
+        Command::List { limit, .. } => return Ok(list(context, RequestFilter::Open, limit)?.1),
+        Command::Show { id } => return show(context, id),
+        Command::Run { watch } => return send(context, watch),
+        Command::ExportDoubts { file } => {
+            return Ok(context.counted("doubts-exported", context.call(ExportDoubts { path: file })?));
+        }
+        Command::Correct { id, vehicle } => {
+            return vehicle.bind(context, TagSource::Refusal { request: id }, context.call(GetRequest { id })?.form);
+        }
+        Command::SendNow { id } => (id, Decision::SendNow, None),
+        Command::Withdraw { id, glued, reason } => (id, Decision::Withdraw { glued }, reason),
+        Command::Retry { id } => (id, Decision::Retry, None),
+        Command::Resubmit { id } => (id, Decision::Resubmit, None),
+        Command::Resend(request) => reasoned(request, Decision::Resend),
+        Command::Abandon(request) => reasoned(request, Decision::Abandon),
+        Command::Scrap(request) => reasoned(request, Decision::Scrap),
+        Command::Settle { request, told: Told { token: Some(token), .. } } => {
+            reasoned(request, Decision::EnterToken { token })
+        }
+        Command::Settle { request, told: Told { identifier: Some(identifier), .. } } => {
+            reasoned(request, Decision::EnterIdentifier { identifier })
+        }
+        Command::Settle { request, told } => {
+            reasoned(request, if told.done { Decision::ConfirmDone } else { Decision::ConfirmRefused })
+        }
+    };
+    context.call(Decide { id, seen: None, decision, note }).map(|request| output(context, &request))
+}
+
+fn show(context: &Context, id: RequestId) -> Result<Output> {
+    let (detail, texts) = (context.call(GetRequest { id })?, &context.texts);
+    let moments = detail.timeline.iter().map(|moment| {
+        let more = [moment.by.clone(), moment.reason.as_ref().map(|reason| texts.problem(reason)), moment.note.clone()];
+        let head = format!("{}  {}", texts.time(moment.at), texts.term("moment", &moment.what));
+        more.into_iter().flatten().fold(head, |line, part| format!("{line} · {part}"))
+    });
+    Ok(Output::lines(&detail, [line(context, &detail.request), String::new()].into_iter().chain(moments)))
+}
+
+/// Sends with whatever key can be had. What is already signed needs none.
+pub fn drain(context: &Context) -> Result<(Duties, Option<Problem>)> {
+    let locked = certificate::unlock(context).err();
+    if let Some(problem) = &locked {
+        context.remark(&format!("{} [{}]", context.texts.problem(problem), problem.code));
+    }
+    let duties = Duties::start(&context.console()?.station, Policy::default());
+    duties.drain()?;
+    Ok((duties, locked))
+}
+
+fn send(context: &Context, watch: bool) -> Result<Output> {
+    let (duties, locked) = drain(context)?;
+    if watch {
+        keep_sending(context)?;
+    }
+    let (open, output) = list(context, RequestFilter::Open, u32::MAX)?;
+    drop(duties);
+    match locked {
+        Some(problem) if open.iter().any(|request| request.waits_for == Some(Wait::Key)) => Err(problem),
+        _ => Ok(output.done_if(open.is_empty())),
+    }
+}
+
+/// Says what the sender waits for whenever that changes, and asks for the PIN again if a person is there.
+fn keep_sending(context: &Context) -> Result<()> {
+    let mut said = Vec::new();
+    loop {
+        let status = context.call(GetStatus {})?;
+        let needs_pin = status.waits_for_key && matches!(status.key.state, KeyState::NeedsPin { .. });
+        let link = match status.link {
+            LinkStatus::Offline { problem, .. } | LinkStatus::Paused { problem, .. } => Some(problem),
+            LinkStatus::Online | LinkStatus::Unknown => None,
+        };
+        let problems =
+            status.warnings.into_iter().chain(link).chain(status.waits_for_key.then(|| Code::KeyLocked.into()));
+        let news: Vec<_> = problems.map(|problem| context.texts.problem(&problem)).collect();
+        news.iter().filter(|line| !said.contains(*line)).for_each(|line| context.remark(line));
+        said = news;
+        if needs_pin
+            && let Err(problem) = certificate::unlock_by_hand(context)
+            && problem.code != Code::SecretMissing
+        {
+            context.remark(&context.texts.problem(&problem));
+        }
+        std::thread::sleep(Duration::from_secs(1));
+    }
+}

@@ -1,0 +1,206 @@
+//! Setting a station up: environment, connection, programmer, contract, and the doctor.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use domain::{Code, Environment, Result};
+use serde_json::json;
+use station::{Contract, Language, ProgrammerChoice, Proxy, command::*};
+
+use crate::{
+    certificate,
+    context::{Context, Output},
+    tag::assignment,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the folder's environment, or choose it: treinamento, homologacao or producao
+    Environment { name: Option<Environment> },
+    /// Show the settings, after changing those given
+    Config(Box<Config>),
+    /// Choose the RFID programmer
+    #[command(subcommand)]
+    Programmer(Programmer),
+    /// Draft, check and choose a contract folder
+    #[command(subcommand)]
+    Contract(ContractCommand),
+    /// Test every link from data folder to back office, and name the first broken one
+    Doctor {
+        /// Also save a report that holds no secret or personal data
+        #[arg(long, value_name = "FILE")]
+        report: Option<PathBuf>,
+        /// Unlock the key first, for a back office that wants a client certificate
+        #[arg(long)]
+        unlock: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Config {
+    /// The id under which the back office registered the public key
+    #[arg(long)]
+    client_id: Option<String>,
+    /// The back office's base address
+    #[arg(long, value_name = "URL")]
+    address: Option<String>,
+    /// Allow an http:// address that is not loopback
+    #[arg(long, value_name = "true|false")]
+    allow_plain_http: Option<bool>,
+    #[arg(long, value_name = "system|direct|URL")]
+    proxy: Option<String>,
+    /// The password comes from IVCE_PROXY_PASSWORD, or from the keyring
+    #[arg(long, requires = "proxy", value_name = "NAME")]
+    proxy_user: Option<String>,
+    /// Ask for the proxy's password, and keep it in the system's keyring
+    #[arg(long, requires = "proxy_user")]
+    keep_proxy_password: bool,
+    /// Trust this root certificate too
+    #[arg(long, value_name = "FILE")]
+    add_root: Vec<PathBuf>,
+    /// Trust only the system's roots again
+    #[arg(long)]
+    clear_roots: bool,
+    /// How long to wait for a reply
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u32>,
+    /// How long the window holds a binding, for undoing it
+    #[arg(long, value_name = "SECONDS")]
+    undo: Option<u32>,
+    /// The age at which an open request needs a person
+    #[arg(long, value_name = "HOURS")]
+    overdue: Option<u32>,
+    /// Warn when ready tags cover fewer days offline
+    #[arg(long, value_name = "DAYS")]
+    stock_days: Option<u32>,
+    /// The language of the window and of documents
+    #[arg(long, value_name = "pt-BR|en")]
+    language: Option<Language>,
+    /// A value that the contract asks for once per station
+    #[arg(long, value_name = "NAME=TEXT", value_parser = assignment)]
+    extra: Vec<(String, String)>,
+}
+
+#[derive(Subcommand)]
+pub enum Programmer {
+    /// List PC/SC readers and serial ports, without touching any
+    List,
+    /// Remember this programmer
+    Use {
+        #[arg(value_name = "pcsc[:READER]|m100:PORT|mercury:PORT")]
+        programmer: ProgrammerChoice,
+    },
+    /// Forget it; Treinamento goes back to its virtual one
+    Forget,
+}
+
+#[derive(Subcommand)]
+pub enum ContractCommand {
+    /// Draft a contract folder from a WSDL, and list what is left to map
+    Init {
+        #[arg(long, value_name = "FILE")]
+        wsdl: PathBuf,
+        #[arg(default_value = "contract")]
+        dir: PathBuf,
+    },
+    /// Build and validate a sample of each operation, and read the samples in DIR/replies
+    Check { dir: PathBuf },
+    /// Make new requests under this contract, or under the shipped one
+    Use {
+        dir: Option<PathBuf>,
+        /// Confirm a reconstructed contract for Produção
+        #[arg(long)]
+        accept_reconstructed: bool,
+    },
+}
+
+pub fn run(context: &Context, command: Command) -> Result<Output> {
+    match command {
+        Command::Environment { name } => {
+            name.map_or(Ok(()), |name| context.folder()?.choose_environment(name))?;
+            let environment = context.folder()?.environment()?;
+            Ok(Output::new(json!({ "environment": environment }), environment.to_string()))
+        }
+        Command::Config(config) => configure(context, *config),
+        Command::Programmer(Programmer::List) => {
+            let found = station::connectors();
+            let lines = found.iter().map(|at| {
+                format!(
+                    "{}{} {}",
+                    if at.is_pcsc { "pcsc:" } else { "" },
+                    at.name,
+                    at.product.as_deref().unwrap_or_default()
+                )
+            });
+            Ok(Output::lines(
+                &found,
+                lines.chain(found.is_empty().then(|| context.texts.problem(&Code::ProgrammerAbsent.into()))),
+            ))
+        }
+        Command::Programmer(Programmer::Use { programmer }) => {
+            context.perform(ChooseProgrammer { choice: Some(programmer) })
+        }
+        Command::Programmer(Programmer::Forget) => context.perform(ChooseProgrammer { choice: None }),
+        Command::Contract(ContractCommand::Init { wsdl, dir }) => {
+            let left = station::draft_contract(&wsdl, &dir)?;
+            let head = context.texts.with("out-contract-drafted", &[("path", &dir.display())]);
+            Ok(Output::lines(
+                json!({ "left": left }),
+                [head].into_iter().chain(left.iter().map(|item| format!("- {item}"))),
+            ))
+        }
+        Command::Contract(ContractCommand::Check { dir }) => {
+            let report = Contract::load(&dir)?.check(&dir)?;
+            let replies =
+                report.replies.iter().map(|(file, reply)| format!("{file}: {} {}", reply.class, json!(reply.values)));
+            Ok(Output::lines(
+                &report,
+                report.requests.keys().map(|operation| format!("{operation}: ok")).chain(replies),
+            ))
+        }
+        Command::Contract(ContractCommand::Use { dir, accept_reconstructed }) => {
+            context.perform(UseContract { folder: dir, accept_reconstructed })
+        }
+        Command::Doctor { report, unlock } => {
+            if unlock {
+                certificate::unlock(context)?;
+            }
+            let diagnosis = context.call(Diagnose { report })?;
+            Ok(Output::new(&diagnosis, diagnosis.describe(&context.texts)).done_if(diagnosis.first_broken.is_none()))
+        }
+    }
+}
+
+fn configure(context: &Context, config: Config) -> Result<Output> {
+    let current = context.call(GetSettings {})?;
+    let mut connection = current.connection.clone();
+    connection.address = config.address.or(connection.address);
+    connection.allow_plain_http = config.allow_plain_http.unwrap_or(connection.allow_plain_http);
+    connection.timeout_s = config.timeout.unwrap_or(connection.timeout_s);
+    connection.roots.retain(|_| !config.clear_roots);
+    connection.proxy = match config.proxy.as_deref() {
+        None => connection.proxy,
+        Some("system") => Proxy::System,
+        Some("direct") => Proxy::Direct,
+        Some(url) => Proxy::Manual { url: url.to_owned(), user: config.proxy_user },
+    };
+    let password =
+        config.keep_proxy_password.then(|| context.secret("IVCE_PROXY_PASSWORD", "ask-proxy-password")).transpose()?;
+    if connection != current.connection || config.client_id.is_some() || password.is_some() {
+        let (client_id, proxy_password) = (config.client_id.or(current.client_id), password.map(|secret| secret.text));
+        context.call(SetConnection { client_id, connection, proxy_password })?;
+    }
+    config.add_root.into_iter().try_for_each(|path| context.call(AddRoot { path }))?;
+
+    let mut preferences = current.preferences.clone();
+    preferences.undo_s = config.undo.unwrap_or(preferences.undo_s);
+    preferences.overdue_h = config.overdue.unwrap_or(preferences.overdue_h);
+    preferences.stock_days = config.stock_days.unwrap_or(preferences.stock_days);
+    preferences.language = config.language.unwrap_or(preferences.language);
+    preferences.extras.extend(config.extra);
+    if preferences != current.preferences {
+        context.call(SetPreferences { preferences })?;
+    }
+    let settings = json!(context.call(GetSettings {})?);
+    Ok(Output::new(&settings, format!("{settings:#}")))
+}

@@ -1,0 +1,165 @@
+//! `ivce tag`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use domain::{Code, Context as _, Result, Tid, VehicleForm, tag::State};
+use station::{
+    Page, ProgrammerChoice,
+    bench::{self, TagOnBench},
+    command::*,
+    install::{TagSource, Typed},
+};
+
+use crate::{
+    context::{Context, Output},
+    queue,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the id of the tag on a programmer, and what it holds
+    Read {
+        /// [default: the station's]
+        #[arg(long, value_name = "pcsc|m100:PORT|mercury:PORT")]
+        programmer: Option<ProgrammerChoice>,
+    },
+    /// Take the tag on the programmer one step on: queue a blank one, or write a granted one
+    Prepare {
+        /// Give up what the tag holds
+        #[arg(long)]
+        overwrite: bool,
+        /// The id of a tag that other equipment keys
+        #[arg(long, conflicts_with = "overwrite")]
+        tid: Option<String>,
+    },
+    /// Queue the binding of the tag on the programmer
+    Bind {
+        /// Bind this tag, with no programmer
+        #[arg(long)]
+        tid: Option<String>,
+        #[command(flatten)]
+        vehicle: VehicleOptions,
+    },
+    /// Read a fitted tag, and record whether it answered
+    Test { tid: Tid },
+    /// Show what the station knows of a tag
+    Show { tid: Tid },
+    /// List the tags in a state
+    List {
+        #[arg(long, default_value = "ready")]
+        state: State,
+    },
+    /// Count tags by state, and the days offline that the ready ones cover
+    Stock,
+    /// Give up a faulty tag
+    Scrap {
+        tid: Tid,
+        #[arg(long)]
+        reason: String,
+    },
+    /// Save a list of ready tags for another station, and take them out of this one's stock
+    Export {
+        file: PathBuf,
+        /// [default: all]
+        #[arg(long)]
+        count: Option<u32>,
+    },
+    /// Add another station's list of ready tags
+    Import { file: PathBuf },
+}
+
+#[derive(Args)]
+pub struct VehicleOptions {
+    /// A JSON object of fields, as text that the CRLV prints (weights in tonnes)
+    #[arg(long, value_name = "FILE")]
+    vehicle: Option<PathBuf>,
+    /// Set one field, such as placa=ABC1D23
+    #[arg(long = "set", value_name = "FIELD=TEXT", value_parser = assignment)]
+    fields: Vec<(String, String)>,
+    /// Confirm the warning about this field
+    #[arg(long = "accept", value_name = "FIELD")]
+    accepted: Vec<String>,
+}
+
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=TEXT")
+}
+
+impl VehicleOptions {
+    /// Queues a binding with these options laid over `form`.
+    pub fn bind(self, context: &Context, tag: TagSource, mut form: VehicleForm) -> Result<Output> {
+        if let Some(path) = self.vehicle {
+            let json = station::read_text(&path, 1)?;
+            form.extend(serde_json::from_str::<VehicleForm>(&json).context(Code::NotAVehicleFile)?);
+        }
+        form.extend(self.fields);
+        let warnings = context.call(CheckForm { form: form.clone(), tid: None })?.warnings;
+        for (field, warning) in &warnings {
+            context.remark(&format!("{field}: {}", context.texts.problem(warning)));
+        }
+        context
+            .call(BindTag { tag, form, accepted: self.accepted, undoable: false })
+            .map(|request| queue::output(context, &request))
+    }
+}
+
+fn typed(id: String) -> Typed {
+    Typed { again: id.clone(), id }
+}
+
+fn on_bench(context: &Context, initialise: bool) -> Result<TagOnBench> {
+    let bench = context.call(TendBench { initialise })?;
+    bench.tag.ok_or(bench.problem.unwrap_or(Code::TagAbsent.into()))
+}
+
+pub fn run(context: &Context, command: Command) -> Result<Output> {
+    match command {
+        Command::Read { programmer: Some(choice) } => bench::read(&choice).map(Output::record),
+        Command::Read { programmer: None } => context.call(ReadTag {}).map(Output::record),
+        Command::Prepare { tid: Some(id), .. } => context.perform(InitialiseTyped { tag: typed(id) }),
+        Command::Prepare { overwrite, tid: None } => {
+            let reading = context.call(ReadTag {})?;
+            let tag = context.call(GetBench {})?.tag.ok_or(Code::TagAbsent)?;
+            if overwrite || tag.known.is_none() || tag.can_initialise {
+                context.call(InitialiseTag { tid: reading.tid, overwrite })?;
+            }
+            let tag = on_bench(context, false)?;
+            Ok(Output::new(&tag, format!("{}: {}", tag.reading.tid, context.texts.term("standing", tag.standing))))
+        }
+        Command::Bind { tid, vehicle } => {
+            let tag = match tid {
+                Some(id) => TagSource::Keyboard(typed(id)),
+                None => TagSource::Programmer { tid: on_bench(context, false)?.reading.tid },
+            };
+            vehicle.bind(context, tag, VehicleForm::new())
+        }
+        Command::Test { tid } => context
+            .call(TestRead { tid })
+            .map(|passed| Output::record(serde_json::json!({ "passed": passed })).done_if(passed)),
+        Command::Show { tid } => context.call(GetTag { tid }).map(Output::record),
+        Command::List { state } => {
+            let tags = context.call(ListTags { state, page: Page::ALL })?;
+            Ok(Output::lines(
+                &tags,
+                tags.iter().map(|tag| format!("{} {}", tag.tid, tag.placa.as_ref().map_or("", |placa| placa.as_str()))),
+            ))
+        }
+        Command::Stock => {
+            let stock = context.call(GetStock {})?;
+            let counts =
+                stock.by_state.iter().map(|(state, count)| format!("{}: {count}", context.texts.term("tag", state)));
+            Ok(Output::lines(
+                &stock,
+                counts.chain(stock.cover.days.map(|days| context.texts.with("stock-days", &[("days", &days)]))),
+            ))
+        }
+        Command::Scrap { tid, reason } => context.perform(ScrapTag { tid, reason }),
+        Command::Export { file, count } => {
+            context.call(ExportReadyTags { path: file, count }).map(|count| context.counted("tags-exported", count))
+        }
+        Command::Import { file } => {
+            context.call(ImportReadyTags { path: file }).map(|count| context.counted("tags-imported", count))
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Cards behind real PKCS#11 modules and a real pcscd.
+
+use std::{path::Path, time::Duration};
+
+use domain::{Scheme, SigningKey};
+use openssl::{hash::MessageDigest, rsa::Padding, sign::Verifier};
+use sandbox::{
+    certificates::Credential,
+    devices::{Bench, CardDevice, Chip, Dialect, NfcReader, Ntag, PivCard, Slot},
+    office::Server,
+};
+use serde_json::json;
+use signer::{FileKey, Module};
+
+use super::rig::{CARD_SLOT, OPENSC, PYTHON, TAG_SLOT, isolated, library, must, pcscd, peer};
+use crate::support::{Desk, IVCE, Running, company, until};
+
+pub const PIN: &str = "739154";
+
+/// Inserts a card, waits for OpenSC to see it, and chooses its certificate.
+pub fn use_card(desk: &Desk, card: &PivCard) -> Slot {
+    let slot = Slot::insert(CARD_SLOT, card.clone());
+    until("the card", || desk.run(&format!("certificate use --module {}", library(OPENSC))).0 == 0);
+    slot
+}
+
+fn check_signer(key: &dyn SigningKey, credential: &Credential) {
+    assert_eq!(key.chain()[0], credential.certificate.to_der().unwrap());
+    for (scheme, digest, padding) in [
+        (Scheme::Pkcs1Sha1, MessageDigest::sha1(), Padding::PKCS1),
+        (Scheme::Pkcs1Sha256, MessageDigest::sha256(), Padding::PKCS1),
+        (Scheme::PssSha256, MessageDigest::sha256(), Padding::PKCS1_PSS),
+    ] {
+        assert!(key.supports(scheme));
+        for message in [&b"a"[..], &[7; 3000]] {
+            let mut verifier = Verifier::new(digest, &credential.key).unwrap();
+            verifier.set_rsa_padding(padding).unwrap();
+            assert!(verifier.verify_oneshot(&key.sign(scheme, message).unwrap(), message).unwrap(), "{scheme:?}");
+        }
+    }
+}
+
+fn check_module(program: &Path, module: &str, credential: &Credential) {
+    let (open, der) = (|| Module::new(program, module.as_ref()), credential.certificate.to_der().unwrap());
+    let find = || {
+        let mut module = open();
+        let tokens = module.tokens().unwrap();
+        module.close();
+        tokens.into_iter().find(|token| token.certificates.contains(&der))
+    };
+    until("the token", || find().is_some());
+    let token = find().unwrap();
+    let refusal = open().login(&token, &der, &"000000".into()).err().unwrap().code;
+    assert!(matches!(refusal, domain::Code::PinWrong | domain::Code::LoginFailed), "{refusal}");
+    check_signer(&open().login(&token, &der, &PIN.into()).unwrap(), credential);
+}
+
+#[test]
+fn a_pfx_passes_the_signer_suite() {
+    let credential = company();
+    check_signer(&FileKey::from_bytes(&credential.to_pfx("x").unwrap(), "x").unwrap(), &credential);
+}
+
+#[test]
+fn softhsm_passes_the_signer_suite() {
+    let (mut desk, credential, module) = (Desk::new(), company(), "/usr/lib/softhsm/libsofthsm2.so");
+    let config = desk.path("softhsm.conf").display().to_string();
+    desk.write("tokens/.keep", "");
+    desk.write("softhsm.conf", format!("directories.tokendir = {}", desk.path("tokens").display()));
+    desk.write("key.pem", credential.key.private_key_to_pem_pkcs8().unwrap());
+    desk.write("cert.der", credential.certificate.to_der().unwrap());
+    desk.env.push(("SOFTHSM2_CONF", config.clone()));
+    must(&desk, "softhsm2-util", &format!("--init-token --free --label a3 --pin {PIN} --so-pin 87654321"));
+    must(&desk, "softhsm2-util", &format!("--import key.pem --token a3 --label a3 --id 01 --pin {PIN}"));
+    must(
+        &desk,
+        "pkcs11-tool",
+        &format!("--module {module} --token-label a3 -l -p {PIN} --write-object cert.der --type cert --id 01"),
+    );
+    // The worker needs that variable, and this process is shared with other tests.
+    must(
+        &desk,
+        "sh",
+        &format!("-c printf~'#!/bin/sh\\nSOFTHSM2_CONF={config}~exec~{IVCE}~\"$@\"'~>worker;chmod~+x~worker"),
+    );
+    check_module(&desk.path("worker"), module, &credential);
+}
+
+#[test]
+fn the_piv_card_passes_the_signer_suite_even_if_it_wants_the_pin_each_time() {
+    isolated(|desk| {
+        let _pcscd = pcscd(&desk);
+        for (port, pin_each_time) in [(TAG_SLOT, false), (CARD_SLOT, true)] {
+            let credential = company();
+            let mut card = PivCard::new(credential.clone(), PIN);
+            card.pin_each_time = pin_each_time;
+            let _slot = Slot::insert(port, card.clone());
+            check_module(IVCE.as_ref(), &library(OPENSC), &credential);
+            assert_eq!(card.counters.lock().signatures, 6);
+        }
+    });
+}
+
+#[test]
+fn libcacard_passes_the_signer_suite() {
+    isolated(|desk| {
+        let (_pcscd, credential) = (pcscd(&desk), company());
+        desk.write("nss/pin", PIN);
+        desk.write("a3.pfx", credential.to_pfx("x").unwrap());
+        must(&desk, "certutil", "-N -d sql:nss -f nss/pin");
+        must(&desk, "pk12util", "-i a3.pfx -d sql:nss -k nss/pin -W x");
+        let arguments = format!("{} {} {CARD_SLOT}", peer("peers/cacard.py"), desk.path("nss").display());
+        let _card = Running(desk.command(PYTHON, &arguments).spawn().unwrap());
+        check_module(IVCE.as_ref(), &library(OPENSC), &credential);
+    });
+}
+
+#[test]
+fn a_tag_in_one_reader_is_bound_with_a_card_in_another() {
+    isolated(|mut desk| {
+        let (_pcscd, server, card, bench) =
+            (pcscd(&desk), desk.office(), PivCard::new(company(), PIN), Bench::shared());
+        bench.lock().replace(vec![Ntag::blank(7)]);
+        let _reader = Slot::insert(TAG_SLOT, NfcReader::new(bench.clone(), Dialect::Acr122));
+        desk.in_production(&server.url());
+        let _card = use_card(&desk, &card);
+        desk.env.push(("IVCE_PIN", PIN.into()));
+        desk.ok("programmer use pcsc");
+        desk.write("truck.json", json!(training::truck(1)).to_string());
+        until("the tag", || desk.run("tag read --programmer pcsc").1["tid"] == Ntag::blank(7).tid());
+
+        for step in [
+            "doctor",
+            "tag prepare",
+            "queue run",
+            "tag prepare",
+            "tag bind --vehicle truck.json",
+            "queue run",
+            "audit verify",
+        ] {
+            desk.ok(step);
+        }
+
+        let tag = bench.lock().present()[0].clone();
+        let known = desk.ok(&format!("tag show {}", tag.tid()));
+        assert_eq!(
+            (&known["state"], &known["identifier"]),
+            (&json!("bound"), &json!(hex::encode_upper(tag.identifier())))
+        );
+        assert!(tag.guarded_by().is_some());
+        assert_eq!((server.office().report().unwrap().bound, card.counters.lock().signatures), (1, 3));
+    });
+}
+
+/// Produção with a card in the reader and this many bindings queued.
+fn with_queue(desk: &Desk, card: &PivCard, requests: u64) -> (Server, Slot) {
+    let server = desk.office();
+    desk.in_production(&server.url());
+    for number in 0..requests {
+        desk.queue_binding(number);
+    }
+    (server, use_card(desk, card))
+}
+
+#[test]
+fn a_stale_pin_in_a_script_spends_one_try_however_much_is_queued_and_however_often_it_runs() {
+    isolated(|mut desk| {
+        let (_pcscd, card) = (pcscd(&desk), PivCard::new(company(), PIN));
+        let _station = with_queue(&desk, &card, 50);
+        desk.env.push(("IVCE_PIN", "000000".into()));
+        let codes = [(); 5].map(|()| desk.refusal("queue run"));
+        assert_eq!(
+            codes,
+            ["pin-wrong", "pin-must-be-typed", "pin-must-be-typed", "pin-must-be-typed", "pin-must-be-typed"]
+        );
+        assert_eq!(card.counters.lock().pins_offered, 1);
+
+        desk.env.clear();
+        let type_at_a_terminal = |pin: &str| {
+            let command =
+                format!("-c (sleep~1;echo~{pin})|script~-qec~'{IVCE}~--data~data~certificate~unlock'~/dev/null");
+            super::rig::outside(&desk, "sh", &command).1
+        };
+        assert!(type_at_a_terminal("111111").contains("PIN incorreto"));
+        let said = type_at_a_terminal(PIN);
+        assert!(said.contains("Última tentativa") && said.contains("Feito"), "{said}");
+        assert_eq!(card.counters.lock().pins_offered, 3);
+
+        desk.env.push(("IVCE_PIN", PIN.into()));
+        desk.run("queue run");
+        let counters = card.counters.lock();
+        assert_eq!((counters.pins_offered, counters.signatures, counters.failures), (4, 50, 0));
+    });
+}
+
+#[test]
+fn a_pulled_card_a_killed_worker_and_a_restarted_pcscd_lose_nothing() {
+    isolated(|mut desk| {
+        let (mut daemon, mut card) = (pcscd(&desk), PivCard::new(company(), PIN));
+        card.delay = Duration::from_millis(60);
+        let (server, mut slot) = with_queue(&desk, &card, 40);
+        desk.env.push(("IVCE_PIN", PIN.into()));
+        for accident in ["pull", "kill", "restart"] {
+            let (signed, mut run) = (card.counters.lock().signatures, desk.spawn("queue run"));
+            until("some signatures", || card.counters.lock().signatures > signed + 3);
+            match accident {
+                "pull" => drop(slot),
+                "kill" => {
+                    must(&desk, "pkill", "-KILL -f worker.pkcs11");
+                    drop(slot);
+                }
+                _ => {
+                    drop((daemon, slot));
+                    daemon = pcscd(&desk);
+                }
+            }
+            assert_eq!(run.0.wait().unwrap().code(), Some(1));
+            assert!(desk.open().iter().any(|request| request["state"] == "queued"), "{accident}");
+            slot = use_card(&desk, &card);
+        }
+        desk.run("queue run");
+        let report = server.office().report().unwrap();
+        assert_eq!((report.changes, report.repeated, card.counters.lock().pins_offered), (40, 0, 4));
+    });
+}
+
+/// A card that no installed driver knows.
+struct StarSign;
+
+impl CardDevice for StarSign {
+    fn arrival(&self) -> Option<u32> {
+        Some(0)
+    }
+
+    fn atr(&self) -> Vec<u8> {
+        hex::decode("3BF99600008131FE4553434537200E00202028").unwrap()
+    }
+
+    fn reset(&mut self) {}
+
+    fn transmit(&mut self, _: &[u8]) -> Vec<u8> {
+        vec![0x6D, 0x00]
+    }
+}
+
+#[test]
+fn no_service_no_reader_no_card_no_driver_and_a_crashing_driver_are_told_apart() {
+    isolated(|desk| {
+        let why = |module: &str| desk.ok(&format!("certificate list --module {module}"))["problems"][0].clone();
+        assert_eq!(why(&library(OPENSC))["code"], "pcsc-unavailable");
+
+        desk.write("none/.keep", "");
+        let bare = Running(
+            desk.command("/usr/sbin/pcscd", &format!("-f -c {}", desk.path("none").display())).spawn().unwrap(),
+        );
+        until("a service with no reader", || why(&library(OPENSC))["code"] == "reader-absent");
+        drop(bare);
+
+        let _pcscd = pcscd(&desk);
+        assert_eq!(why(&library(OPENSC))["code"], "card-absent");
+        let _card = Slot::insert(CARD_SLOT, StarSign);
+        until("the card's driver to be named", || {
+            why(&library(OPENSC))["args"]["driver"] == "SafeSign (StarSign CUT S)"
+        });
+
+        desk.write(
+            "crash.c",
+            "int puts(const char *); void abort(void); void C_GetFunctionList(void) { puts(\"noise\"); abort(); }",
+        );
+        must(&desk, "cc", "-shared -fPIC -o crash.so crash.c");
+        assert_eq!(why("./crash.so")["code"], "module-stopped");
+        assert_eq!(why("./crash.c")["code"], "module-unusable");
+    });
+}

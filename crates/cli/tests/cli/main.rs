@@ -1,0 +1,11 @@
+//! The product from outside: the real `ivce`, against simulated devices and programs that others wrote.
+#![allow(clippy::unwrap_used)]
+
+mod demo;
+mod queue;
+mod storage;
+mod support;
+
+// These need Linux's namespaces and pseudo-terminals, or Debian's packages.
+#[cfg(target_os = "linux")]
+mod linux;

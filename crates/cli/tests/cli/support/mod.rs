@@ -1,0 +1,128 @@
+use std::{
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use sandbox::{
+    certificates::Credential,
+    office::{Office, Server},
+};
+use serde_json::Value;
+
+pub const IVCE: &str = env!("CARGO_BIN_EXE_ivce");
+
+/// A scratch folder, and `ivce` working in it.
+pub struct Desk {
+    folder: tempfile::TempDir,
+    pub env: Vec<(&'static str, String)>,
+}
+
+/// A process that ends with the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), env: Vec::new() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Arguments are split at spaces, and `~` stands for a space inside one.
+    pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
+        command.current_dir(self.folder.path()).envs(self.env.iter().cloned()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn ivce(&self, arguments: &str) -> Command {
+        self.command(IVCE, &format!("--data data --json {arguments}"))
+    }
+
+    /// The exit status and the JSON.
+    pub fn run(&self, arguments: &str) -> (i32, Value) {
+        let output = self.ivce(arguments).output().unwrap();
+        let json = serde_json::from_slice(&output.stdout);
+        (
+            output.status.code().unwrap(),
+            json.unwrap_or_else(|_| panic!("{arguments}: {}", String::from_utf8_lossy(&output.stderr))),
+        )
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Value {
+        let (status, json) = self.run(arguments);
+        assert_eq!(status, 0, "{arguments}: {json}");
+        json
+    }
+
+    /// The code of the problem that stops a command.
+    #[track_caller]
+    pub fn refusal(&self, arguments: &str) -> String {
+        let (status, json) = self.run(arguments);
+        assert_eq!(status, 1, "{arguments}: {json}");
+        json["error"]["code"].as_str().unwrap_or_else(|| panic!("{arguments}: {json}")).to_owned()
+    }
+
+    pub fn spawn(&self, arguments: &str) -> Running {
+        Running(self.ivce(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    pub fn office(&self) -> Server {
+        let office = Office::open(&self.path("office.db"), Duration::ZERO).unwrap();
+        let server = Server::bind(office, "127.0.0.1:0".parse().unwrap()).unwrap();
+        server.set_online(true).unwrap();
+        server
+    }
+
+    /// Sets Produção up for `address` under the shipped contract, with no key yet.
+    pub fn in_production(&self, address: &str) {
+        self.ok("environment producao");
+        self.ok(&format!("config --client-id 1001 --address {address}"));
+        self.ok("contract use --accept-reconstructed");
+    }
+
+    pub fn use_key(&self, credential: &Credential) {
+        self.write("key.pem", credential.to_pem().unwrap());
+        self.ok("certificate use --pfx key.pem");
+    }
+
+    /// Queues the binding of a tag initialised elsewhere to a made-up truck. Gives the request's id.
+    pub fn queue_binding(&self, number: u64) -> i64 {
+        self.write("truck.json", serde_json::json!(training::truck(number)).to_string());
+        self.ok(&format!("tag bind --tid E200{number:08} --vehicle truck.json"))["id"].as_i64().unwrap()
+    }
+
+    /// Open requests, oldest first.
+    pub fn open(&self) -> Vec<Value> {
+        self.ok("queue list")["requests"].as_array().unwrap().clone()
+    }
+}
+
+pub fn company() -> Credential {
+    Credential::authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
+}
+
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "timed out waiting for {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}

@@ -1,0 +1,301 @@
+//! The programmer and the tag that lies on it.
+
+mod standing;
+mod write;
+
+use std::time::Duration;
+
+use backoffice::Contract;
+use domain::{
+    Code, Operation, Problem, Result, Tid,
+    tag::{Area, Change, Family, State},
+};
+use parking_lot::Mutex;
+use programmer::{Choice, Field, Programmer, Seen};
+use serde::{Deserialize, Serialize};
+pub use standing::Standing;
+use ts_rs::TS;
+
+use crate::{
+    Call, Station, contracts::NewRequest, install::Typed, queue::RequestView, settings::Settings, stock::TagView,
+};
+
+const WATCHING: Duration = Duration::from_millis(80);
+const AFTER_A_FAULT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "BenchMode")]
+pub enum Mode {
+    /// The programmer is left alone, so a UHF module does not transmit.
+    #[default]
+    Off,
+    /// Tags are read, and written once granted.
+    Watch,
+    /// Blank tags are also queued for initialisation.
+    Batch,
+}
+
+/// An open programmer, with the choice that it was opened for.
+type Device = (Option<Choice>, Box<dyn Programmer>);
+
+#[derive(Default)]
+pub(crate) struct Bench {
+    mode: Mutex<Mode>,
+    device: Mutex<Option<Device>>,
+    /// The outcome of the last look, if there was one.
+    sight: Mutex<Option<Result<Field>>>,
+    /// Why work on a tag failed. It is not tried again until that tag is presented anew.
+    mishap: Mutex<Option<(Tid, Problem)>>,
+}
+
+#[derive(Serialize, TS)]
+pub struct ProgrammerStatus {
+    /// None for Treinamento's own.
+    pub choice: Option<Choice>,
+    pub checked: bool,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Serialize, TS)]
+pub struct BenchView {
+    pub tag: Option<TagOnBench>,
+    /// What is wrong with the programmer or the field, or what interrupted the last write.
+    pub problem: Option<Problem>,
+    /// Whether ids come from a scanner or the keyboard, with nothing written.
+    pub keyed_elsewhere: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct TagOnBench {
+    #[serde(flatten)]
+    pub reading: Reading,
+    pub standing: Standing,
+    pub can_initialise: bool,
+    /// Initialising it would destroy what it holds.
+    pub must_overwrite: bool,
+    pub can_bind: bool,
+    pub known: Option<TagView>,
+    pub request: Option<RequestView>,
+}
+
+/// What a tag says of itself.
+#[derive(Serialize, TS)]
+pub struct Reading {
+    pub tid: Tid,
+    pub family: Family,
+    /// The EPC or user data, in hex.
+    pub data: String,
+    pub blank: bool,
+    pub locked: bool,
+    pub practice: bool,
+}
+
+impl From<&Seen> for Reading {
+    fn from(seen: &Seen) -> Self {
+        let Seen { tid, family, data, blank, locked } = seen.clone();
+        Self { tid, family, data: hex::encode_upper(data), blank, locked, practice: seen.is_practice() }
+    }
+}
+
+fn only_tag(field: Field) -> Result<Seen> {
+    match field {
+        Field::One(seen) => Ok(seen),
+        Field::Several => Err(Code::SeveralTags.into()),
+        Field::Empty => Err(Code::TagAbsent.into()),
+    }
+}
+
+/// Reads the one tag on a programmer, with no station.
+pub fn read(choice: &Choice) -> Result<Reading> {
+    only_tag(choice.open()?.look(Area::Epc)?).map(|seen| Reading::from(&seen))
+}
+
+impl Station {
+    /// Opens the programmer if need be. One that fails is opened afresh next time, which also finds a replugged one.
+    fn with_programmer<T>(&self, settings: &Settings, act: impl FnOnce(&mut dyn Programmer) -> Result<T>) -> Result<T> {
+        let mut device = self.bench.device.lock();
+        let (choice, mut programmer) =
+            match (device.take().filter(|(choice, _)| *choice == settings.programmer), &settings.programmer) {
+                (Some(open), _) => open,
+                (None, Some(choice)) => (Some(choice.clone()), choice.open()?),
+                (None, None) => (None, (self.stand_ins.as_ref().ok_or(Code::ProgrammerNotChosen)?.programmer)()?),
+            };
+        let outcome = act(programmer.as_mut());
+        if !outcome.as_ref().is_err_and(is_programmers_fault) {
+            *device = Some((choice, programmer));
+        }
+        outcome
+    }
+
+    /// Reads the field now.
+    pub(crate) fn look(&self, settings: &Settings, contract: &Contract) -> Result<Field> {
+        let field = self.with_programmer(settings, |programmer| programmer.look(contract.tag().area));
+        self.changes.set(&self.bench.sight, Some(field.clone()));
+        field
+    }
+
+    /// Reads the field now, and insists on this one tag.
+    pub(crate) fn look_at(&self, tid: &Tid, settings: &Settings, contract: &Contract) -> Result<Seen> {
+        Some(only_tag(self.look(settings, contract)?)?).filter(|seen| seen.tid == *tid).ok_or(Code::TagSwapped.into())
+    }
+
+    pub(crate) fn programmer_status(&self, settings: &Settings) -> ProgrammerStatus {
+        let sight = self.bench.sight.lock();
+        let unchosen =
+            (settings.programmer.is_none() && self.stand_ins.is_none()).then(|| Code::ProgrammerNotChosen.into());
+        let problem = unchosen.or_else(|| sight.clone()?.err().filter(is_programmers_fault));
+        ProgrammerStatus { choice: settings.programmer.clone(), checked: sight.is_some(), problem }
+    }
+
+    /// One round of the bench's duty. Gives how long to pause.
+    pub(crate) fn watch_bench(&self) -> Duration {
+        let mode = *self.bench.mode.lock();
+        match mode != Mode::Off
+            && tend(&self.unattended(), mode == Mode::Batch).is_err_and(|problem| is_programmers_fault(&problem))
+        {
+            true => AFTER_A_FAULT,
+            false => WATCHING,
+        }
+    }
+}
+
+/// Whether a problem is about the device and not about a tag.
+fn is_programmers_fault(problem: &Problem) -> bool {
+    use Code::*;
+    !matches!(
+        problem.code,
+        TagSilent
+            | TagLocked
+            | TagTooSmall
+            | TagUnsupported
+            | TagHoldsData
+            | SeveralTags
+            | WriteInterrupted
+            | WriteFailed
+    )
+}
+
+/// Looks, and does for the tag whatever needs no decision.
+fn tend(call: &Call, batch: bool) -> Result<()> {
+    let settings = call.settings()?;
+    let contract = call.chosen_contract(&settings)?;
+    let before = call.bench.sight.lock().clone();
+    let Field::One(seen) = call.look(&settings, &contract)? else {
+        // That a write was cut short is worth saying after the tag has gone.
+        call.bench.mishap.lock().take_if(|(_, problem)| problem.code != Code::WriteInterrupted);
+        return Ok(());
+    };
+    let has_stayed = matches!(before, Some(Ok(Field::One(earlier))) if earlier.tid == seen.tid);
+    let failed = call.bench.mishap.lock().clone();
+    if failed.is_some_and(|(tid, problem)| has_stayed && tid == seen.tid && problem.code != Code::WriteInterrupted) {
+        return Ok(());
+    }
+    let known = call.store.read(|reader| reader.tag(&seen.tid))?;
+    let outcome = match (Standing::of(&seen, known.as_ref(), call.environment, contract.tag()), known) {
+        (Standing::Granted, Some(tag)) => write::finish(call, &settings, &contract, &seen, tag),
+        (Standing::Blank, _) if batch => request_initialisation(call, &settings, &seen.tid, None),
+        _ => Ok(()),
+    };
+    call.changes.set(&call.bench.mishap, outcome.clone().err().map(|problem| (seen.tid, problem)));
+    outcome
+}
+
+pub(crate) fn read_now(call: &Call) -> Result<Reading> {
+    let settings = call.settings()?;
+    only_tag(call.look(&settings, &*call.chosen_contract(&settings)?)?).map(|seen| Reading::from(&seen))
+}
+
+pub(crate) fn set_mode(call: &Call, mode: Mode) -> Result<()> {
+    *call.bench.mode.lock() = mode;
+    if mode == Mode::Off {
+        // Another program, such as the command line, may now open the port.
+        *call.bench.device.lock() = None;
+    }
+    Ok(())
+}
+
+pub(crate) fn tend_now(call: &Call, initialise: bool) -> Result<BenchView> {
+    *call.bench.mishap.lock() = None;
+    tend(call, initialise)?;
+    view(call)
+}
+
+pub(crate) fn view(call: &Call) -> Result<BenchView> {
+    let settings = call.settings()?;
+    let rules = call.chosen_contract(&settings)?.tag().clone();
+    let mishap = call.bench.mishap.lock().clone().map(|(_, problem)| problem);
+    let sight = call.bench.sight.lock().clone();
+    let (seen, problem) = match sight.unwrap_or(Ok(Field::Empty)) {
+        Ok(Field::One(seen)) => (Some(seen), mishap),
+        Ok(Field::Empty) => (None, mishap),
+        Ok(Field::Several) => (None, Some(Code::SeveralTags.into())),
+        Err(problem) => (None, Some(problem)),
+    };
+    let describe = |seen: Seen| {
+        let known = call.store.read(|reader| reader.tag(&seen.tid))?;
+        let standing = Standing::of(&seen, known.as_ref(), call.environment, &rules);
+        Ok::<_, Problem>(TagOnBench {
+            reading: Reading::from(&seen),
+            can_initialise: standing.can_initialise(&seen, known.as_ref(), &rules),
+            must_overwrite: standing::would_lose_data(&seen, &rules),
+            can_bind: standing.can_bind(&seen, call.environment, &rules),
+            request: known.as_ref().and_then(|tag| tag.request).map(|id| crate::queue::view(call, id)).transpose()?,
+            known: known.map(TagView::from),
+            standing,
+        })
+    };
+    Ok(BenchView { tag: seen.map(describe).transpose()?, problem, keyed_elsewhere: rules.keyed_elsewhere })
+}
+
+/// `cleared` is what the tag held, where a person allowed that to be overwritten. Asking twice queues one request.
+fn request_initialisation(call: &Call, settings: &Settings, tid: &Tid, cleared: Option<Vec<u8>>) -> Result<()> {
+    let contract = call.usable_contract(settings)?;
+    call.write(|writer| {
+        if writer.tag(tid)?.is_none_or(|tag| !matches!(tag.state, State::Requested | State::Granted)) {
+            NewRequest::new(Operation::Initialise, tid.clone()).open(writer, settings, &contract)?;
+        }
+        let tag = writer.known_tag(tid)?;
+        cleared.map_or(Ok(()), |held| writer.change_tag(&tag, Change::Cleared { held }).map(drop))
+    })
+}
+
+pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool) -> Result<()> {
+    let settings = call.settings()?;
+    let contract = call.chosen_contract(&settings)?;
+    let seen = call.look_at(&tid, &settings, &contract)?;
+    let known = call.store.read(|reader| reader.tag(&tid))?;
+    let standing = Standing::of(&seen, known.as_ref(), call.environment, contract.tag());
+    let under_way = matches!(standing, Standing::Requested | Standing::Granted);
+    if !under_way && !standing.can_initialise(&seen, known.as_ref(), contract.tag()) {
+        return Err(standing.refusal());
+    }
+    let begun = known.is_some_and(|tag| tag.image.is_some() || tag.cleared);
+    let loses_data = standing::would_lose_data(&seen, contract.tag()) && !begun;
+    if loses_data && !overwrite {
+        return Err(Code::TagHoldsData.into());
+    }
+    *call.bench.mishap.lock() = None;
+    request_initialisation(call, &settings, &tid, loses_data.then_some(seen.data))
+}
+
+pub(crate) fn initialise_typed(call: &Call, tag: Typed) -> Result<()> {
+    let settings = call.settings()?;
+    if !call.chosen_contract(&settings)?.tag().keyed_elsewhere {
+        return Err(Code::TagMustBeRead.into());
+    }
+    request_initialisation(call, &settings, &tag.tid()?, None)
+}
+
+pub(crate) fn test_read(call: &Call, tid: Tid) -> Result<bool> {
+    let settings = call.settings()?;
+    let seen = match call.look_at(&tid, &settings, &*call.chosen_contract(&settings)?) {
+        Err(problem) if problem.code == Code::TagAbsent => None,
+        seen => Some(seen?),
+    };
+    call.write(|writer| {
+        let tag = writer.known_tag(&tid)?;
+        let passed = seen.is_some_and(|seen| tag.image.as_ref().is_none_or(|image| seen.holds(image)));
+        writer.change_tag(&tag, Change::ReadTested { passed }).map(|_| passed)
+    })
+}

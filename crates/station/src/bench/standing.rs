@@ -1,0 +1,78 @@
+//! What a tag on the programmer is to this station: what it holds, set against what the journal says of it.
+
+use backoffice::contract::TagRules;
+use domain::{Code, Environment, Operation, Problem, Tag, tag::State};
+use programmer::Seen;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    /// New, or last used for practice.
+    Blank,
+    /// Holds data that this station did not write.
+    Foreign,
+    /// Of a family that the contract does not allow.
+    NotAllowed,
+    Requested,
+    /// Granted and not yet wholly written. It must not leave the shop.
+    Granted,
+    Ready,
+    /// Was ready, and no longer holds what was written.
+    Altered,
+    Fitted,
+    Bound,
+    Refused,
+    Scrapped,
+}
+
+/// Whether writing an identifier would destroy something that may matter to someone.
+pub(super) fn would_lose_data(seen: &Seen, rules: &TagRules) -> bool {
+    !(rules.keyed_elsewhere || seen.blank || seen.is_practice())
+}
+
+impl Standing {
+    pub(crate) fn of(seen: &Seen, known: Option<&Tag>, environment: Environment, rules: &TagRules) -> Self {
+        let practice_in_earnest = environment == Environment::Producao && seen.is_practice();
+        let altered =
+            practice_in_earnest || known.and_then(|tag| tag.image.as_ref()).is_some_and(|image| !seen.holds(image));
+        match known.map_or(State::Blank, |tag| tag.state) {
+            State::Blank if !rules.families.contains(&seen.family) => Self::NotAllowed,
+            State::Blank if would_lose_data(seen, rules) || (seen.locked && !rules.keyed_elsewhere) => Self::Foreign,
+            State::Blank => Self::Blank,
+            State::Requested => Self::Requested,
+            State::Granted => Self::Granted,
+            State::Ready | State::Dispatched if altered => Self::Altered,
+            State::Ready | State::Dispatched => Self::Ready,
+            State::Fitted => Self::Fitted,
+            State::Bound => Self::Bound,
+            State::Refused => Self::Refused,
+            State::Scrapped => Self::Scrapped,
+        }
+    }
+
+    pub(super) fn can_initialise(self, seen: &Seen, known: Option<&Tag>, rules: &TagRules) -> bool {
+        let writable = !seen.locked || rules.keyed_elsewhere;
+        writable && self != Self::NotAllowed && known.is_none_or(|tag| tag.allows(Operation::Initialise))
+    }
+
+    /// A tag initialised elsewhere can be bound, but never across the line between practice and Produção.
+    pub(crate) fn can_bind(self, seen: &Seen, environment: Environment, rules: &TagRules) -> bool {
+        let same_side = seen.is_practice() != (environment == Environment::Producao);
+        let from_elsewhere = rules.keyed_elsewhere || (same_side && !seen.blank && !seen.data.is_empty());
+        self == Self::Ready || (matches!(self, Self::Blank | Self::Foreign) && from_elsewhere)
+    }
+
+    /// Why what was asked cannot be done with a tag of this standing.
+    pub(crate) fn refusal(self) -> Problem {
+        match self {
+            Self::Blank | Self::Requested | Self::Granted => Code::TagNotReady,
+            Self::Foreign => Code::TagForeign,
+            Self::NotAllowed => Code::TagNotAllowed,
+            Self::Altered => Code::TagAltered,
+            Self::Ready | Self::Fitted | Self::Bound | Self::Refused | Self::Scrapped => Code::TagMovedOn,
+        }
+        .into()
+    }
+}

@@ -1,0 +1,155 @@
+//! Everything that a person can ask of the console, written once for the window and the command line.
+//!
+//! [`command`] lists the use cases, and each has a module. No SQL and no protocol is written here.
+
+pub mod bench;
+mod changes;
+mod clock;
+pub mod command;
+mod contracts;
+pub mod doctor;
+mod duties;
+mod files;
+mod folder;
+pub mod install;
+pub mod keys;
+pub mod queue;
+mod sending;
+pub mod settings;
+pub mod status;
+pub mod stock;
+mod text;
+
+use std::{
+    ops::Deref,
+    path::PathBuf,
+    sync::{Arc, mpsc},
+};
+
+pub use backoffice::{Connection, Contract, Proxy, contract::draft as draft_contract};
+pub use clock::this_year;
+use domain::{Code, Context, Environment, Result, SigningKey};
+pub use duties::Duties;
+pub use files::read_text;
+use files::{read_file, write_file};
+pub use folder::Folder;
+use jiff::Timestamp;
+pub use outbox::{LinkStatus, Policy};
+use parking_lot::Mutex;
+use programmer::Programmer;
+pub use programmer::{Choice as ProgrammerChoice, connectors};
+pub use store::{Page, RequestFilter};
+use store::{Store, Writer};
+pub use text::{Language, Texts};
+
+/// What Treinamento has in place of a back office, a certificate and a programmer.
+pub struct StandIns {
+    pub address: String,
+    pub key: Arc<dyn SigningKey>,
+    pub programmer: Box<dyn Fn() -> Result<Box<dyn Programmer>> + Send + Sync>,
+}
+
+/// One environment of one data folder, open in this process.
+pub struct Station {
+    folder: Folder,
+    environment: Environment,
+    store: Store,
+    stand_ins: Option<StandIns>,
+    /// The executable that runs as a worker.
+    program: PathBuf,
+    contracts: contracts::Cache,
+    keys: keys::Keeper,
+    bench: bench::Bench,
+    changes: changes::Changes,
+    /// The way to this process's sender, while it runs one.
+    sender: Mutex<Option<mpsc::Sender<sending::Message>>>,
+    /// What keeps that sender from working, such as a full disk.
+    sender_fault: Mutex<Option<domain::Problem>>,
+}
+
+/// Runs this process as a worker if it was started as one. Every `main` calls this first.
+pub fn serve_if_worker() {
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next().is_some_and(|flag| flag == worker::FLAG)
+        && arguments.next().is_some_and(|role| role == signer::WORKER_ROLE)
+    {
+        signer::serve()
+    }
+}
+
+impl Station {
+    /// Opens Homologação or Produção.
+    pub fn open(folder: Folder, environment: Environment) -> Result<Self> {
+        Self::new(folder, environment, None)
+    }
+
+    pub fn open_training(folder: Folder, stand_ins: StandIns) -> Result<Self> {
+        Self::new(folder, Environment::Treinamento, Some(stand_ins))
+    }
+
+    fn new(folder: Folder, environment: Environment, stand_ins: Option<StandIns>) -> Result<Self> {
+        folder.create()?;
+        Ok(Self {
+            store: Store::open(&folder.file(environment, "db"), environment)?,
+            program: std::env::current_exe().context(Code::WorkerCrashed)?,
+            folder,
+            environment,
+            stand_ins,
+            contracts: contracts::Cache::default(),
+            keys: keys::Keeper::default(),
+            bench: bench::Bench::default(),
+            changes: changes::Changes::default(),
+            sender: Mutex::default(),
+            sender_fault: Mutex::default(),
+        })
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// For work that the station does by itself.
+    fn unattended(&self) -> Call<'_> {
+        Call { station: self, by: None }
+    }
+
+    fn write_as<T>(&self, by: Option<&str>, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        let outcome = self.store.write(by, Timestamp::now(), |writer| {
+            clock::observe(writer)?;
+            change(writer)
+        })?;
+        self.notice_commits();
+        self.tell_sender(sending::Message::Wake);
+        Ok(outcome)
+    }
+
+    fn tell_sender(&self, message: sending::Message) {
+        let _ = self.sender.lock().as_ref().map(|sender| sender.send(message));
+    }
+}
+
+/// A use case's view of the station. Only [`Station::call`] makes one.
+pub struct Call<'a> {
+    station: &'a Station,
+    by: Option<String>,
+}
+
+impl Deref for Call<'_> {
+    type Target = Station;
+
+    fn deref(&self) -> &Station {
+        self.station
+    }
+}
+
+impl Call<'_> {
+    fn write<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        self.write_as(self.by.as_deref(), change)
+    }
+}
+
+fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    openssl::rand::rand_bytes(&mut bytes).context(Code::CryptoFailed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,72 @@
+//! A tag's story, told from the journal.
+
+use domain::{Attachment, Event, Problem, RequestId, Result, Tid, request, tag};
+use jiff::Timestamp;
+use serde::Serialize;
+use store::Reader;
+use ts_rs::TS;
+
+/// As much of a message as a screen can use.
+const SHOWN_BYTES: usize = 64 << 10;
+
+#[derive(Serialize, TS)]
+pub struct Moment {
+    #[ts(type = "string")]
+    pub at: Timestamp,
+    pub by: Option<String>,
+    pub request: Option<RequestId>,
+    /// Names the Fluent message `moment-WHAT`.
+    pub what: String,
+    pub reason: Option<Problem>,
+    pub note: Option<String>,
+    /// The envelope that was signed, or the reply that came.
+    pub message: Option<String>,
+}
+
+pub(crate) fn of(reader: &Reader, tid: &Tid) -> Result<Vec<Moment>> {
+    let text = |stored: &Attachment| {
+        reader.attachment(stored).map(|bytes| backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None))
+    };
+    let mut moments = Vec::new();
+    for entry in reader.history(tid)? {
+        let mut moment = Moment {
+            at: entry.at,
+            by: entry.by,
+            request: None,
+            what: String::new(),
+            reason: None,
+            note: None,
+            message: None,
+        };
+        match entry.event {
+            Event::Opened(opening) => {
+                (moment.request, moment.what) = (Some(entry.seq), format!("opened_{}", opening.operation));
+                moment.note = opening.vehicle.map(|vehicle| vehicle.placa.to_string());
+            }
+            Event::Request { id, change, reply, note, .. } => {
+                use request::Change::*;
+                (moment.request, moment.what, moment.note) = (Some(id), <&str>::from(&change).to_owned(), note);
+                moment.message = reply.as_ref().map(text).transpose()?;
+                match change {
+                    Signed { signed, .. } => moment.message = Some(text(&signed.envelope)?),
+                    Returned { reason } | Refused { reason } | Doubted { reason, .. } | Exhausted { reason } => {
+                        moment.reason = Some(reason)
+                    }
+                    Deferred { reason, .. } => moment.reason = reason,
+                    _ => {}
+                }
+            }
+            Event::Tag { change, .. } => {
+                moment.what = <&str>::from(&change).to_owned();
+                match change {
+                    tag::Change::Scrapped { reason } => moment.note = Some(reason),
+                    tag::Change::ReadTested { passed: false } => moment.what = "read_failed".to_owned(),
+                    _ => {}
+                }
+            }
+            Event::Station(_) => continue,
+        }
+        moments.push(moment);
+    }
+    Ok(moments)
+}

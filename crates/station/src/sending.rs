@@ -1,0 +1,269 @@
+//! Runs the outbox's sender against the real clock, key and network, while this process holds the sender's lock.
+
+use std::{
+    fs::File,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use backoffice::{ClientKey, Connection, Contract, Identity, Transport};
+use domain::{Code, Context, Delivery, Result, SigningKey, request::Part};
+use jiff::Timestamp;
+use outbox::{Job, LINK_NOTE, LinkStatus, Now, Outage, Outcome, Policy, Sender, Work};
+use parking_lot::Mutex;
+use secrecy::ExposeSecret;
+use tokio::runtime::{self, Runtime};
+
+use crate::{Station, clock, settings::Settings};
+
+/// How often the locks, and commits by other processes, are looked at.
+const GLANCE: Duration = Duration::from_millis(200);
+/// How often an idle link is probed, so that the status bar stays true.
+const IDLE_PROBE: Duration = Duration::from_secs(120);
+/// How long a sender that is told to stop waits for replies. What is still out then is in doubt.
+const GRACE: Duration = Duration::from_secs(10);
+
+pub(crate) enum Message {
+    Outcome(Box<Outcome>),
+    /// The store changed.
+    Wake,
+    /// The key or the settings changed, or a person asked for a try.
+    Recheck,
+    Stop,
+}
+
+impl Station {
+    /// Whether any process is sending for this folder.
+    pub(crate) fn has_sender(&self) -> bool {
+        self.folder.lock_file(self.environment, "sender").is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    pub(crate) fn any_process_has_key(&self) -> bool {
+        self.folder.lock_file(self.environment, "key").is_ok_and(|file| file.try_lock().is_err())
+    }
+
+    fn should_make_way(&self) -> bool {
+        self.unlocked_key().is_none() && self.any_process_has_key()
+    }
+
+    pub(crate) fn transport(&self, settings: &Settings) -> Result<Transport> {
+        let key = self.unlocked_key().map_or(ClientKey::Locked(Code::KeyLocked.into()), ClientKey::Unlocked);
+        let password = self.proxy_password(settings);
+        Transport::new(&settings.connection, password.as_ref().map(ExposeSecret::expose_secret), key)
+    }
+}
+
+pub(crate) fn network_runtime() -> Result<Runtime> {
+    runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().context(Code::Offline)
+}
+
+/// Sends whenever this process is the one that should, until told to stop.
+pub(crate) fn run(station: &Arc<Station>, policy: &Policy, post: &mpsc::Sender<Message>, inbox: &Receiver<Message>) {
+    loop {
+        match Shift::begin(station, policy, post).map(|shift| shift.map(|shift| shift.work(inbox))) {
+            Ok(Some(End::Stop)) => return,
+            outcome => station.changes.set(&station.sender_fault, outcome.err()),
+        }
+        station.notice_commits();
+        if let Ok(Message::Stop) = inbox.recv_timeout(GLANCE) {
+            return;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum End {
+    Stop,
+    MakeWay,
+}
+
+type SigningJob = (Job, Arc<Identity>);
+/// A transport, with the settings and the key that it was made for.
+type Route = (Connection, Option<Arc<dyn SigningKey>>, Result<Arc<Transport>>);
+
+/// One stretch of being the folder's sender.
+struct Shift<'a> {
+    station: &'a Arc<Station>,
+    post: &'a mpsc::Sender<Message>,
+    sender: Sender,
+    started: Instant,
+    last_heard: Instant,
+    signers: mpsc::Sender<SigningJob>,
+    route: Option<Route>,
+    /// Dropped before the lock, so that nothing is on the wire once another process may recover.
+    network: Runtime,
+    _sender_lock: File,
+}
+
+impl<'a> Shift<'a> {
+    fn begin(station: &'a Arc<Station>, policy: &Policy, post: &'a mpsc::Sender<Message>) -> Result<Option<Self>> {
+        let sender_lock = station.folder.lock_file(station.environment, "sender")?;
+        if station.should_make_way() || sender_lock.try_lock().is_err() {
+            return Ok(None);
+        }
+        let (signers, jobs) = mpsc::channel();
+        let jobs = Arc::new(Mutex::new(jobs));
+        for _ in 0..thread::available_parallelism().map_or(1, |cores| cores.get().min(4)) {
+            let (station, post, jobs) = (station.clone(), post.clone(), jobs.clone());
+            thread::spawn(move || {
+                for job in std::iter::from_fn(|| jobs.lock().recv().ok()) {
+                    let _ = post.send(sign(&station, job));
+                }
+            });
+        }
+        let (sender, started) = (Sender::new(policy.clone(), fastrand::u64(..)), Instant::now());
+        let network = network_runtime()?;
+        Ok(Some(Self {
+            station,
+            post,
+            sender,
+            started,
+            last_heard: started,
+            signers,
+            route: None,
+            network,
+            _sender_lock: sender_lock,
+        }))
+    }
+
+    fn now(&self) -> Now {
+        Now { wall: Timestamp::now(), steady: self.started.elapsed() }
+    }
+
+    fn work(mut self, inbox: &Receiver<Message>) -> End {
+        let (mut next_turn, mut next_glance, mut version) = (self.started, self.started, 0);
+        let mut ending: Option<(End, Instant)> = None;
+        loop {
+            let first = inbox.recv_timeout(next_turn.min(next_glance).saturating_duration_since(Instant::now())).ok();
+            let mut stirred = false;
+            for message in first.into_iter().chain(inbox.try_iter()) {
+                stirred = true;
+                match message {
+                    Message::Outcome(outcome) => {
+                        self.last_heard = Instant::now();
+                        self.sender.report(*outcome);
+                    }
+                    Message::Recheck => {
+                        self.route = None;
+                        self.sender.recheck();
+                    }
+                    Message::Stop => ending = Some((End::Stop, Instant::now() + GRACE)),
+                    Message::Wake => {}
+                }
+            }
+            let now = Instant::now();
+            if now >= next_glance {
+                next_glance = now + GLANCE;
+                stirred |= self.station.notice_commits() != version || self.probe_if_idle();
+                if ending.is_none() && self.station.should_make_way() {
+                    ending = Some((End::MakeWay, now + GRACE * 60));
+                }
+            }
+            if let Some((end, deadline)) = ending {
+                let recorded = self.sender.wind_down(&self.station.store, self.now()).is_ok();
+                if (recorded && self.sender.is_idle()) || now >= deadline {
+                    return end;
+                }
+                next_turn = next_glance;
+            } else if stirred || now >= next_turn {
+                // Read first: a commit by another process during the turn must bring another turn.
+                version = self.station.notice_commits();
+                let turn = self.turn();
+                next_turn = Instant::now() + turn.clone().unwrap_or(GLANCE * 5);
+                let signing =
+                    || self.sender.signing_problem().filter(|_| self.station.unlocked_key().is_some()).cloned();
+                self.station.changes.set(&self.station.sender_fault, turn.err().or_else(signing));
+                self.station.notice_commits();
+            }
+        }
+    }
+
+    fn probe_if_idle(&mut self) -> bool {
+        let online = || self.station.store.read(|reader| reader.note(LINK_NOTE)) == Ok(Some(LinkStatus::Online));
+        let due = self.last_heard.elapsed() > IDLE_PROBE && self.sender.is_idle() && online();
+        if due {
+            self.last_heard = Instant::now();
+            self.sender.recheck();
+        }
+        due
+    }
+
+    /// Gives how long the next turn can wait.
+    fn turn(&mut self) -> Result<Duration> {
+        let settings = self.station.settings()?;
+        let (identity, contract) = (self.station.identity(&settings), self.station.chosen_contract(&settings)?);
+        let transport = self.transport(&settings);
+        let turn = self.sender.turn(&self.station.store, self.now(), identity.as_deref().map(Identity::fingerprint))?;
+        for work in turn.work {
+            let (station, post, transport) = (self.station.clone(), self.post.clone(), transport.clone());
+            let report = move |outcome| drop(post.send(Message::Outcome(Box::new(outcome))));
+            match work {
+                Work::Sign(job) => drop(identity.clone().and_then(|identity| self.signers.send((job, identity)).ok())),
+                Work::Send(job, envelope) => drop(self.network.spawn(async move {
+                    let delivery = send(&station, transport, &job, envelope).await.unwrap_or_else(Delivery::NotSent);
+                    report(Outcome::Delivered(job, delivery));
+                })),
+                Work::Probe => {
+                    let contract = contract.clone();
+                    self.network
+                        .spawn(async move { report(Outcome::Probed(probe(&station, transport, &contract).await)) });
+                }
+            }
+        }
+        // The wall clock may jump while this thread sleeps, so it never sleeps long.
+        Ok(turn.again_in.unwrap_or(Duration::MAX).min(Duration::from_secs(10)))
+    }
+
+    /// Kept from turn to turn, with its connections and TLS sessions: a new handshake costs a card signature.
+    fn transport(&mut self, settings: &Settings) -> Result<Arc<Transport>> {
+        let key = self.station.unlocked_key();
+        let address = |key: &Option<Arc<dyn SigningKey>>| key.as_ref().map(|key| Arc::as_ptr(key).addr());
+        let kept = self
+            .route
+            .take()
+            .filter(|(connection, held, _)| *connection == settings.connection && address(held) == address(&key));
+        let route =
+            kept.unwrap_or_else(|| (settings.connection.clone(), key, self.station.transport(settings).map(Arc::new)));
+        self.route.insert(route).2.clone()
+    }
+}
+
+/// The contract that a job stays with, and the name in it of the operation that the job stands for.
+fn operation_of(station: &Station, job: &Job) -> Result<(Arc<Contract>, String)> {
+    let (operation, contract) = (job.request.opening.operation, station.contract(Some(&job.request.opening.contract))?);
+    let name = match job.part {
+        Part::Change => Some(operation.name()),
+        Part::Question if job.request.state == domain::request::State::Polling => operation.poll(),
+        Part::Question => contract.query(operation),
+    };
+    let name = name.ok_or_else(|| Code::OperationMissing.with("operation", operation.name()))?.to_owned();
+    Ok((contract, name))
+}
+
+fn sign(station: &Station, (job, identity): SigningJob) -> Message {
+    let envelope =
+        operation_of(station, &job).and_then(|(contract, name)| contract.envelope(&name, &job.values, &identity));
+    Message::Outcome(Box::new(Outcome::Signed { job, signer: identity.fingerprint().to_owned(), envelope }))
+}
+
+async fn send(station: &Station, transport: Result<Arc<Transport>>, job: &Job, envelope: Vec<u8>) -> Result<Delivery> {
+    let (contract, name) = operation_of(station, job)?;
+    Ok(transport?.send(&contract, &name, &job.values, envelope).await)
+}
+
+pub(crate) async fn probe(
+    station: &Station,
+    transport: Result<Arc<Transport>>,
+    contract: &Contract,
+) -> Result<(), Outage> {
+    let transport = transport.map_err(|problem| Outage { problem, retry_after: None })?;
+    let (outcome, response) = transport.probe(contract).await;
+    if let Some(date) = response.as_ref().and_then(|response| response.date).filter(|_| outcome.is_ok()) {
+        let _ = clock::compare(station, date);
+    }
+    outcome.map_err(|problem| Outage { problem, retry_after: response.and_then(|response| response.retry_after) })
+}

@@ -1,0 +1,53 @@
+//! What the status bar shows.
+
+use domain::{Environment, Problem, Result};
+use jiff::Timestamp;
+use outbox::{LINK_NOTE, LinkStatus};
+use serde::Serialize;
+use store::{Audit, RequestFilter};
+use ts_rs::TS;
+
+use crate::{Call, Language, bench::ProgrammerStatus, clock, keys::KeyStatus, queue, stock::Cover};
+
+#[derive(Serialize, TS)]
+pub struct Status {
+    pub environment: Environment,
+    pub language: Language,
+    pub programmer: ProgrammerStatus,
+    pub key: KeyStatus,
+    pub link: LinkStatus,
+    /// Requests that are not settled, and those of them that need a person.
+    pub open: i64,
+    pub attention: i64,
+    pub waits_for_key: bool,
+    pub stock: Cover,
+    /// What is wrong with the station itself: its disk, clock, certificate or set-up.
+    pub warnings: Vec<Problem>,
+}
+
+pub(crate) fn view(call: &Call) -> Result<Status> {
+    let (settings, now) = (call.settings()?, Timestamp::now());
+    let key = call.keys.status.lock().clone();
+    let overdue = queue::overdue_before(&settings, now);
+    let expiry = key.certificate.as_ref().and_then(|certificate| certificate.expiry_warning(now));
+    let own = [call.sender_fault.lock().clone(), call.usable_contract(&settings).err(), expiry];
+    let (programmer, has_sender) = (call.programmer_status(&settings), call.has_sender());
+    call.store.read(|reader| {
+        Ok(Status {
+            environment: call.environment,
+            language: settings.preferences.language,
+            programmer,
+            link: reader.note(LINK_NOTE)?.filter(|_| has_sender).unwrap_or_default(),
+            open: reader.count_requests(RequestFilter::Open, overdue)?,
+            attention: reader.count_requests(RequestFilter::Attention, overdue)?,
+            waits_for_key: key.state != crate::keys::KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
+            stock: Cover::of(reader, &settings, now)?,
+            warnings: own.into_iter().chain([clock::warning(reader, now)?]).flatten().collect(),
+            key,
+        })
+    })
+}
+
+pub(crate) fn audit(call: &Call) -> Result<Audit> {
+    call.store.read(|reader| reader.audit())
+}

@@ -1,0 +1,192 @@
+//! The tags on the shelf: how many are ready, how long they last, and moving them between stations.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use domain::{
+    Code, Context, Environment, Event, Operation, Placa, RequestId, Result, Tag, Tid, Values,
+    tag::{Change, Image, Origin, State},
+    value,
+};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use store::{Page, Reader};
+use ts_rs::TS;
+
+use crate::{Call, settings::Settings};
+
+/// The rate of fitting is the mean over this many days.
+const RECENT_DAYS: i64 = 14;
+const LIST_FORMAT: &str = "ivce-ready-tags/1";
+
+/// How far the ready tags would go with no network.
+#[derive(Serialize, TS)]
+pub struct Cover {
+    pub ready: i64,
+    /// None where nothing was fitted lately.
+    pub days: Option<i64>,
+    pub low: bool,
+}
+
+impl Cover {
+    pub(crate) fn of(reader: &Reader, settings: &Settings, now: Timestamp) -> Result<Self> {
+        let ready = reader.count_tags(State::Ready)?;
+        let since = |days: i64| reader.count_opened_since(Operation::Bind, now - SignedDuration::from_hours(24 * days));
+        let fitted = since(RECENT_DAYS)?;
+        // A station that began lately has fitted them all in fewer days.
+        let mut span = RECENT_DAYS;
+        for days in [1, 3, 7] {
+            if since(days)? == fitted {
+                span = days;
+                break;
+            }
+        }
+        let days = (ready * span).checked_div(fitted);
+        Ok(Self { ready, days, low: days.is_some_and(|days| days < settings.preferences.stock_days.into()) })
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct Stock {
+    pub cover: Cover,
+    pub by_state: BTreeMap<State, i64>,
+}
+
+#[derive(Clone, Serialize, TS)]
+pub struct TagView {
+    pub tid: Tid,
+    pub state: State,
+    #[ts(type = "string")]
+    pub since: Timestamp,
+    pub origin: Origin,
+    pub identifier: Option<String>,
+    pub placa: Option<Placa>,
+    pub request: Option<RequestId>,
+    pub read_test: Option<bool>,
+    pub can_scrap: bool,
+}
+
+impl From<Tag> for TagView {
+    fn from(tag: Tag) -> Self {
+        let can_scrap = tag.can_be_scrapped();
+        let Tag { tid, state, since, origin, identifier, request, read_test, vehicle, .. } = tag;
+        Self {
+            tid,
+            state,
+            since,
+            origin,
+            identifier,
+            placa: vehicle.map(|vehicle| vehicle.placa),
+            request,
+            read_test,
+            can_scrap,
+        }
+    }
+}
+
+pub(crate) fn view(call: &Call) -> Result<Stock> {
+    let settings = call.settings()?;
+    call.store.read(|reader| {
+        Ok(Stock { cover: Cover::of(reader, &settings, Timestamp::now())?, by_state: reader.tags_by_state()? })
+    })
+}
+
+pub(crate) fn list(call: &Call, state: State, page: Page) -> Result<Vec<TagView>> {
+    Ok(call.store.read(|reader| reader.tags(state, page))?.into_iter().map(TagView::from).collect())
+}
+
+pub(crate) fn get(call: &Call, tid: Tid) -> Result<TagView> {
+    call.store.read(|reader| reader.known_tag(&tid)).map(TagView::from)
+}
+
+/// A person's reason, which must say something and fit on a screen.
+pub(crate) fn reason(text: &str) -> Result<String> {
+    const LIMIT: usize = 500;
+    match text.trim() {
+        "" => Err(Code::ReasonRequired.into()),
+        text if text.chars().count() > LIMIT => Err(Code::TextTooLong.with("limit", LIMIT)),
+        text => Ok(text.to_owned()),
+    }
+}
+
+pub(crate) fn scrap(call: &Call, tid: Tid, why: String) -> Result<()> {
+    let change = Change::Scrapped { reason: reason(&why)? };
+    call.write(|writer| {
+        let follows = writer.tag(&tid)?.map(|tag| tag.head);
+        writer.record(Event::Tag { tid, follows, change }).map(drop)
+    })
+}
+
+/// The file that travels with a box of ready tags. It holds no password.
+#[derive(Serialize, Deserialize)]
+struct ReadyList {
+    format: String,
+    environment: Environment,
+    tags: Vec<ReadyTag>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReadyTag {
+    tid: Tid,
+    identifier: Option<String>,
+    image: Option<Image>,
+    /// What the contract carries from the grant into the binding.
+    carried: Values,
+}
+
+/// The values of a tag's grant that later requests about it may send.
+pub(crate) fn carried(reader: &Reader, tag: &Tag) -> Result<Values> {
+    let mut values: Values =
+        tag.grant.as_ref().map(|grant| reader.attached_json(grant)).transpose()?.unwrap_or_default();
+    values.retain(|name, _| !value::ALL.contains(&name.as_str()));
+    values.extend(tag.identifier.clone().map(|identifier| (value::IDENTIFIER.to_owned(), identifier)));
+    Ok(values)
+}
+
+pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<usize> {
+    // An earlier list may be the only record that its tags left, so it is never overwritten.
+    if path.exists() {
+        return Err(Code::FileExists.with("path", path.display()));
+    }
+    call.write(|writer| {
+        let mut list = ReadyList { format: LIST_FORMAT.to_owned(), environment: call.environment, tags: Vec::new() };
+        for tag in writer.tags(State::Ready, Page { limit: count.unwrap_or(u32::MAX), ..Page::ALL })? {
+            writer.change_tag(&tag, Change::Dispatched)?;
+            list.tags.push(ReadyTag {
+                carried: carried(writer, &tag)?,
+                tid: tag.tid,
+                identifier: tag.identifier,
+                image: tag.image,
+            });
+        }
+        crate::write_file(&path, format!("{:#}", serde_json::json!(list)))?;
+        Ok(list.tags.len())
+    })
+}
+
+/// Gives how many tags were new here. Importing a list again changes nothing.
+pub(crate) fn import(call: &Call, path: PathBuf) -> Result<usize> {
+    let list: ReadyList = serde_json::from_str(&crate::read_text(&path, 64)?).context(Code::NotATagList)?;
+    if list.format != LIST_FORMAT {
+        return Err(Code::NotATagList.because(list.format));
+    }
+    if list.environment != call.environment {
+        return Err(Code::OtherEnvironment.with("environment", list.environment));
+    }
+    call.write(|writer| {
+        let mut added = 0;
+        for ReadyTag { tid, identifier, image, carried } in list.tags {
+            let known = writer.tag(&tid)?;
+            if known.as_ref().is_none_or(|tag| matches!(tag.state, State::Blank | State::Dispatched)) {
+                let change = Change::Adopted {
+                    origin: Origin::Imported,
+                    identifier,
+                    image,
+                    grant: Some(writer.attach_json(&carried)?),
+                };
+                writer.record(Event::Tag { tid, follows: known.map(|tag| tag.head), change })?;
+                added += 1;
+            }
+        }
+        Ok(added)
+    })
+}

@@ -1,0 +1,106 @@
+//! `ivce demo`: the whole job with no person. Run again on the same folder, it carries on where it stopped.
+
+use std::{path::Path, sync::atomic::Ordering, time::Duration};
+
+use domain::{Code, Context, Result, Tid, request::State as RequestState, tag::State};
+use serde::Serialize;
+use station::{Connection, Duties, Folder, Page, Policy, RequestFilter, command::*, install::TagSource};
+
+use crate::{Console, truck};
+
+pub struct Demo {
+    console: Console,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tally {
+    pub bound: usize,
+    pub in_doubt: usize,
+    pub refused: usize,
+    /// Still open for another reason, such as a back office that never answered.
+    pub waiting: usize,
+    /// Made in this run.
+    pub signatures: u32,
+}
+
+/// The real rules, with the pauses of a back office on the same machine.
+fn brisk() -> Policy {
+    Policy {
+        first_pause: Duration::from_millis(40),
+        longest_probe_pause: Duration::from_millis(500),
+        longest_poll_pause: Duration::from_secs(1),
+        longest_retry_pause: Duration::from_secs(2),
+        ..Policy::default()
+    }
+}
+
+impl Demo {
+    pub fn open(folder: Folder, backoffice: Option<String>) -> Result<Self> {
+        // Made-up trucks must never reach a real back office.
+        if backoffice.is_some() && !(Connection { address: backoffice.clone(), ..Connection::default() }).is_loopback()
+        {
+            return Err(Code::LoopbackOnly.into());
+        }
+        Ok(Self { console: Console::training(folder, Duration::from_millis(60), backoffice)? })
+    }
+
+    /// Brings the folder to `installs` tags and takes each as far as it can go. `stage` hears the name of each stage.
+    pub fn run(&self, installs: usize, mut stage: impl FnMut(&str)) -> Result<Tally> {
+        let (station, world) = (&self.console.station, self.console.world()?);
+        let duties = Duties::start(station, brisk());
+        let tags_in = |state| station.call(ListTags { state, page: Page::ALL });
+
+        stage("initialise");
+        let made = world.shelf.lock().tids().context(Code::SandboxFailed)?;
+        let more = (made.len()..installs).map(|_| world.make_tag());
+        for tid in made.iter().map(|tid| tid.parse()).chain(more) {
+            let tid: Tid = tid?;
+            if station.call(GetTag { tid: tid.clone() }).is_err_and(|problem| problem.code == Code::TagUnknown) {
+                world.present(Some(&tid))?;
+                station.call(TendBench { initialise: true })?;
+            }
+        }
+        duties.drain()?;
+
+        stage("bind");
+        for tag in tags_in(State::Granted)?.into_iter().chain(tags_in(State::Ready)?) {
+            world.present(Some(&tag.tid))?;
+            station.call(TendBench { initialise: false })?;
+            let bind = |tid| BindTag {
+                tag: TagSource::Programmer { tid },
+                form: truck(fastrand::u64(..)),
+                accepted: Vec::new(),
+                undoable: false,
+            };
+            // Two made-up trucks can share a plate.
+            while let Err(problem) = station.call(bind(tag.tid.clone())) {
+                if problem.code != Code::VehicleHasTag {
+                    return Err(problem);
+                }
+            }
+        }
+        world.present(None)?;
+        duties.drain()?;
+        drop(duties);
+
+        let open = station.call(ListRequests { filter: RequestFilter::Open, page: Page::ALL })?.requests;
+        let count = |state| open.iter().filter(|request| request.state == state).count();
+        let (in_doubt, refused) = (count(RequestState::InDoubt), count(RequestState::Refused));
+        Ok(Tally {
+            bound: tags_in(State::Bound)?.len(),
+            waiting: open.len() - in_doubt - refused,
+            signatures: world.key.signatures.load(Ordering::Relaxed),
+            in_doubt,
+            refused,
+        })
+    }
+
+    /// Saves what an outside verifier needs: `certificate.pem` and `requests/*.xml`.
+    pub fn export(&self, folder: &Path) -> Result<()> {
+        let station = &self.console.station;
+        let (_, certificate) = station.call(GetKey {})?.certificate.ok_or(Code::KeyNotChosen)?.to_pem()?;
+        let path = folder.join("certificate.pem");
+        std::fs::write(&path, certificate).context(Code::FileUnwritable.with("path", path.display()))?;
+        station.call(ExportEnvelopes { folder: folder.join("requests") }).map(drop)
+    }
+}

@@ -1,0 +1,192 @@
+//! Treinamento: plugs the sandbox's back office, programmer and certificate into a real station.
+//!
+//! This is the only library that knows both sides. The window and the command line open a station through it.
+
+mod demo;
+mod port;
+mod samples;
+
+use std::{
+    net::Ipv4Addr,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
+
+pub use demo::{Demo, Tally};
+use domain::{Code, Context, Environment, Result, Scheme, SigningKey, Tid, VehicleForm, tag::State};
+use parking_lot::Mutex;
+use programmer::{Gen2, Mercury};
+pub use samples::truck;
+use sandbox::{
+    certificates::Credential,
+    devices::{Chip, Gen2Tag, Shelf},
+    office::{Fault, Office, Server},
+};
+use serde::{Deserialize, Serialize};
+use signer::FileKey;
+use station::{Folder, Page, StandIns, Station, command};
+use ts_rs::TS;
+
+/// Long enough to see that a grant is waited for.
+const GRANT_AFTER: Duration = Duration::from_millis(1500);
+const PRESENT: &str = "present";
+const NETWORK: &str = "network";
+
+/// A station, with the simulated world around it if it is Treinamento's.
+pub struct Console {
+    pub station: Arc<Station>,
+    world: Option<World>,
+}
+
+struct World {
+    server: Server,
+    shelf: Arc<Mutex<Shelf>>,
+    key: Arc<CountingKey>,
+}
+
+/// What a trainee can do to the simulated world.
+#[derive(Deserialize, TS)]
+#[serde(tag = "control", rename_all = "snake_case")]
+pub enum Control {
+    Look,
+    /// Puts a new tag on the programmer, in place of any that is there.
+    PresentBlank,
+    /// Puts on the programmer a tag that waits to be written, or else a ready one.
+    PresentFromStock,
+    Present {
+        tid: Tid,
+    },
+    Remove,
+    Network {
+        online: bool,
+    },
+    /// The back office acts on the next binding, and its reply never arrives.
+    LoseNextReply,
+}
+
+#[derive(Serialize, TS)]
+pub struct Scene {
+    pub online: bool,
+    pub tag: Option<Tid>,
+    /// A made-up truck, different each time.
+    pub truck: VehicleForm,
+}
+
+impl Console {
+    pub fn open(folder: Folder, environment: Environment) -> Result<Self> {
+        match environment {
+            Environment::Treinamento => Self::training(folder, GRANT_AFTER, None),
+            _ => Ok(Self { station: Arc::new(Station::open(folder, environment)?), world: None }),
+        }
+    }
+
+    /// With an `address`, that back office takes the built-in one's place.
+    fn training(folder: Folder, grant_after: Duration, address: Option<String>) -> Result<Self> {
+        folder.create()?;
+        let world = World::open(&folder, grant_after).context(Code::SandboxFailed)?;
+        let shelf = world.shelf.clone();
+        let stand_ins = StandIns {
+            address: address.unwrap_or_else(|| world.server.url()),
+            key: world.key.clone(),
+            programmer: Box::new(move || Ok(Box::new(Gen2(Mercury::open(port::VirtualPort::new(shelf.clone()))?)))),
+        };
+        Ok(Self { station: Arc::new(Station::open_training(folder, stand_ins)?), world: Some(world) })
+    }
+
+    fn world(&self) -> Result<&World> {
+        Ok(self.world.as_ref().ok_or(Code::OnlyInTraining)?)
+    }
+
+    pub fn control(&self, control: Control) -> Result<Scene> {
+        let world = self.world()?;
+        match control {
+            Control::Look => {}
+            Control::PresentBlank => world.present(Some(&world.make_tag()?))?,
+            Control::PresentFromStock => world.present(Some(&self.next_from_stock(world)?))?,
+            Control::Present { tid } => world.present(Some(&tid))?,
+            Control::Remove => world.present(None)?,
+            Control::Network { online } => {
+                world.shelf.lock().set_scene(NETWORK, if online { "" } else { "cut" }).context(Code::SandboxFailed)?;
+                world.server.set_online(online).context(Code::SandboxFailed)?;
+                self.station.call(command::RetryLink {})?;
+            }
+            Control::LoseNextReply => world.server.office().faults.lock().once("vinculaIVCe", Fault::ReplyLost),
+        }
+        let shelf = world.shelf.lock();
+        let scene = |name| shelf.scene(name).map(Option::unwrap_or_default).context(Code::SandboxFailed);
+        Ok(Scene {
+            online: scene(NETWORK)?.is_empty(),
+            tag: scene(PRESENT)?.parse().ok(),
+            truck: truck(fastrand::u64(..)),
+        })
+    }
+
+    fn next_from_stock(&self, world: &World) -> Result<Tid> {
+        let present = world.shelf.lock().scene(PRESENT).context(Code::SandboxFailed)?;
+        for state in [State::Granted, State::Ready] {
+            let tags = self.station.call(command::ListTags { state, page: Page { offset: 0, limit: 2 } })?;
+            if let Some(tag) = tags.into_iter().find(|tag| Some(tag.tid.as_str()) != present.as_deref()) {
+                return Ok(tag.tid);
+            }
+        }
+        Err(Code::StockEmpty.into())
+    }
+}
+
+impl World {
+    fn open(folder: &Folder, grant_after: Duration) -> anyhow::Result<Self> {
+        let path = folder.file(Environment::Treinamento, "sandbox.db");
+        let server = Server::bind(Office::open(&path, grant_after)?, (Ipv4Addr::LOCALHOST, 0).into())?;
+        let shelf = Shelf::open(&path)?;
+        server.set_online(shelf.scene(NETWORK)?.unwrap_or_default().is_empty())?;
+        let pem = match shelf.scene("key")? {
+            Some(pem) => pem,
+            None => {
+                let credential = Credential::authority()?.company("POSTO DE TREINAMENTO", "11222333000181", 3650)?;
+                let pem = String::from_utf8(credential.to_pem()?)?;
+                shelf.set_scene("key", &pem)?;
+                pem
+            }
+        };
+        let key = CountingKey { key: FileKey::from_bytes(pem.as_bytes(), "")?, signatures: AtomicU32::new(0) };
+        Ok(Self { server, shelf: Arc::new(Mutex::new(shelf)), key: Arc::new(key) })
+    }
+
+    fn make_tag(&self) -> Result<Tid> {
+        let tag = Gen2Tag::blank(fastrand::u64(..));
+        self.shelf.lock().put(&tag).context(Code::SandboxFailed)?;
+        tag.tid().parse()
+    }
+
+    fn present(&self, tid: Option<&Tid>) -> Result<()> {
+        let shelf = self.shelf.lock();
+        if let Some(tid) = tid {
+            shelf.get(tid.as_str()).context(Code::SandboxFailed)?.ok_or_else(|| Code::TagUnknown.with("tid", tid))?;
+        }
+        shelf.set_scene(PRESENT, tid.map_or("", Tid::as_str)).context(Code::SandboxFailed)
+    }
+}
+
+/// Counts signatures, which on a real card are what takes the time.
+struct CountingKey {
+    key: FileKey,
+    signatures: AtomicU32,
+}
+
+impl SigningKey for CountingKey {
+    fn chain(&self) -> &[Vec<u8>] {
+        self.key.chain()
+    }
+
+    fn supports(&self, scheme: Scheme) -> bool {
+        self.key.supports(scheme)
+    }
+
+    fn sign(&self, scheme: Scheme, message: &[u8]) -> Result<Vec<u8>> {
+        self.signatures.fetch_add(1, Ordering::Relaxed);
+        self.key.sign(scheme, message)
+    }
+}

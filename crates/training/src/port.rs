@@ -1,0 +1,51 @@
+//! The virtual programmer's serial line: the real driver on one end, a simulated module on the other.
+
+use std::{sync::Arc, time::Duration};
+
+use domain::{Code, Context, Result};
+use parking_lot::Mutex;
+use programmer::BytePort;
+use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, SerialDevice, SharedBench, Shelf, Transmitter};
+
+pub(crate) struct VirtualPort {
+    module: Mercury,
+    bench: SharedBench<Gen2Tag>,
+    shelf: Arc<Mutex<Shelf>>,
+    unread: Vec<u8>,
+}
+
+impl VirtualPort {
+    pub fn new(shelf: Arc<Mutex<Shelf>>) -> Self {
+        let bench = Bench::shared();
+        Self { module: Mercury::new(bench.clone(), Transmitter::default(), true), bench, shelf, unread: Vec::new() }
+    }
+
+    /// The shelf says which tag lies here, and has what was written to it before the module says so.
+    fn exchange(&mut self, bytes: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let shelf = self.shelf.lock();
+        let wanted = shelf.scene(crate::PRESENT)?.unwrap_or_default();
+        if self.bench.lock().present().first().map(Chip::tid).unwrap_or_default() != wanted {
+            self.bench.lock().replace(shelf.get(&wanted)?.into_iter().collect());
+        }
+        let writes = self.bench.lock().writes;
+        let reply = self.module.receive(bytes);
+        let bench = self.bench.lock();
+        bench.present().iter().filter(|_| bench.writes != writes).try_for_each(|tag| shelf.put(tag))?;
+        Ok(reply)
+    }
+}
+
+impl BytePort for VirtualPort {
+    fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        let reply = self.exchange(bytes).context(Code::SandboxFailed)?;
+        self.unread.extend(reply);
+        Ok(())
+    }
+
+    fn receive(&mut self, buffer: &mut Vec<u8>, patience: Duration) -> Result<bool> {
+        let heard = !self.unread.is_empty();
+        std::thread::sleep(if heard { Duration::ZERO } else { patience });
+        buffer.append(&mut self.unread);
+        Ok(heard)
+    }
+}

@@ -1,0 +1,153 @@
+## Words that the window, the command line and documents share
+
+environment-treinamento = Training
+environment-homologacao = Acceptance testing
+environment-producao = Production
+operation-initialise = Initialisation
+operation-bind = Binding
+overdue = Open for too long
+days-left =
+    { $days ->
+        [0] Expires today
+        [one] Expires in 1 day
+       *[other] Expires in { $days } days
+    }
+pin-pad = Type the PIN on the reader's keypad.
+stock-days =
+    { $days ->
+        [0] Covers less than a day offline
+        [one] Covers 1 day offline
+       *[other] Covers { $days } days offline
+    }
+tags-exported =
+    { $count ->
+        [0] No tag exported.
+        [one] 1 tag exported.
+       *[other] { $count } tags exported.
+    }
+tags-imported =
+    { $count ->
+        [0] No new tag in the list.
+        [one] 1 tag imported.
+       *[other] { $count } tags imported.
+    }
+doubts-exported =
+    { $count ->
+        [0] No request is in doubt.
+        [one] 1 doubt exported.
+       *[other] { $count } doubts exported.
+    }
+
+## A request's state, and what it waits for
+
+state-held = Held
+state-queued = Queued
+state-sending = Sending
+state-polling = Pending
+state-done = Done
+state-refused = Refused
+state-in_doubt = In doubt
+state-exhausted = Exhausted
+state-withdrawn = Withdrawn
+state-abandoned = Abandoned
+wait-undo = There is still time to undo it
+wait-sender = Waits for the window or “ivce queue run”
+wait-key = Waits for the certificate
+wait-link = Waits for the connection
+wait-turn = Waits for its turn
+wait-retry = Waits for the next try
+wait-reply = Waits for the reply
+wait-grant = Waits for the back office's grant
+wait-query = Asking the back office
+wait-person = Waits for a decision
+
+## A tag's state
+
+tag-blank = Blank
+tag-requested = Requested
+tag-granted = To be written
+tag-ready = Ready
+tag-dispatched = At another station
+tag-fitted = Fitted
+tag-bound = Bound
+tag-refused = Refused
+tag-scrapped = Scrapped
+standing-blank = Blank tag
+standing-foreign = Tag from elsewhere
+standing-not_allowed = Kind of tag not allowed
+standing-requested = Waiting for the grant
+standing-granted = To be written
+standing-ready = Tag ready
+standing-altered = Tag altered
+standing-fitted = Tag already fitted
+standing-bound = Tag already bound
+standing-refused = Tag refused
+standing-scrapped = Tag scrapped
+
+## A tag's history
+
+moment-opened_initialise = Initialisation requested
+moment-opened_bind = Binding confirmed at the station
+moment-signed = Message signed
+moment-unsigned = Signature dropped, as the certificate changed
+moment-moved = Moved to the new contract
+moment-released = Released for sending
+moment-sent = Sent
+moment-returned = Back in the queue, unprocessed
+moment-deferred = No result yet
+moment-rescheduled = Next try moved
+moment-accepted = Received by the back office
+moment-done = Carried out by the back office
+moment-refused = Refused
+moment-doubted = Left in doubt
+moment-exhausted = Attempts ran out
+moment-requeued = Queued again
+moment-withdrawn = Withdrawn
+moment-abandoned = Abandoned
+moment-cleared = Overwriting its earlier contents allowed
+moment-write_begun = Write begun
+moment-written = Written and verified
+moment-adopted = Taken in from another station
+moment-dispatched = Sent to another station
+moment-read_tested = Read test passed
+moment-read_failed = Read test failed
+moment-scrapped = Scrapped
+
+## The doctor's steps
+
+step-folder = Data folder
+step-clock = Clock
+step-pcsc = Smart-card service (PC/SC)
+step-programmer = Programmer
+step-module = Card driver
+step-certificate = Certificate
+step-setup = Contract, address and client id
+step-dns = Server name (DNS)
+step-proxy = Proxy
+step-tls = Secure connection (TLS)
+step-backoffice = Back office
+
+## A vehicle's fields
+
+field-placa = Plate
+field-renavam = RENAVAM
+field-chassi = Chassis number
+field-uf = State
+field-exercicio = Licensing year
+field-ano_fabricacao = Year made
+field-ano_modelo = Model year
+field-marca_modelo = Make / model / version
+field-especie = Species
+field-tipo = Type
+field-categoria = Category
+field-carroceria = Body
+field-cor = Colour
+field-combustivel = Fuel
+field-motor = Engine number
+field-eixos = Axles
+field-pbt_kg = Gross weight (t)
+field-cmt_kg = Towing limit (t)
+field-capacidade_kg = Payload (t)
+field-proprietario_nome = Owner's name
+field-proprietario_documento = CPF / CNPJ
+field-telefone = Driver's phone

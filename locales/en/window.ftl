@@ -1,0 +1,290 @@
+## Everywhere
+
+screens = Screens
+screen-install = Install
+screen-prepare = Prepare tags
+screen-queue = Queue
+screen-stock = Stock
+screen-settings = Settings
+cannot-open = The data could not be opened
+actions = Actions
+back = Back
+close = Close
+details = Details
+history = History
+just-now = just now
+next = Next
+open = Open
+page-range = { $from } to { $to } of { $total }
+previous = Previous
+reason = Reason
+save = Save
+saved = Saved.
+choose-file = Choose the file
+since = Since
+state = State
+tag = Tag
+try-again = Try now
+working = Please wait…
+
+## Banner and status bar
+
+no-fiscal-value = no fiscal value
+present-blank = Present a new tag
+swap-for-blank = Swap for a new tag
+present-from-stock = Present one from stock
+remove-tag = Remove the tag
+cut-network = Cut the network
+restore-network = Restore the network
+lose-reply = Lose a reply
+reply-will-be-lost = The next binding's reply will be lost.
+bar-programmer = Programmer
+bar-key = Certificate
+bar-link = Back office
+bar-queue = Queue
+bar-stock = Stock
+programmer-virtual = Virtual
+programmer-pcsc = PC/SC (NFC)
+programmer-m100 = M100 / R200
+programmer-mercury = ThingMagic
+key-unknown = Checking
+key-needs_pin = Type the PIN
+key-needs_password = Type the password
+key-unlocked = Unlocked
+link-unknown = Checking
+link-online = Connected
+link-offline = Offline
+link-paused = Sending paused
+open-requests =
+    { $count ->
+        [0] Up to date
+        [one] 1 request
+       *[other] { $count } requests
+    }
+need-decision =
+    { $count ->
+        [one] 1 to decide
+       *[other] { $count } to decide
+    }
+ready-tags =
+    { $count ->
+        [0] None ready
+        [one] 1 ready
+       *[other] { $count } ready
+    }
+clock-is-right = The clock is right
+work-waits-for-key = Requests are waiting to be signed.
+
+## Unlocking
+
+unlock = Unlock
+unlock-title = Unlock the certificate
+lock = Lock
+pin = Card PIN
+certificate-password = Certificate password
+sure-of-pin = I am sure of this PIN
+pin-count-low = A wrong PIN has already been tried on this card.
+
+## The tag on the programmer
+
+no-tag = No tag
+    .hint = Put a tag on the programmer.
+advice-blank = It must be initialised before it goes on a vehicle.
+advice-adopt = If another station initialised it, it can be bound. The supervisor will be told.
+advice-foreign = It already has data or a password. Set it aside.
+advice-not_allowed = The contract does not allow this family of tags.
+advice-requested = Leave it on the programmer. It must not leave the shop unwritten.
+advice-batch-requested = Wait for the write, or go on to the next and bring this one back later.
+advice-granted = Writing. Do not move the tag.
+advice-ready = Fill in the vehicle and bind.
+advice-batch-ready = Go on to the next.
+advice-altered = It no longer holds what was written. Scrap it.
+advice-fitted = It belongs to vehicle { $placa }.
+advice-bound = It belongs to vehicle { $placa }.
+advice-refused = The back office refused this tag's last request.
+advice-scrapped = It can no longer be used.
+initialise = Initialise
+overwrite = Erase and initialise
+    .hint = The contents below will be lost. If the tag belongs to another system, it stops working there.
+see-request = See the request
+choose-programmer = Choose the programmer
+type-tag = Type the tag's id
+    .hint = Type it, or scan its barcode, twice: a wrong id costs a tag.
+tag-id = Tag id (TID)
+tag-id-again = The id again
+use-this-tag = Use this tag
+typed-tag = Typed tag
+    .hint = If this station did not prepare it, the supervisor will be told.
+correcting = Correcting a binding
+    .hint = The tag stays on the vehicle, and need not be read.
+use-programmer = Back to the programmer
+
+## Instalar
+
+sample-truck = Sample truck
+clear-form = Clear
+bind = Bind
+confirm-title = Does this tag go on this vehicle?
+    .hint = Once sent, a wrong binding can be mended only with another tag.
+confirm-bind = Confirm the binding
+checked-against-crlv = I checked it against the CRLV.
+receipt-held = Binding recorded
+    .hint =
+    { $count ->
+        [0] Sending.
+        [one] Sending starts in 1 second.
+       *[other] Sending starts in { $count } seconds.
+    }
+receipt-waiting = Binding queued
+    .hint = { $wait }. The vehicle can leave.
+receipt-done = Binding confirmed
+    .hint = The back office agreed. The tag is active.
+receipt-refused = Binding refused
+    .hint = Correct it before the vehicle leaves.
+receipt-in_doubt = Binding in doubt
+    .hint = It is not known whether the back office recorded it. A supervisor must decide.
+receipt-exhausted = Binding not sent
+    .hint = The back office put it off too many times.
+receipt-withdrawn = Binding undone
+receipt-abandoned = Binding abandoned
+test-read = Test the read
+next-vehicle = Next vehicle
+next-same-owner = Another of the same owner
+
+## Preparar tags and Estoque
+
+start-batch = Start a batch
+stop-batch = End the batch
+batch-intro = Ready tags can be fitted with no network
+    .hint = Start the batch and present the tags one by one, with no keys. One beep: requested. Two, rising: ready. Three low ones: look at the screen.
+in-this-batch = Ready in this batch
+second-pass = Granted, to be written
+ready-in-stock = Ready in stock
+stock-low = The stock of ready tags is low. Prepare more while there is a network.
+stock-no-rate = No recent fittings to estimate from
+no-tags = No tag in this state
+origin-imported = imported
+origin-unverified = unverified
+import-tags = Import a list
+export-tags = Send to another station
+    .hint = The tags prepared last are the ones that go, and they leave this stock. Take the file with them, and import it there.
+tag-list-file = ready-tags
+how-many = How many tags
+
+## Fila
+
+filter-open = Open
+filter-attention = To decide
+filter-all = All
+queue-empty-open = Nothing in the queue
+    .hint = All that was done here has reached the back office.
+queue-empty-attention = Nothing to decide
+queue-empty-all = No requests yet
+    .hint = Start by preparing a tag.
+request = Request
+waits-for = What it waits for
+opened = Opened
+next-try = Next try
+decide = Decide
+call-back = Call the vehicle back: { $phone }
+export-doubts = Export doubts
+doubts-file = doubts
+doubt-explained = The request left, and it is not known whether the back office carried it out. Ask them, and enter the answer here.
+identifier = IVC-e identifier
+token = Token
+overridden = Warning confirmed
+xml-sent = XML sent
+xml-received = Reply received
+undo = Undo
+already-glued = The tag is already glued, and will be scrapped
+action-send_now = Send now
+action-withdraw = Withdraw
+    .hint = The back office never hears of this request.
+action-retry = Try again
+action-resend = Resend
+    .hint = The same message goes again. Do this if the back office says that it never came.
+action-confirm_done = It was carried out
+    .hint = Enter this only if the back office confirmed it.
+action-enter_identifier = Enter the identifier
+    .hint = Type exactly what the back office gave: it is what will be written to the tag.
+action-enter_token = Enter the token
+    .hint = With the token, polling goes on by itself.
+action-confirm_refused = It was refused
+    .hint = Enter this only if the back office confirmed it. The request can then be corrected.
+action-abandon = Abandon the tag
+    .hint = The request is closed with no answer, and the tag is scrapped.
+action-correct = Correct and resubmit
+action-resubmit = Ask again
+action-scrap = Scrap the tag
+    .hint = It can never be used at this station again.
+
+## Configuração
+
+section-environment = Environment
+    .hint = Each environment has its own data, and nothing passes from one to another.
+section-certificate = Certificate
+    .hint = It signs each request. The back office must register the public key before the first send.
+section-programmer = Programmer
+    .hint = Vehicle tags are UHF. PC/SC readers reach only NFC tags, at 13.56 MHz.
+section-contract = Contract
+    .hint = It defines the fields and codes of each message.
+section-connection = Connection
+    .hint = The back office gives the address and the client id.
+section-doctor = Diagnosis
+    .hint = It tests each link, from the data folder to the back office.
+section-preferences = Preferences
+about-treinamento = A simulated back office, programmer and certificate. It needs nothing.
+about-homologacao = The back office's test service. Tags get a practice mark, and can be used again.
+about-producao = Real work. Tags are written and protected with a password.
+in-use = In use
+switch = Switch
+switch-to = Switch to { $name }
+left-behind =
+    { $count ->
+        [one] 1 open request waits until you return to this environment.
+       *[other] { $count } open requests wait until you return to this environment.
+    }
+search-cards = Search cards and tokens
+pick-module = Pick the driver
+pick-key-file = Use an A1 file
+keep-in-keyring = Keep the password in the system's keyring
+export-public-key = Export the public key
+public-key-file = public-key
+use-this = Use this one
+use-as = Use as { $name }
+forget = Remove
+answering = Answering
+connectors = Ports and readers
+no-connectors = No port or reader was found. Plug in the programmer and search again.
+search-again = Search again
+load-contract = Load a contract folder
+use-shipped = Use the shipped contract
+reconstructed = Reconstructed
+reconstructed-title = Use a reconstructed contract in Produção?
+    .hint = Its fields and codes were inferred from an incomplete manual, and it has never been tested with the real back office.
+reconstructed-accept = I understand that requests may be refused
+address = Back office address
+client-id = Client id
+timeout = Wait for a reply (s)
+proxy-system = The system's
+proxy-direct = None
+proxy-manual = Another
+proxy-address = Proxy address
+proxy-user = User
+proxy-password = Password (to the keyring)
+allow-plain-http = Allow http://, where the data travels unprotected
+trusted-root = Trusted root
+add-root = Add a root certificate
+language = Language
+preference-undo_s = Time to undo a binding (s)
+preference-overdue_h = Flag a request open for over (h)
+preference-stock_days = Least stock (days offline)
+start-here = Start here: { $step }
+then = Then: { $step }
+all-fine = All is in order.
+finding-fine = Fine
+finding-skipped = Not tested
+finding-broken = Broken
+test-again = Test again
+save-report = Save the report
+report-file = diagnosis

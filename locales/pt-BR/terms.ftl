@@ -1,0 +1,153 @@
+## Words that the window, the command line and documents share
+
+environment-treinamento = Treinamento
+environment-homologacao = Homologação
+environment-producao = Produção
+operation-initialise = Inicialização
+operation-bind = Vínculo
+overdue = Aberto há tempo demais
+days-left =
+    { $days ->
+        [0] Vence hoje
+        [one] Vence em 1 dia
+       *[other] Vence em { $days } dias
+    }
+pin-pad = Digite o PIN no teclado da leitora.
+stock-days =
+    { $days ->
+        [0] Cobre menos de um dia sem rede
+        [one] Cobre 1 dia sem rede
+       *[other] Cobre { $days } dias sem rede
+    }
+tags-exported =
+    { $count ->
+        [0] Nenhuma tag exportada.
+        [one] 1 tag exportada.
+       *[other] { $count } tags exportadas.
+    }
+tags-imported =
+    { $count ->
+        [0] Nenhuma tag nova na lista.
+        [one] 1 tag importada.
+       *[other] { $count } tags importadas.
+    }
+doubts-exported =
+    { $count ->
+        [0] Nenhum pedido em dúvida.
+        [one] 1 dúvida exportada.
+       *[other] { $count } dúvidas exportadas.
+    }
+
+## A request's state, and what it waits for
+
+state-held = Retido
+state-queued = Na fila
+state-sending = Enviando
+state-polling = Em análise
+state-done = Concluído
+state-refused = Recusado
+state-in_doubt = Em dúvida
+state-exhausted = Sem tentativas
+state-withdrawn = Retirado
+state-abandoned = Abandonado
+wait-undo = Ainda dá tempo de desfazer
+wait-sender = Aguarda a janela ou “ivce queue run”
+wait-key = Aguarda o certificado
+wait-link = Aguarda a conexão
+wait-turn = Aguarda a vez
+wait-retry = Aguarda a próxima tentativa
+wait-reply = Aguarda a resposta
+wait-grant = Aguarda a autorização do back office
+wait-query = Consultando o back office
+wait-person = Aguarda uma decisão
+
+## A tag's state
+
+tag-blank = Em branco
+tag-requested = Solicitada
+tag-granted = Falta gravar
+tag-ready = Pronta
+tag-dispatched = Em outro posto
+tag-fitted = Instalada
+tag-bound = Vinculada
+tag-refused = Recusada
+tag-scrapped = Descartada
+standing-blank = Tag em branco
+standing-foreign = Tag de outra origem
+standing-not_allowed = Tipo de tag não aceito
+standing-requested = Aguardando autorização
+standing-granted = Falta gravar
+standing-ready = Tag pronta
+standing-altered = Tag alterada
+standing-fitted = Tag já instalada
+standing-bound = Tag já vinculada
+standing-refused = Tag recusada
+standing-scrapped = Tag descartada
+
+## A tag's history
+
+moment-opened_initialise = Inicialização solicitada
+moment-opened_bind = Vínculo confirmado no posto
+moment-signed = Mensagem assinada
+moment-unsigned = Assinatura descartada, pois o certificado mudou
+moment-moved = Passou para o novo contrato
+moment-released = Liberado para envio
+moment-sent = Enviado
+moment-returned = Voltou à fila sem ser processado
+moment-deferred = Ainda sem resultado
+moment-rescheduled = Próxima tentativa remarcada
+moment-accepted = Recebido pelo back office
+moment-done = Concluído pelo back office
+moment-refused = Recusado
+moment-doubted = Ficou em dúvida
+moment-exhausted = As tentativas acabaram
+moment-requeued = Recolocado na fila
+moment-withdrawn = Retirado da fila
+moment-abandoned = Abandonado
+moment-cleared = Autorizado apagar o conteúdo anterior
+moment-write_begun = Gravação iniciada
+moment-written = Gravada e conferida
+moment-adopted = Recebida de outro posto
+moment-dispatched = Enviada a outro posto
+moment-read_tested = Teste de leitura aprovado
+moment-read_failed = Teste de leitura reprovado
+moment-scrapped = Descartada
+
+## The doctor's steps
+
+step-folder = Pasta de dados
+step-clock = Relógio
+step-pcsc = Serviço de cartões (PC/SC)
+step-programmer = Gravador
+step-module = Driver do cartão
+step-certificate = Certificado
+step-setup = Contrato, endereço e cliente
+step-dns = Nome do servidor (DNS)
+step-proxy = Proxy
+step-tls = Conexão segura (TLS)
+step-backoffice = Back office
+
+## A vehicle's fields
+
+field-placa = Placa
+field-renavam = Código RENAVAM
+field-chassi = Chassi
+field-uf = UF
+field-exercicio = Exercício
+field-ano_fabricacao = Ano fabricação
+field-ano_modelo = Ano modelo
+field-marca_modelo = Marca / modelo / versão
+field-especie = Espécie
+field-tipo = Tipo
+field-categoria = Categoria
+field-carroceria = Carroceria
+field-cor = Cor predominante
+field-combustivel = Combustível
+field-motor = Motor
+field-eixos = Eixos
+field-pbt_kg = Peso bruto total (t)
+field-cmt_kg = CMT (t)
+field-capacidade_kg = Capacidade (t)
+field-proprietario_nome = Nome do proprietário
+field-proprietario_documento = CPF / CNPJ
+field-telefone = Telefone do motorista

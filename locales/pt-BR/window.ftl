@@ -1,0 +1,290 @@
+## Everywhere
+
+screens = Telas
+screen-install = Instalar
+screen-prepare = Preparar tags
+screen-queue = Fila
+screen-stock = Estoque
+screen-settings = Configuração
+cannot-open = Não foi possível abrir os dados
+actions = Ações
+back = Voltar
+close = Fechar
+details = Detalhes
+history = Histórico
+just-now = agora
+next = Próxima
+open = Abrir
+page-range = { $from } a { $to } de { $total }
+previous = Anterior
+reason = Motivo
+save = Salvar
+saved = Salvo.
+choose-file = Escolher o arquivo
+since = Desde
+state = Situação
+tag = Tag
+try-again = Tentar agora
+working = Aguarde…
+
+## Banner and status bar
+
+no-fiscal-value = sem valor fiscal
+present-blank = Pôr tag nova
+swap-for-blank = Trocar por tag nova
+present-from-stock = Pôr tag do estoque
+remove-tag = Tirar a tag
+cut-network = Cortar a rede
+restore-network = Religar a rede
+lose-reply = Perder uma resposta
+reply-will-be-lost = A resposta do próximo vínculo vai se perder.
+bar-programmer = Gravador
+bar-key = Certificado
+bar-link = Back office
+bar-queue = Fila
+bar-stock = Estoque
+programmer-virtual = Virtual
+programmer-pcsc = PC/SC (NFC)
+programmer-m100 = M100 / R200
+programmer-mercury = ThingMagic
+key-unknown = Verificando
+key-needs_pin = Digite o PIN
+key-needs_password = Digite a senha
+key-unlocked = Desbloqueado
+link-unknown = Verificando
+link-online = Conectado
+link-offline = Sem conexão
+link-paused = Envio pausado
+open-requests =
+    { $count ->
+        [0] Em dia
+        [one] 1 pedido
+       *[other] { $count } pedidos
+    }
+need-decision =
+    { $count ->
+        [one] 1 para decidir
+       *[other] { $count } para decidir
+    }
+ready-tags =
+    { $count ->
+        [0] Nenhuma pronta
+        [one] 1 pronta
+       *[other] { $count } prontas
+    }
+clock-is-right = O relógio está certo
+work-waits-for-key = Há pedidos aguardando assinatura.
+
+## Unlocking
+
+unlock = Desbloquear
+unlock-title = Desbloquear o certificado
+lock = Bloquear
+pin = PIN do cartão
+certificate-password = Senha do certificado
+sure-of-pin = Tenho certeza deste PIN
+pin-count-low = Já houve erro de PIN neste cartão.
+
+## The tag on the programmer
+
+no-tag = Nenhuma tag
+    .hint = Coloque uma tag no gravador.
+advice-blank = Ela precisa ser inicializada antes de ir para um veículo.
+advice-adopt = Se foi inicializada em outro posto, pode ser vinculada. O supervisor será avisado.
+advice-foreign = Ela já tem dados ou senha. Separe-a.
+advice-not_allowed = O contrato não aceita esta família de tags.
+advice-requested = Deixe-a no gravador. Ela não pode sair do posto antes de ser gravada.
+advice-batch-requested = Espere a gravação ou passe para a próxima e traga esta de volta depois.
+advice-granted = Gravando. Não mexa na tag.
+advice-ready = Preencha o veículo e vincule.
+advice-batch-ready = Pode passar para a próxima.
+advice-altered = O conteúdo não é mais o que foi gravado. Descarte-a.
+advice-fitted = Ela é do veículo { $placa }.
+advice-bound = Ela é do veículo { $placa }.
+advice-refused = O back office recusou o último pedido desta tag.
+advice-scrapped = Ela não pode mais ser usada.
+initialise = Inicializar
+overwrite = Apagar e inicializar
+    .hint = O conteúdo abaixo será perdido. Se a tag for de outro sistema, ela deixa de funcionar nele.
+see-request = Ver o pedido
+choose-programmer = Escolher o gravador
+type-tag = Digitar o número da tag
+    .hint = Digite ou leia o código de barras duas vezes: um número errado custa uma tag.
+tag-id = Número da tag (TID)
+tag-id-again = Repita o número
+use-this-tag = Usar esta tag
+typed-tag = Tag digitada
+    .hint = Se este posto não a preparou, o supervisor será avisado.
+correcting = Correção de vínculo
+    .hint = A tag continua no veículo e não precisa ser lida.
+use-programmer = Voltar ao gravador
+
+## Instalar
+
+sample-truck = Caminhão de exemplo
+clear-form = Limpar
+bind = Vincular
+confirm-title = Esta tag vai neste veículo?
+    .hint = Depois de enviado, um vínculo errado só se corrige com outra tag.
+confirm-bind = Confirmar vínculo
+checked-against-crlv = Conferi no CRLV.
+receipt-held = Vínculo registrado
+    .hint =
+    { $count ->
+        [0] Enviando.
+        [one] O envio começa em 1 segundo.
+       *[other] O envio começa em { $count } segundos.
+    }
+receipt-waiting = Vínculo na fila
+    .hint = { $wait }. O veículo já pode seguir.
+receipt-done = Vínculo confirmado
+    .hint = O back office confirmou. A tag está ativa.
+receipt-refused = Vínculo recusado
+    .hint = Corrija antes de liberar o veículo.
+receipt-in_doubt = Vínculo em dúvida
+    .hint = Não se sabe se o back office o registrou. Um supervisor precisa decidir.
+receipt-exhausted = Vínculo não enviado
+    .hint = O back office adiou vezes demais.
+receipt-withdrawn = Vínculo desfeito
+receipt-abandoned = Vínculo abandonado
+test-read = Testar a leitura
+next-vehicle = Próximo veículo
+next-same-owner = Outro do mesmo proprietário
+
+## Preparar tags and Estoque
+
+start-batch = Iniciar lote
+stop-batch = Encerrar lote
+batch-intro = Tags prontas podem ser instaladas sem rede
+    .hint = Inicie o lote e passe as tags uma a uma, sem tocar no teclado. Um bipe: pedido feito. Dois, subindo: tag pronta. Três graves: olhe a tela.
+in-this-batch = Prontas neste lote
+second-pass = Autorizadas, falta gravar
+ready-in-stock = Prontas em estoque
+stock-low = O estoque de tags prontas está baixo. Prepare mais enquanto há rede.
+stock-no-rate = Sem instalações recentes para estimar
+no-tags = Nenhuma tag nesta situação
+origin-imported = importada
+origin-unverified = não verificada
+import-tags = Importar lista
+export-tags = Enviar a outro posto
+    .hint = Seguem as tags preparadas por último, que saem deste estoque. Leve o arquivo com elas e importe-o no destino.
+tag-list-file = tags-prontas
+how-many = Quantas tags
+
+## Fila
+
+filter-open = Abertos
+filter-attention = Para decidir
+filter-all = Todos
+queue-empty-open = Nada na fila
+    .hint = Tudo o que foi feito aqui já chegou ao back office.
+queue-empty-attention = Nada para decidir
+queue-empty-all = Ainda não há pedidos
+    .hint = Comece preparando uma tag.
+request = Pedido
+waits-for = O que falta
+opened = Aberto
+next-try = Próx. tentativa
+decide = Decidir
+call-back = Chame o veículo de volta: { $phone }
+export-doubts = Exportar dúvidas
+doubts-file = duvidas
+doubt-explained = O pedido saiu, mas não se sabe se o back office o executou. Pergunte a ele e registre a resposta aqui.
+identifier = Identificador IVC-e
+token = Token
+overridden = Aviso confirmado
+xml-sent = XML enviado
+xml-received = Resposta recebida
+undo = Desfazer
+already-glued = A tag já foi colada e será descartada
+action-send_now = Enviar agora
+action-withdraw = Retirar da fila
+    .hint = O back office não chega a saber deste pedido.
+action-retry = Tentar de novo
+action-resend = Reenviar
+    .hint = A mesma mensagem sai de novo. Faça isso se o back office disser que não a recebeu.
+action-confirm_done = Foi executado
+    .hint = Registre isto só se o back office confirmou.
+action-enter_identifier = Informar identificador
+    .hint = Digite exatamente o que o back office informou: é o que será gravado na tag.
+action-enter_token = Informar token
+    .hint = Com o token, a consulta continua sozinha.
+action-confirm_refused = Foi recusado
+    .hint = Registre isto só se o back office confirmou. Depois será possível corrigir o pedido.
+action-abandon = Abandonar a tag
+    .hint = O pedido é encerrado sem resposta e a tag é descartada.
+action-correct = Corrigir e reenviar
+action-resubmit = Pedir de novo
+action-scrap = Descartar a tag
+    .hint = Ela não poderá mais ser usada neste posto.
+
+## Configuração
+
+section-environment = Ambiente
+    .hint = Cada ambiente tem os seus dados, e nada passa de um para outro.
+section-certificate = Certificado
+    .hint = Assina cada pedido. O back office precisa cadastrar a chave pública antes do primeiro envio.
+section-programmer = Gravador
+    .hint = Tags de veículo são UHF. Leitoras PC/SC só alcançam tags NFC de 13,56 MHz.
+section-contract = Contrato
+    .hint = Define os campos e os códigos de cada mensagem.
+section-connection = Conexão
+    .hint = O endereço e o identificador são informados pelo back office.
+section-doctor = Diagnóstico
+    .hint = Testa cada elo, da pasta de dados ao back office.
+section-preferences = Preferências
+about-treinamento = Back office, gravador e certificado simulados. Não precisa de nada.
+about-homologacao = O serviço de testes do back office. As tags recebem uma marca de teste e podem ser reaproveitadas.
+about-producao = Trabalho de verdade. As tags são gravadas e protegidas por senha.
+in-use = Em uso
+switch = Mudar
+switch-to = Mudar para { $name }
+left-behind =
+    { $count ->
+        [one] 1 pedido aberto fica parado até você voltar a este ambiente.
+       *[other] { $count } pedidos abertos ficam parados até você voltar a este ambiente.
+    }
+search-cards = Procurar cartões e tokens
+pick-module = Escolher o driver
+pick-key-file = Usar arquivo A1
+keep-in-keyring = Guardar a senha no chaveiro do sistema
+export-public-key = Exportar chave pública
+public-key-file = chave-publica
+use-this = Usar este
+use-as = Usar como { $name }
+forget = Remover
+answering = Respondendo
+connectors = Portas e leitoras
+no-connectors = Nenhuma porta ou leitora encontrada. Conecte o gravador e procure de novo.
+search-again = Procurar de novo
+load-contract = Carregar pasta de contrato
+use-shipped = Usar o contrato incluído
+reconstructed = Reconstruído
+reconstructed-title = Usar um contrato reconstruído em Produção?
+    .hint = Os campos e códigos dele foram deduzidos de um manual incompleto, e ele nunca foi testado com o back office real.
+reconstructed-accept = Entendo que os pedidos podem ser recusados
+address = Endereço do back office
+client-id = Identificador de cliente
+timeout = Espera pela resposta (s)
+proxy-system = O do sistema
+proxy-direct = Nenhum
+proxy-manual = Outro
+proxy-address = Endereço do proxy
+proxy-user = Usuário
+proxy-password = Senha (vai ao chaveiro)
+allow-plain-http = Permitir http://, em que os dados trafegam sem proteção
+trusted-root = Raiz confiável
+add-root = Adicionar certificado raiz
+language = Idioma
+preference-undo_s = Tempo para desfazer um vínculo (s)
+preference-overdue_h = Avisar de pedido aberto há mais de (h)
+preference-stock_days = Estoque mínimo (dias sem rede)
+start-here = Comece por aqui: { $step }
+then = Depois: { $step }
+all-fine = Tudo em ordem.
+finding-fine = Em ordem
+finding-skipped = Não testado
+finding-broken = Com problema
+test-again = Testar de novo
+save-report = Salvar relatório
+report-file = diagnostico
