@@ -1,0 +1,111 @@
+//! The window's shell. It passes commands to the station and tells the page when something changed.
+
+#![windows_subsystem = "windows"]
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, Weak},
+    thread,
+    time::Duration,
+};
+
+use domain::{Code, Context, Environment, Problem, Result};
+use parking_lot::Mutex;
+use serde_json::Value;
+use station::{Duties, Folder, Policy, Station, command::Command};
+use tauri::{AppHandle, Emitter, Manager, RunEvent};
+use training::{Console, Control, Scene};
+
+/// The page hears of changes at most this often.
+const ANNOUNCE_EVERY: Duration = Duration::from_millis(25);
+
+/// An open environment. The duties stop first, while the simulated world that they may be using is still there.
+struct Session {
+    _duties: Duties,
+    console: Arc<Console>,
+}
+
+struct Shell {
+    data: Option<PathBuf>,
+    session: Mutex<Option<Session>>,
+}
+
+impl Shell {
+    /// Opens the folder on first use. A failure reaches the page like any other, and the next call tries again.
+    fn console(&self, app: &AppHandle) -> Result<Arc<Console>> {
+        let mut session = self.session.lock();
+        if let Some(open) = &*session {
+            return Ok(open.console.clone());
+        }
+        let folder = Folder::locate(self.data.clone())?;
+        let console = Arc::new(Console::open(folder.clone(), folder.environment()?)?);
+        announce_changes(app.clone(), Arc::downgrade(&console.station));
+        *session =
+            Some(Session { _duties: Duties::start(&console.station, Policy::default()), console: console.clone() });
+        Ok(console)
+    }
+}
+
+fn announce_changes(app: AppHandle, station: Weak<Station>) {
+    thread::spawn(move || {
+        let mut seen = 0;
+        while let Some(count) = station.upgrade().map(|station| station.wait_for_change(seen, Duration::from_secs(1))) {
+            if std::mem::replace(&mut seen, count) != count {
+                let _ = app.emit("changed", ());
+                thread::sleep(ANNOUNCE_EVERY);
+            }
+        }
+    });
+}
+
+/// Commands wait for disks, cards and programmers, so none runs on the window's thread.
+async fn off_thread<T: Send + 'static>(
+    app: AppHandle,
+    work: impl FnOnce(&Shell, &AppHandle) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tauri::async_runtime::spawn_blocking(move || work(&app.state(), &app)).await.context(Code::Unexpected)?
+}
+
+#[tauri::command]
+async fn station(app: AppHandle, command: Command) -> Result<Value, Problem> {
+    off_thread(app, |shell, app| shell.console(app)?.station.dispatch(command)).await
+}
+
+#[tauri::command]
+async fn training(app: AppHandle, control: Control) -> Result<Scene, Problem> {
+    off_thread(app, |shell, app| shell.console(app)?.control(control)).await
+}
+
+#[tauri::command]
+async fn switch_environment(app: AppHandle, environment: Environment) -> Result<(), Problem> {
+    off_thread(app, move |shell, _| {
+        let mut session = shell.session.lock();
+        Folder::locate(shell.data.clone())?.choose_environment(environment)?;
+        *session = None;
+        Ok(())
+    })
+    .await
+}
+
+fn main() {
+    station::serve_if_worker();
+    let given = std::env::args_os().skip_while(|argument| argument != "--data").nth(1);
+    let data = given.or_else(|| std::env::var_os("IVCE_DATA")).map(PathBuf::from);
+    tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(Shell { data, session: Mutex::default() })
+        .invoke_handler(tauri::generate_handler![station, training, switch_environment])
+        .setup(|app| {
+            // The station opens while the page is still loading.
+            let app = app.handle().clone();
+            thread::spawn(move || app.state::<Shell>().console(&app).map(drop));
+            Ok(())
+        })
+        .build(tauri::generate_context!())
+        .expect("the window could not be created")
+        .run(|app, event| {
+            if let RunEvent::Exit = event {
+                *app.state::<Shell>().session.lock() = None;
+            }
+        });
+}

@@ -1,0 +1,154 @@
+<script lang="ts">
+  import Boxes from '@lucide/svelte/icons/boxes';
+  import ListChecks from '@lucide/svelte/icons/list-checks';
+  import Nfc from '@lucide/svelte/icons/nfc';
+  import Settings2 from '@lucide/svelte/icons/settings-2';
+  import Truck from '@lucide/svelte/icons/truck';
+
+  import logo from '../../../icons/icon.svg';
+  import { go, place, setStatus, type Screen } from '../app.svelte';
+  import Install from '../screens/install/Install.svelte';
+  import Prepare from '../screens/Prepare.svelte';
+  import Queue from '../screens/queue/Queue.svelte';
+  import RequestPanel from '../screens/queue/RequestPanel.svelte';
+  import Settings from '../screens/settings/Settings.svelte';
+  import Stock from '../screens/Stock.svelte';
+  import { number, t } from '../text.svelte';
+  import type { Problem, Status } from '../types';
+  import Banner from './Banner.svelte';
+  import StatusBar from './StatusBar.svelte';
+  import Unlock from './Unlock.svelte';
+  import Warnings from './Warnings.svelte';
+
+  const { status, fault }: { status: Status; fault?: Problem } = $props();
+  setStatus(() => status);
+
+  const SCREENS = {
+    install: { icon: Truck, View: Install },
+    prepare: { icon: Nfc, View: Prepare },
+    queue: { icon: ListChecks, View: Queue },
+    stock: { icon: Boxes, View: Stock },
+    settings: { icon: Settings2, View: Settings },
+  };
+  const names = Object.keys(SCREENS) as Screen[];
+  const { View } = $derived(SCREENS[place.screen]);
+  const counts: Partial<Record<Screen, number>> = $derived({ queue: status.open });
+
+  function onkeydown(event: KeyboardEvent): void {
+    // AltGr, which Brazilian keyboards use for ¹ ² ³, arrives as Ctrl+Alt on Windows.
+    const screen = event.altKey && !event.ctrlKey ? names[Number(event.key) - 1] : undefined;
+    if (screen) go(screen);
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="frame">
+  <nav aria-label={t('screens')}>
+    <p class="brand"><img src={logo} alt="" /><span>IVC-e Console</span></p>
+    {#each names as name, index (name)}
+      {const { icon: Icon } = $derived(SCREENS[name])}
+      <button
+        class="quiet"
+        aria-current={place.screen === name ? 'page' : undefined}
+        aria-keyshortcuts="Alt+{index + 1}"
+        title="{t(`screen-${name}`)} (Alt+{index + 1})"
+        onclick={() => go(name)}
+      >
+        <Icon size={19} />
+        <span class="name grow">{t(`screen-${name}`)}</span>
+        {#if counts[name]}<span class="count">{number(counts[name])}</span>{/if}
+      </button>
+    {/each}
+  </nav>
+  <Banner />
+  <main>
+    <Warnings {fault} />
+    <View />
+  </main>
+  <StatusBar />
+</div>
+
+{#if place.request !== undefined}
+  {#key place.request}<RequestPanel id={place.request} />{/key}
+{/if}
+{#if place.unlocking}<Unlock />{/if}
+
+<style>
+  .frame {
+    display: grid;
+    grid-template: 'nav banner' auto 'nav main' minmax(0, 1fr) 'status status' auto / auto minmax(0, 1fr);
+    height: 100vh;
+  }
+
+  nav {
+    display: flex;
+    flex-direction: column;
+    grid-area: nav;
+    gap: 2px;
+    width: 12.2rem;
+    padding: 0.7rem;
+    overflow-y: auto;
+    border-right: 1px solid var(--line);
+    background: var(--surface);
+  }
+
+  .brand {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+    padding: 0.2rem 0.4rem 1rem;
+    font-weight: 680;
+    letter-spacing: -0.02em;
+  }
+
+  img {
+    width: 1.9rem;
+  }
+
+  nav button {
+    gap: 0.65rem;
+    padding: 0 0.7rem;
+    color: var(--muted);
+    text-align: left;
+  }
+
+  nav button[aria-current] {
+    color: var(--ink);
+    background: var(--sunken);
+    font-weight: 650;
+  }
+
+  .count {
+    padding: 0 0.45rem;
+    border-radius: 1rem;
+    color: var(--wait);
+    background: var(--wait-soft);
+    font-size: 0.8rem;
+  }
+
+  main {
+    display: flex;
+    flex-direction: column;
+    grid-area: main;
+    gap: 0.85rem;
+    padding: 1rem 1.4rem;
+    overflow-y: auto;
+  }
+
+  main > :global(*) {
+    flex-shrink: 0;
+  }
+
+  @media (width < 1150px) {
+    nav {
+      width: auto;
+    }
+
+    .brand span,
+    .count,
+    .name {
+      display: none;
+    }
+  }
+</style>

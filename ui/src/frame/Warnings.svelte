@@ -1,0 +1,34 @@
+<script lang="ts">
+  import { getStatus, go, place } from '../app.svelte';
+  import Note from '../parts/Note.svelte';
+  import { call } from '../shell';
+  import { t } from '../text.svelte';
+  import type { Problem } from '../types';
+
+  const { fault }: { fault?: Problem } = $props();
+  const status = getStatus();
+  const { key, link, warnings, waits_for_key } = $derived(status());
+</script>
+
+{#if fault}<Note problem={fault} />{/if}
+{#each warnings as problem, index (index)}
+  <Note {problem} tone="warn">
+    {#if problem.code === 'clock-wrong'}
+      <button class="compact" onclick={() => call('ConfirmClock', {})}>{t('clock-is-right')}</button>
+    {:else if problem.code === 'contract-unconfirmed'}
+      <button class="compact" onclick={() => go('settings', 'contract')}>{t('section-contract')}</button>
+    {/if}
+  </Note>
+{/each}
+{#if link.state === 'paused'}
+  <Note problem={link.problem} tone="warn">
+    <button class="compact" onclick={() => call('RetryLink', {})}>{t('try-again')}</button>
+  </Note>
+{/if}
+{#if waits_for_key && key.state === 'unavailable'}
+  <Note problem={key.problem} tone="wait" />
+{:else if waits_for_key && key.state !== 'unknown'}
+  <Note text={t('work-waits-for-key')} tone="wait">
+    <button class="compact primary" onclick={() => (place.unlocking = true)}>{t('unlock')}</button>
+  </Note>
+{/if}

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  import { Task } from '../live.svelte';
+  import { t } from '../text.svelte';
+  import Note from './Note.svelte';
+
+  interface Props {
+    title: string;
+    /** The label of the button that submits. */
+    action: string;
+    ready?: boolean;
+    /** The dialog closes when this succeeds, and shows its problem otherwise. */
+    onsubmit: () => Promise<unknown>;
+    onclose: () => void;
+    children: Snippet;
+  }
+
+  const { title, action, ready = true, onsubmit, onclose, children }: Props = $props();
+  const id = $props.id();
+  const task = new Task();
+  let dialog: HTMLDialogElement;
+
+  $effect(() => {
+    dialog.showModal();
+    dialog.querySelector<HTMLElement>('input, textarea, select, [type="submit"]')?.focus();
+  });
+
+  async function submit(): Promise<void> {
+    await onsubmit();
+    dialog?.close();
+  }
+</script>
+
+<dialog class="card" bind:this={dialog} aria-labelledby={id} {onclose}>
+  <form class="stack" onsubmit={task.submit(submit)}>
+    <h2 {id}>{title}</h2>
+    {@render children()}
+    {#if task.problem}<Note problem={task.problem} />{/if}
+    <div class="row">
+      <button type="button" onclick={() => dialog.close()}>{t('back')}</button>
+      <button type="submit" class="primary" disabled={!ready} aria-busy={task.busy}>{action}</button>
+    </div>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 33rem;
+    margin: auto;
+    padding: 1.4rem;
+    color: inherit;
+    box-shadow: var(--shadow);
+    white-space: normal;
+  }
+
+  dialog::backdrop {
+    background: rgb(0 0 0 / 45%);
+  }
+
+  .row {
+    justify-content: flex-end;
+    margin-top: 0.4rem;
+  }
+
+  [aria-busy='true'] {
+    opacity: 0.7;
+    cursor: progress;
+  }
+</style>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import Nfc from '@lucide/svelte/icons/nfc';
+
+  import { hint, t } from '../text.svelte';
+  import { ICONS, STANDING_TONES } from '../tones';
+  import type { BenchView } from '../types';
+  import Note from './Note.svelte';
+  import TagId from './TagId.svelte';
+
+  /** `batch` is for hands-free work: larger, and with advice to go on to the next tag. */
+  const { bench, batch = false }: { bench?: BenchView; batch?: boolean } = $props();
+  const tag = $derived(bench?.tag);
+  const tone = $derived(tag ? (bench?.problem ? 'bad' : STANDING_TONES[tag.standing]) : 'plain');
+  const Icon = $derived(tag ? ICONS[tone] : Nfc);
+
+  const advice = $derived.by(() => {
+    if (!tag) return hint('no-tag');
+    if (tag.standing === 'foreign') return t(tag.can_bind && !batch ? 'advice-adopt' : 'advice-foreign');
+    const own = batch && (tag.standing === 'ready' || tag.standing === 'requested');
+    return t(`advice-${own ? 'batch-' : ''}${tag.standing}`, { placa: tag.known?.placa ?? '' });
+  });
+</script>
+
+<div class={['face', tone, { batch }]} aria-live="polite">
+  <span class="disc"><Icon size={batch ? 72 : 40} strokeWidth={1.6} /></span>
+  <h2>{t(tag ? `standing-${tag.standing}` : 'no-tag')}</h2>
+  {#if tag}<p class="id"><TagId tid={tag.tid} /></p>{/if}
+  {#if bench?.problem}
+    <Note problem={bench.problem} tone="warn" />
+  {:else}
+    <p class="muted">{advice}</p>
+    {#if tag?.standing === 'requested' && tag.request?.waits_for && tag.request.waits_for !== 'grant'}
+      <p class="small">{t(`wait-${tag.request.waits_for}`)}</p>
+    {/if}
+  {/if}
+</div>
+
+<style>
+  .face {
+    display: flex;
+    flex-direction: column;
+    align-items: center;
+    gap: 0.5rem;
+    padding: 0.8rem 0 0.3rem;
+    text-align: center;
+  }
+
+  .disc {
+    display: flex;
+    margin-bottom: 0.3rem;
+    padding: 1.3rem;
+    border-radius: 50%;
+    color: var(--tone);
+    background: var(--tone-soft);
+  }
+
+  h2 {
+    font-size: 1.25rem;
+  }
+
+  .batch {
+    font-size: 1.25rem;
+  }
+
+  .batch h2 {
+    font-size: 2.8rem;
+    letter-spacing: -0.03em;
+  }
+</style>

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { SvelteSet } from 'svelte/reactivity';
+
+  import { announce, getStatus, place, watchBench } from '../app.svelte';
+  import { Live } from '../live.svelte';
+  import Figure from '../parts/Figure.svelte';
+  import ScrapTag from '../parts/ScrapTag.svelte';
+  import TagFace from '../parts/TagFace.svelte';
+  import TypeTag from '../parts/TypeTag.svelte';
+  import { call } from '../shell';
+  import { play, type Sound } from '../sounds';
+  import { hint, t } from '../text.svelte';
+  import type { Standing, TypedTag } from '../types';
+
+  const status = getStatus();
+  let running = $state(false);
+  let typing = $state(false);
+  const bench = watchBench(() => (running ? 'batch' : 'watch'));
+  const stock = new Live(() => call('GetStock', {}));
+  const finished = new SvelteSet<string>();
+
+  /** Blank and granted pass by themselves in a moment, so they are silent. */
+  const SOUNDS: Partial<Record<Standing, Sound | null>> = {
+    blank: null,
+    granted: null,
+    requested: 'taken',
+    ready: 'ready',
+  };
+  const tid = $derived(bench.value?.tag?.tid);
+  const sound = $derived.by(() => {
+    const { tag, problem } = bench.value ?? {};
+    if (problem) return 'trouble';
+    return tag ? (tag.standing in SOUNDS ? SOUNDS[tag.standing] : 'trouble') : null;
+  });
+
+  $effect(() => {
+    if (!running || !sound) return;
+    if (tid && sound === 'ready') untrack(() => finished.add(tid));
+    play(sound);
+  });
+
+  function toggle(): void {
+    running = !running;
+    if (!running) return;
+    finished.clear();
+    place.unlocking = status().key.state.startsWith('needs');
+  }
+
+  async function initialiseTyped(tag: TypedTag): Promise<void> {
+    await call('InitialiseTyped', { tag });
+    announce(t('moment-opened_initialise'));
+  }
+</script>
+
+<div class="row">
+  <h1 class="grow">{t('screen-prepare')}</h1>
+  {#if bench.value?.keyed_elsewhere}<button onclick={() => (typing = true)}>{t('type-tag')}</button>{/if}
+  <button class={{ primary: !running }} onclick={toggle}>{t(running ? 'stop-batch' : 'start-batch')}</button>
+</div>
+<section class="card stack" aria-label={t('tag')}>
+  {#if running || bench.value?.tag}
+    <TagFace bench={bench.value} batch />
+    {#if tid && bench.value?.problem && bench.value.tag?.known?.can_scrap}<ScrapTag {tid} />{/if}
+  {:else}
+    <h2>{t('batch-intro')}</h2>
+    <p class="muted">{hint('batch-intro')}</p>
+  {/if}
+</section>
+<div class="row">
+  <Figure label={t('in-this-batch')} value={finished.size} />
+  <Figure label={t('standing-requested')} value={stock.value?.by_state.requested ?? 0} />
+  <Figure label={t('second-pass')} value={stock.value?.by_state.granted ?? 0} />
+  <Figure label={t('ready-in-stock')} value={status().stock.ready} />
+</div>
+
+{#if typing}<TypeTag onsubmit={initialiseTyped} onclose={() => (typing = false)} />{/if}
+
+<style>
+  section {
+    flex-grow: 1;
+    align-items: center;
+    justify-content: center;
+    text-align: center;
+  }
+
+  p {
+    max-width: 36rem;
+  }
+</style>

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { announce, go, place } from '../app.svelte';
+  import { Live, Task } from '../live.svelte';
+  import Badge from '../parts/Badge.svelte';
+  import Dialog from '../parts/Dialog.svelte';
+  import Empty from '../parts/Empty.svelte';
+  import Figure from '../parts/Figure.svelte';
+  import Note from '../parts/Note.svelte';
+  import Pager, { PAGE_SIZE } from '../parts/Pager.svelte';
+  import ScrapTag from '../parts/ScrapTag.svelte';
+  import Tabs from '../parts/Tabs.svelte';
+  import TagId from '../parts/TagId.svelte';
+  import { call, pickFile, pickSavePath } from '../shell';
+  import { hint, moment, number, t } from '../text.svelte';
+  import { TAG_TONES } from '../tones';
+  import type { TagState } from '../types';
+
+  const STATES = ['ready', 'granted', 'requested', 'fitted', 'bound', 'refused', 'dispatched', 'scrapped'] as const;
+
+  let shown = $state<TagState>('ready');
+  let offset = $state(0);
+  let exporting = $state<{ count: number }>();
+  const stock = new Live(() => call('GetStock', {}));
+  const tags = new Live(() => call('ListTags', { state: shown, page: { offset, limit: PAGE_SIZE } }));
+  const count = (state: TagState): number => stock.value?.by_state[state] ?? 0;
+  const task = new Task();
+
+  async function importList(): Promise<void> {
+    const path = await pickFile('json');
+    if (path) announce(t('tags-imported', { count: await call('ImportReadyTags', { path }) }));
+  }
+
+  async function exportList(): Promise<void> {
+    const path = await pickSavePath(t('tag-list-file'), 'json');
+    if (path)
+      announce(t('tags-exported', { count: await call('ExportReadyTags', { path, count: exporting?.count ?? null }) }));
+  }
+</script>
+
+<div class="row">
+  <h1 class="grow">{t('screen-stock')}</h1>
+  <button class="quiet" onclick={() => task.run(importList)}>{t('import-tags')}</button>
+  <button class="quiet" disabled={count('ready') === 0} onclick={() => (exporting = { count: count('ready') })}>
+    {t('export-tags')}
+  </button>
+  <button class="primary" onclick={() => go('prepare')}>{t('screen-prepare')}</button>
+</div>
+{#if task.problem}<Note problem={task.problem} />{/if}
+{#if stock.value}
+  {const { ready, days, low } = $derived(stock.value.cover)}
+  {#if low}<Note tone="warn" text={t('stock-low')} />{/if}
+  <div class="row">
+    <Figure
+      label={t('ready-in-stock')}
+      value={ready}
+      remark={days === null ? t('stock-no-rate') : t('stock-days', { days })}
+    />
+    <Figure label={t('second-pass')} value={count('granted')} />
+    <Figure label={t('standing-requested')} value={count('requested')} />
+  </div>
+{/if}
+<Tabs
+  names={STATES}
+  value={shown}
+  label={(state) => `${t(`tag-${state}`)} · ${number(count(state))}`}
+  onchange={(state) => ([shown, offset] = [state, 0])}
+/>
+{#if tags.value?.length}
+  <div class="card">
+    <table>
+      <thead>
+        <tr>
+          <th>{t('tag')}</th><th>{t('state')}</th><th>{t('field-placa')}</th><th>{t('since')}</th><th>
+            <span class="unseen">{t('actions')}</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each tags.value as tag (tag.tid)}
+          <tr>
+            <td><TagId tid={tag.tid} /></td>
+            <td>
+              <Badge tone={TAG_TONES[tag.state]} text={t(`tag-${tag.state}`)} />
+              {#if tag.origin !== 'here'}<span class="muted small">{t(`origin-${tag.origin}`)}</span>{/if}
+            </td>
+            <td class="mono">{tag.placa}</td>
+            <td class="muted">{moment(tag.since)}</td>
+            <td class="tight">
+              {#if tag.request !== null}
+                <button class="compact quiet" onclick={() => (place.request = tag.request ?? undefined)}>
+                  {t('history')}
+                </button>
+              {/if}
+              {#if tag.can_scrap}<ScrapTag tid={tag.tid} />{/if}
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+{:else if tags.value}
+  <Empty message="no-tags" />
+{/if}
+<Pager bind:offset total={count(shown)} />
+
+{#if exporting}
+  <Dialog
+    title={t('export-tags')}
+    action={t('choose-file')}
+    onsubmit={exportList}
+    onclose={() => (exporting = undefined)}
+  >
+    <p class="muted">{hint('export-tags')}</p>
+    <label class="field">
+      {t('how-many')}<input type="number" min="1" max={count('ready')} required bind:value={exporting.count} />
+    </label>
+  </Dialog>
+{/if}

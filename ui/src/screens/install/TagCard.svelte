@@ -1,0 +1,70 @@
+<script lang="ts">
+  import { go, place } from '../../app.svelte';
+  import { Task } from '../../live.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Note from '../../parts/Note.svelte';
+  import ScrapTag from '../../parts/ScrapTag.svelte';
+  import TagFace from '../../parts/TagFace.svelte';
+  import TagId from '../../parts/TagId.svelte';
+  import TypeTag from '../../parts/TypeTag.svelte';
+  import { call } from '../../shell';
+  import { hint, t } from '../../text.svelte';
+  import type { BenchView, TypedTag } from '../../types';
+  import { job } from './form.svelte';
+
+  const { bench }: { bench?: BenchView } = $props();
+  const tag = $derived(bench?.tag);
+  const task = new Task();
+  let typing = $state(false);
+  let overwriting = $state.raw<{ tid: string; data: string }>();
+
+  async function useTyped(typed: TypedTag): Promise<void> {
+    job.tag = { source: { from: 'keyboard', ...typed }, tid: await call('CheckTypedTag', { tag: typed }) };
+  }
+</script>
+
+<section class="card stack" aria-label={t('tag')}>
+  {#if job.tag}
+    <h2>{t(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</h2>
+    <p class="small"><TagId tid={job.tag.tid} /></p>
+    <p class="muted small">{hint(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</p>
+    <button onclick={() => (job.tag = undefined)}>{t('use-programmer')}</button>
+  {:else}
+    <TagFace {bench} />
+    {#if task.problem}<Note problem={task.problem} />{/if}
+    {#if tag?.can_initialise && tag.must_overwrite}
+      <button onclick={() => (overwriting = tag)}>{t('overwrite')}</button>
+    {:else if tag?.can_initialise}
+      <button class="primary" onclick={() => task.run(() => call('InitialiseTag', { tid: tag.tid, overwrite: false }))}>
+        {t('initialise')}
+      </button>
+    {:else if tag?.request && tag.standing !== 'ready' && tag.standing !== 'granted'}
+      {const { id } = $derived(tag.request)}
+      <button onclick={() => (place.request = id)}>{t('see-request')}</button>
+    {:else if bench?.problem?.code === 'programmer-not-chosen'}
+      <button onclick={() => go('settings', 'programmer')}>{t('choose-programmer')}</button>
+    {/if}
+    {#if tag?.known?.can_scrap}<ScrapTag tid={tag.tid} />{/if}
+    {#if !tag}<button class="compact quiet" onclick={() => (typing = true)}>{t('type-tag')}</button>{/if}
+  {/if}
+</section>
+
+{#if typing}<TypeTag onsubmit={useTyped} onclose={() => (typing = false)} />{/if}
+{#if overwriting}
+  {const { tid, data } = $derived(overwriting)}
+  <Dialog
+    title={t('overwrite')}
+    action={t('overwrite')}
+    onsubmit={() => call('InitialiseTag', { tid, overwrite: true })}
+    onclose={() => (overwriting = undefined)}
+  >
+    <Note tone="warn" text={hint('overwrite')} />
+    <p class="mono">{data}</p>
+  </Dialog>
+{/if}
+
+<style>
+  section {
+    text-align: center;
+  }
+</style>

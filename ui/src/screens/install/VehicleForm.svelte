@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { Field, FieldSpec } from '../../types';
+  import VehicleField from './VehicleField.svelte';
+
+  const { fields }: { fields: FieldSpec[] } = $props();
+
+  /** The CRLV's two halves, top to bottom, with each field's width in twelfths. */
+  const HALVES: Partial<Record<Field, number>>[] = [
+    {
+      placa: 5,
+      renavam: 7,
+      exercicio: 4,
+      ano_fabricacao: 4,
+      ano_modelo: 4,
+      marca_modelo: 12,
+      especie: 5,
+      tipo: 7,
+      chassi: 9,
+      uf: 3,
+      cor: 6,
+      combustivel: 6,
+    },
+    {
+      categoria: 6,
+      capacidade_kg: 6,
+      pbt_kg: 5,
+      cmt_kg: 4,
+      eixos: 3,
+      motor: 12,
+      carroceria: 12,
+      proprietario_nome: 12,
+      proprietario_documento: 6,
+      telefone: 6,
+    },
+  ];
+</script>
+
+<div class="halves">
+  {#each HALVES as half, index (index)}
+    <div class="grid">
+      {#each Object.entries(half) as [name, width] (name)}
+        {const spec = $derived(fields.find((field) => field.name === name))}
+        {#if spec}<VehicleField {spec} {width} />{/if}
+      {/each}
+      {#each fields.filter((field) => field.label).filter((_, n) => n % 2 === index) as spec (spec.name)}
+        <VehicleField {spec} width={12} />
+      {/each}
+    </div>
+  {/each}
+</div>
+
+<style>
+  .halves {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(21rem, 1fr));
+    align-items: start;
+    gap: 0.7rem 1.8rem;
+  }
+
+  .grid {
+    display: grid;
+    grid-template-columns: repeat(12, minmax(0, 1fr));
+    gap: 0.7rem 0.6rem;
+  }
+</style>

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+
+  import { place } from '../../app.svelte';
+  import { Live } from '../../live.svelte';
+  import Badge from '../../parts/Badge.svelte';
+  import Note from '../../parts/Note.svelte';
+  import TagId from '../../parts/TagId.svelte';
+  import { call } from '../../shell';
+  import { explain, t } from '../../text.svelte';
+  import { REQUEST_TONES } from '../../tones';
+  import Actions from './Actions.svelte';
+  import Timeline from './Timeline.svelte';
+
+  const { id }: { id: number } = $props();
+  const detail = new Live(() => call('GetRequest', { id }));
+  let panel: HTMLDialogElement;
+
+  $effect(() => panel.showModal());
+</script>
+
+<dialog bind:this={panel} aria-labelledby="request-title" onclose={() => (place.request = undefined)}>
+  <div class="stack">
+    <div class="row">
+      <h2 id="request-title" class="grow">
+        {detail.value ? t(`operation-${detail.value.operation}`) : t('request')}
+        <span class="mono">{detail.value?.placa}</span>
+      </h2>
+      <button class="quiet compact" aria-label={t('close')} onclick={() => panel.close()}><X size={18} /></button>
+    </div>
+    {#if detail.problem}<Note problem={detail.problem} />{/if}
+    {#if detail.value}
+      {const { state, waits_for, reason, tid, tag, token, form, overridden, timeline } = $derived(detail.value)}
+      {const tone = $derived(REQUEST_TONES[state])}
+      <p class="row"><Badge {tone} text={t(`state-${state}`)} />{waits_for ? t(`wait-${waits_for}`) : ''}</p>
+      {#if reason}<Note problem={reason} {tone} />{/if}
+      {#if state === 'in_doubt'}<p class="muted">{t('doubt-explained')}</p>{/if}
+      <div class="row"><Actions request={detail.value} /></div>
+      <dl>
+        <dt>{t('tag')}</dt>
+        <dd><TagId {tid} /> {tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
+        {#each [['identifier', tag.identifier], ['token', token]] as const as [name, value] (name)}
+          {#if value}<dt>{t(name)}</dt>
+            <dd class="mono">{value}</dd>{/if}
+        {/each}
+        {#each ['proprietario_nome', 'telefone', 'renavam', 'chassi', 'marca_modelo'] as name (name)}
+          {#if form[name]}<dt>{t(`field-${name}`)}</dt>
+            <dd>{form[name]}</dd>{/if}
+        {/each}
+        {#each Object.entries(overridden) as [name, warning] (name)}
+          <dt>{t('overridden')}</dt>
+          <dd>{t(`field-${name}`)}: {explain(warning)[0]}</dd>
+        {/each}
+      </dl>
+      <h3>{t('history')}</h3>
+      <Timeline {timeline} />
+    {/if}
+  </div>
+</dialog>
+
+<style>
+  dialog {
+    width: 39rem;
+    height: 100vh;
+    max-height: none;
+    margin-left: auto;
+    padding: 1.3rem;
+    border: none;
+    color: inherit;
+    background: var(--surface);
+    box-shadow: var(--shadow);
+  }
+
+  dialog::backdrop {
+    background: rgb(0 0 0 / 30%);
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: max-content 1fr;
+    gap: 0.3rem 1.2rem;
+    padding: 0.9rem 0;
+    border-block: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+
+  dt {
+    color: var(--muted);
+  }
+</style>

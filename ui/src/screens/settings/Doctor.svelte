@@ -1,0 +1,65 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+
+  import { announce } from '../../app.svelte';
+  import { Task } from '../../live.svelte';
+  import Badge from '../../parts/Badge.svelte';
+  import Note from '../../parts/Note.svelte';
+  import { call, pickSavePath } from '../../shell';
+  import { t } from '../../text.svelte';
+  import type { Diagnosis } from '../../types';
+
+  const TONES = { fine: 'good', skipped: 'plain', broken: 'bad' } as const;
+
+  const task = new Task();
+  let diagnosis = $state.raw<Diagnosis>();
+  const broken = $derived(diagnosis?.checks.filter((check) => check.result === 'broken') ?? []);
+
+  async function diagnose(report: string | null = null): Promise<void> {
+    diagnosis = await call('Diagnose', { report });
+  }
+
+  async function saveReport(): Promise<void> {
+    const path = await pickSavePath(t('report-file'), 'txt');
+    if (path) await diagnose(path).then(() => announce(t('saved')));
+  }
+
+  onMount(() => void task.run(diagnose));
+</script>
+
+{#if task.problem}<Note problem={task.problem} />{/if}
+{#if diagnosis}
+  {#each broken as { step, problem } (step)}
+    <h3>{t(step === diagnosis.first_broken ? 'start-here' : 'then', { step: t(`step-${step}`) })}</h3>
+    <Note {problem} tone={step === diagnosis.first_broken ? 'bad' : 'warn'} />
+  {:else}
+    <Note tone="good" text={t('all-fine')} />
+  {/each}
+  <ol>
+    {#each diagnosis.checks as { step, result } (step)}
+      <li class="row">
+        <span class="grow">{t(`step-${step}`)}</span><Badge tone={TONES[result]} text={t(`finding-${result}`)} />
+      </li>
+    {/each}
+  </ol>
+{/if}
+<div class="row">
+  <button class="primary" disabled={task.busy} onclick={() => task.run(diagnose)}>
+    {t(task.busy ? 'working' : 'test-again')}
+  </button>
+  <button onclick={() => task.run(saveReport)}>{t('save-report')}</button>
+</div>
+
+<style>
+  ol {
+    padding: 0;
+    columns: 2;
+    column-gap: 2.5rem;
+  }
+
+  li {
+    padding: 0.35rem 0;
+    border-bottom: 1px solid var(--line);
+    break-inside: avoid;
+  }
+</style>

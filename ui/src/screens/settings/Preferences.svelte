@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+
+  import { announce } from '../../app.svelte';
+  import { Task } from '../../live.svelte';
+  import Note from '../../parts/Note.svelte';
+  import { call } from '../../shell';
+  import { t } from '../../text.svelte';
+  import type { SettingsView } from '../../types';
+
+  const { settings }: { settings: SettingsView } = $props();
+  const preferences = $state(untrack(() => structuredClone(settings.preferences)));
+  const task = new Task();
+
+  const save = (): Promise<void> => call('SetPreferences', { preferences }).then(() => announce(t('saved')));
+</script>
+
+<form class="stack" onsubmit={task.submit(save)}>
+  <div class="pair">
+    <label class="field">
+      {t('language')}
+      <select bind:value={preferences.language}>
+        <option value="pt-BR" lang="pt-BR">Português (Brasil)</option>
+        <option value="en" lang="en">English</option>
+      </select>
+    </label>
+    {#each ['undo_s', 'overdue_h', 'stock_days'] as const as name (name)}
+      <label class="field">
+        {t(`preference-${name}`)}<input type="number" required min="0" bind:value={preferences[name]} />
+      </label>
+    {/each}
+    {#each settings.contract.station_fields as { name, label, example } (name)}
+      <label class="field">{label}<input placeholder={example} bind:value={preferences.extras[name]} /></label>
+    {/each}
+  </div>
+  {#if task.problem}<Note problem={task.problem} />{/if}
+  <div class="row"><button class="primary">{t('save')}</button></div>
+</form>

@@ -1,0 +1,45 @@
+// The one module that talks to the Rust side.
+
+import { invoke } from '@tauri-apps/api/core';
+import { listen } from '@tauri-apps/api/event';
+import { open, save } from '@tauri-apps/plugin-dialog';
+
+import type { Answers, Command, Control, Environment, Problem, Scene } from './types';
+
+type Arguments<Name> = Extract<Command, { name: Name }>['with'];
+
+export function call<Name extends Command['name']>(name: Name, args: Arguments<Name>): Promise<Answers[Name]> {
+  return invoke('station', { command: { name, with: args } });
+}
+
+export function control(control: Control): Promise<Scene> {
+  return invoke('training', { control });
+}
+
+export async function switchEnvironment(environment: Environment): Promise<void> {
+  await invoke('switch_environment', { environment });
+  location.reload();
+}
+
+export async function onChange(listener: () => void): Promise<void> {
+  await listen('changed', listener);
+}
+
+export function pickFile(...extensions: string[]): Promise<string | null> {
+  return open({ filters: extensions.length > 0 ? [{ name: extensions.join(', '), extensions }] : [] });
+}
+
+export function pickFolder(): Promise<string | null> {
+  return open({ directory: true });
+}
+
+export function pickSavePath(name: string, ...extensions: [string, ...string[]]): Promise<string | null> {
+  const filters = extensions.map((extension) => ({ name: extension, extensions: [extension] }));
+  return save({ defaultPath: `${name}.${extensions[0]}`, filters });
+}
+
+/** Commands reject with a Problem. Anything else that was thrown is wrapped in one. */
+export function asProblem(thrown: unknown): Problem {
+  const isProblem = typeof thrown === 'object' && thrown !== null && 'code' in thrown && 'args' in thrown;
+  return isProblem ? (thrown as Problem) : { code: 'unexpected', args: {}, detail: String(thrown) };
+}

@@ -1,0 +1,74 @@
+// Words, times and numbers in the chosen language.
+
+import { FluentBundle, FluentResource, type FluentVariable } from '@fluent/bundle';
+
+import { pulse } from './live.svelte';
+import type { Language, Problem } from './types';
+
+const sources = import.meta.glob<string>('../../locales/*/{problems,terms,window}.ftl', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
+
+export const locale = $state<{ language: Language }>({ language: 'pt-BR' });
+
+const bundle = $derived.by(() => {
+  const bundle = new FluentBundle(locale.language, { useIsolating: false });
+  for (const [path, source] of Object.entries(sources)) {
+    if (path.includes(`/${locale.language}/`)) bundle.addResource(new FluentResource(source));
+  }
+  return bundle;
+});
+
+type Variables = Record<string, FluentVariable>;
+
+function format(id: string, variables: Variables, attribute?: string): string | undefined {
+  const message = bundle.getMessage(id);
+  const pattern = attribute ? message?.attributes[attribute] : message?.value;
+  return pattern ? bundle.formatPattern(pattern, variables, []) : undefined;
+}
+
+export function t(id: string, variables: Variables = {}): string {
+  return format(id, variables) ?? `⟦${id}⟧`;
+}
+
+/** A message's second sentence, which says what to do. */
+export function hint(id: string, variables: Variables = {}): string {
+  return format(id, variables, 'hint') ?? '';
+}
+
+/** What happened, and what to do about it. */
+export function explain({ code, args }: Problem): [string, string] {
+  // Only a count becomes a number, for plurals. Any other run of digits may be an identifier.
+  const typed = Object.entries(args).map(([name, text]) => [name, ['count', 'days'].includes(name) ? +text : text]);
+  const variables = Object.fromEntries(typed) as Variables;
+  return [t(code, variables), hint(code, variables)];
+}
+
+export function number(value: number): string {
+  return value.toLocaleString(locale.language);
+}
+
+export function moment(time: string): string {
+  return new Intl.DateTimeFormat(locale.language, { dateStyle: 'short', timeStyle: 'medium' }).format(Date.parse(time));
+}
+
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export function secondsUntil(time: string): number {
+  // Reading the pulse makes the caller count along.
+  return Math.round((Date.parse(time) - Math.max(pulse.now, Date.now())) / 1000);
+}
+
+/** "há 5 min" or "em 20 s". */
+export function relative(time: string): string {
+  const seconds = secondsUntil(time);
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? (['second', 1] as const);
+  if (unit === 'second' && seconds <= 0) return t('just-now');
+  return new Intl.RelativeTimeFormat(locale.language, { style: 'short' }).format(Math.trunc(seconds / size), unit);
+}

@@ -1,0 +1,52 @@
+// How each state looks. Waiting is never red, and every tone has its own icon.
+
+import CircleCheck from '@lucide/svelte/icons/circle-check';
+import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+import Clock from '@lucide/svelte/icons/clock';
+import OctagonX from '@lucide/svelte/icons/octagon-x';
+import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+
+import type { RequestState, Standing, TagState } from './types';
+
+export const ICONS = { good: CircleCheck, wait: Clock, warn: TriangleAlert, bad: OctagonX, plain: CircleDashed };
+
+export type Tone = keyof typeof ICONS;
+
+export const REQUEST_TONES: Record<RequestState, Tone> = {
+  held: 'wait',
+  queued: 'wait',
+  sending: 'wait',
+  polling: 'wait',
+  done: 'good',
+  refused: 'bad',
+  in_doubt: 'warn',
+  exhausted: 'warn',
+  withdrawn: 'plain',
+  abandoned: 'plain',
+};
+
+export const TAG_TONES: Record<TagState, Tone> = {
+  blank: 'plain',
+  requested: 'wait',
+  granted: 'warn',
+  ready: 'good',
+  dispatched: 'plain',
+  fitted: 'wait',
+  bound: 'good',
+  refused: 'bad',
+  scrapped: 'plain',
+};
+
+export const STANDING_TONES: Record<Standing, Tone> = {
+  blank: 'plain',
+  foreign: 'warn',
+  not_allowed: 'bad',
+  requested: 'wait',
+  granted: 'wait',
+  ready: 'good',
+  altered: 'bad',
+  fitted: 'warn',
+  bound: 'warn',
+  refused: 'bad',
+  scrapped: 'bad',
+};

@@ -1,0 +1,286 @@
+// Generated from Rust by crates/training/tests/types.rs. Do not edit.
+export type Action = "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
+export type AddRoot = { path: string, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, };
+export type Audit = { events: number, 
+/**
+ * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
+ */
+head: string, };
+export type BenchMode = "off" | "watch" | "batch";
+export type BenchView = { tag: TagOnBench | null, 
+/**
+ * What is wrong with the programmer or the field, or what interrupted the last write.
+ */
+problem: Problem | null, 
+/**
+ * Whether ids come from a scanner or the keyboard, with nothing written.
+ */
+keyed_elsewhere: boolean, };
+export type BindTag = { tag: TagSource, form: { [key in string]: string }, accepted: Array<string>, undoable: boolean, };
+export type Certificate = { holder: string, 
+/**
+ * The holder's CPF or CNPJ.
+ */
+document: Documento | null, 
+/**
+ * ICP-Brasil's name for its type, such as A3.
+ */
+kind: string | null, issuer: string, not_before: string, not_after: string, 
+/**
+ * SHA-256, in hex.
+ */
+fingerprint: string, };
+export type Check = { step: DoctorStep, } & ({ "result": "fine" } | { "result": "skipped" } | { "result": "broken", problem: Problem, });
+export type CheckForm = { form: { [key in string]: string }, tid: Tid | null, };
+export type CheckTypedTag = { tag: TypedTag, };
+export type ChooseCard = { module: string, fingerprint: string, };
+export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
+export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "journal-broken" | "other-environment" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "file-unreadable" | "file-unwritable" | "gateway-down" | "http-status" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-locked" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "field-unknown" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "login-under-way" | "module-missing" | "not-a-tag-list" | "not-in-training" | "other-card" | "out-of-range" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "refusal-reported" | "station-value-missing" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "loopback-only" | "only-in-training" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "secret-missing" | "unexpected";
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit };
+export type ConfirmClock = Record<symbol, never>;
+export type Connection = { address: string | null, 
+/**
+ * The manual names plain HTTP, which shows owners' data to the network. Loopback needs no such choice.
+ */
+allow_plain_http: boolean, proxy: Proxy, 
+/**
+ * PEM certificates trusted beside the system's.
+ */
+roots: Array<string>, 
+/**
+ * How long to wait for a reply.
+ */
+timeout_s: number, };
+export type Connector = { name: string, is_pcsc: boolean, product: string | null, 
+/**
+ * Vendor, product and serial number.
+ */
+usb: string | null, };
+export type Contact = { name: string | null, phone: string | null, };
+export type ContractView = { name: string, reconstructed: boolean, shipped: boolean, station_fields: Array<FieldSpec>, };
+export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" };
+export type Cover = { ready: number, 
+/**
+ * None where nothing was fitted lately.
+ */
+days: number | null, low: boolean, };
+export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
+export type Decision = { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
+export type Diagnose = { report: string | null, };
+export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
+export type DoctorStep = "folder" | "clock" | "pcsc" | "programmer" | "module" | "certificate" | "setup" | "dns" | "proxy" | "tls" | "backoffice";
+export type Documento = string;
+export type Environment = "treinamento" | "homologacao" | "producao";
+export type ExportDoubts = { path: string, };
+export type ExportEnvelopes = { folder: string, };
+export type ExportPublicKey = { path: string, };
+export type ExportReadyTags = { path: string, count: number | null, };
+export type Family = "gen2" | "ntag";
+export type Field = "placa" | "renavam" | "chassi" | "uf" | "exercicio" | "ano_fabricacao" | "ano_modelo" | "marca_modelo" | "especie" | "tipo" | "categoria" | "carroceria" | "cor" | "combustivel" | "motor" | "eixos" | "pbt_kg" | "cmt_kg" | "capacidade_kg" | "proprietario_nome" | "proprietario_documento" | "telefone";
+export type FieldSpec = { name: string, required: boolean, 
+/**
+ * The only texts that it accepts, if it is so limited.
+ */
+choices: Array<string>, 
+/**
+ * Set for a contract's extra value; the console has its own words for the others.
+ */
+label: string | null, example: string | null, };
+export type FormCheck = { 
+/**
+ * The valid fields, as they will be sent.
+ */
+clean: { [key in string]: string }, errors: { [key in string]: Problem }, 
+/**
+ * Unusual, and allowed once the person confirms it.
+ */
+warnings: { [key in string]: Problem }, };
+export type FormSpec = { fields: Array<FieldSpec>, };
+export type FoundCertificate = { 
+/**
+ * The module or file that has it.
+ */
+path: string, days_left: number, 
+/**
+ * Why it cannot sign requests.
+ */
+problem: Problem | null, holder: string, 
+/**
+ * The holder's CPF or CNPJ.
+ */
+document: Documento | null, 
+/**
+ * ICP-Brasil's name for its type, such as A3.
+ */
+kind: string | null, issuer: string, not_before: string, not_after: string, 
+/**
+ * SHA-256, in hex.
+ */
+fingerprint: string, };
+export type GetBench = Record<symbol, never>;
+export type GetForm = Record<symbol, never>;
+export type GetKey = Record<symbol, never>;
+export type GetRequest = { id: number, };
+export type GetSettings = Record<symbol, never>;
+export type GetStatus = Record<symbol, never>;
+export type GetStock = Record<symbol, never>;
+export type GetTag = { tid: Tid, };
+export type ImportReadyTags = { path: string, };
+export type InitialiseTag = { tid: Tid, overwrite: boolean, };
+export type InitialiseTyped = { tag: TypedTag, };
+export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
+export type Language = "pt-BR" | "en";
+export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
+export type ListCertificates = { module: string | null, };
+export type ListConnectors = Record<symbol, never>;
+export type ListRequests = { filter: RequestFilter, page: Page, };
+export type ListTags = { state: TagState, page: Page, };
+export type LockKey = Record<symbol, never>;
+export type Moment = { at: string, by: string | null, request: number | null, 
+/**
+ * Names the Fluent message `moment-WHAT`.
+ */
+what: string, reason: Problem | null, note: string | null, 
+/**
+ * The envelope that was signed, or the reply that came.
+ */
+message: string | null, };
+export type Operation = "initialise" | "bind";
+export type Origin = "here" | "imported" | "unverified";
+export type Page = { offset: number, limit: number, };
+export type PinState = "fine" | "count_low" | "final_try" | "blocked";
+export type Placa = string;
+export type Preferences = { language: Language, 
+/**
+ * How long the window holds a binding, for undoing it.
+ */
+undo_s: number, 
+/**
+ * The age at which an open request needs a person.
+ */
+overdue_h: number, 
+/**
+ * Ready tags should cover this many days offline.
+ */
+stock_days: number, 
+/**
+ * The contract's extra values that are the same for the whole station.
+ */
+extras: { [key in string]: string }, };
+export type Problem = { code: Code, 
+/**
+ * Variables of the code's Fluent message.
+ */
+args: { [key in string]: string }, 
+/**
+ * The failing call and its raw error, for support. Never translated.
+ */
+detail: string | null, };
+export type ProgrammerChoice = { kind: ProgrammerKind, 
+/**
+ * The serial port, or the PC/SC reader.
+ */
+name: string | null, 
+/**
+ * The port's USB identity, by which it is found again under another name.
+ */
+usb: string | null, };
+export type ProgrammerKind = "pcsc" | "m100" | "mercury";
+export type ProgrammerStatus = { 
+/**
+ * None for Treinamento's own.
+ */
+choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
+export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
+export type ReadTag = Record<symbol, never>;
+export type Reading = { tid: Tid, family: Family, 
+/**
+ * The EPC or user data, in hex.
+ */
+data: string, blank: boolean, locked: boolean, practice: boolean, };
+export type RequestDetail = { tag: TagView, 
+/**
+ * What was typed, ready to be corrected.
+ */
+form: { [key in string]: string }, overridden: { [key in string]: Problem }, 
+/**
+ * Everything that happened to the tag, oldest first.
+ */
+timeline: Array<Moment>, id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+/**
+ * None once nothing more is to happen.
+ */
+waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, 
+/**
+ * Whom to call about a refused binding.
+ */
+contact: Contact | null, actions: Array<Action>, };
+export type RequestFilter = "open" | "attention" | "all";
+export type RequestList = { total: number, requests: Array<RequestView>, };
+export type RequestState = "held" | "queued" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
+export type RequestView = { id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+/**
+ * None once nothing more is to happen.
+ */
+waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, 
+/**
+ * Whom to call about a refused binding.
+ */
+contact: Contact | null, actions: Array<Action>, };
+export type RetryLink = Record<symbol, never>;
+export type Scene = { online: boolean, tag: Tid | null, 
+/**
+ * A made-up truck, different each time.
+ */
+truck: { [key in string]: string }, };
+export type ScrapTag = { tid: Tid, reason: string, };
+export type SetConnection = { client_id: string | null, connection: Connection, proxy_password: string | null, };
+export type SetPreferences = { preferences: Preferences, };
+export type SettingsView = { environment: Environment, folder: string, client_id: string | null, connection: Connection, 
+/**
+ * The subject of each added root, in the order of `connection.roots`.
+ */
+root_names: Array<string>, contract: ContractView, 
+/**
+ * The module's or the key file's path.
+ */
+key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, };
+export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "refused" | "scrapped";
+export type Status = { environment: Environment, language: Language, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
+/**
+ * Requests that are not settled, and those of them that need a person.
+ */
+open: number, attention: number, waits_for_key: boolean, stock: Cover, 
+/**
+ * What is wrong with the station itself: its disk, clock, certificate or set-up.
+ */
+warnings: Array<Problem>, };
+export type Stock = { cover: Cover, by_state: { [key in TagState]?: number }, };
+export type Survey = { certificates: Array<FoundCertificate>, 
+/**
+ * Each module that failed, or why there is nothing to list.
+ */
+problems: Array<Problem>, };
+export type TagOnBench = { standing: Standing, can_initialise: boolean, 
+/**
+ * Initialising it would destroy what it holds.
+ */
+must_overwrite: boolean, can_bind: boolean, known: TagView | null, request: RequestView | null, tid: Tid, family: Family, 
+/**
+ * The EPC or user data, in hex.
+ */
+data: string, blank: boolean, locked: boolean, practice: boolean, };
+export type TagSource = { "from": "programmer", tid: Tid, } | { "from": "keyboard" } & TypedTag | { "from": "refusal", request: number, };
+export type TagState = "blank" | "requested" | "granted" | "ready" | "dispatched" | "fitted" | "bound" | "refused" | "scrapped";
+export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, can_scrap: boolean, };
+export type TendBench = { initialise: boolean, };
+export type TestRead = { tid: Tid, };
+export type Tid = string;
+export type TypedTag = { id: string, again: string, };
+export type UnlockKey = { secret: string, typed: boolean, last_try: boolean, };
+export type UseContract = { folder: string | null, accept_reconstructed: boolean, };
+export type VerifyAudit = Record<symbol, never>;
+export type Wait = "undo" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person";
+export type WatchBench = { mode: BenchMode, };

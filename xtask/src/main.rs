@@ -1,0 +1,72 @@
+//! The project's chores. It needs no system library itself, so that it can install them.
+
+mod soak;
+mod system;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use system::{BUILD, TESTS, WINDOW, install, run};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Open the window in Treinamento or, with no display, run `ivce demo`
+    Run,
+    /// Run every linter and test
+    Test,
+    /// Simulate 10,000 schedules of faults, then kill the real program again and again
+    Soak(soak::Options),
+}
+
+fn main() -> Result<()> {
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+    match Task::parse() {
+        Task::Run => try_out(),
+        Task::Test => test(),
+        Task::Soak(options) => soak::run(&options),
+    }
+}
+
+fn target_folder() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from)
+}
+
+fn try_out() -> Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        install(&[BUILD])?;
+        return run("cargo run --locked --package ivce -- demo", &[]);
+    }
+    install(&[BUILD, WINDOW])?;
+    // A folder of its own keeps the trial apart from any real station on this machine.
+    let data = std::path::absolute(target_folder().join("treinamento"))?;
+    run("cargo run --locked --package ivce-console", &[("IVCE_DATA", &data.to_string_lossy())])
+}
+
+fn test() -> Result<()> {
+    install(&[BUILD, WINDOW, TESTS])?;
+    if run("cargo clippy --version", &[]).and(run("cargo fmt --version", &[])).is_err() {
+        run("rustup component add clippy rustfmt", &[])?;
+    }
+    let everywhere = [
+        "cargo fmt --all --check",
+        // Building the window also installs the npm packages.
+        "cargo build --locked --workspace --all-targets",
+        "cargo clippy --locked --workspace --all-targets -- --deny warnings",
+        "npm run lint",
+        // Most tests wait for simulated devices, so more of them run at once than there are cores.
+        "cargo test --locked --workspace --no-fail-fast -- --test-threads 8",
+        "node --test tests/texts.test.js",
+    ];
+    everywhere.iter().try_for_each(|line| run(line, &[]))?;
+    if cfg!(target_os = "linux") {
+        run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
+        let files = std::fs::read_dir("tests/window")?.flatten().map(|file| file.path().display().to_string());
+        let files: Vec<_> = files.filter(|file| file.ends_with(".test.js")).collect();
+        let node = format!("node --test --test-concurrency=1 --test-reporter=spec {}", files.join(" "));
+        run(&format!("xvfb-run --auto-servernum {node}"), &[])?;
+    }
+    Ok(())
+}

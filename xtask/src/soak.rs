@@ -1,0 +1,98 @@
+//! The long checks of the queue: simulated schedules, then the real program killed at random moments.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::system::{self, BUILD, install};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(long, default_value_t = 10_000)]
+    schedules: u32,
+    #[arg(long, default_value_t = 1000)]
+    kills: u32,
+    #[arg(long, default_value_t = 2000)]
+    installs: u32,
+}
+
+struct Stopped(Child);
+
+impl Drop for Stopped {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    install(&[BUILD])?;
+    if options.schedules > 0 {
+        system::run(
+            "cargo test --locked --release --package outbox --test simulation",
+            &[("IVCE_SCHEDULES", &options.schedules.to_string())],
+        )?;
+    }
+    system::run("cargo build --locked --release --package ivce", &[])?;
+    let folder = tempfile::tempdir()?;
+    kill_again_and_again(&std::path::absolute(crate::target_folder().join("release/ivce"))?, folder.path(), options)
+}
+
+fn kill_again_and_again(program: &Path, folder: &Path, options: &Options) -> Result<()> {
+    let ivce = |arguments: &str| {
+        let mut command = Command::new(program);
+        command
+            .arg("--json")
+            .args(arguments.split(' '))
+            .current_dir(folder)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        command
+    };
+    let json = |arguments: &str| anyhow::Ok(serde_json::from_slice::<Value>(&ivce(arguments).output()?.stdout)?);
+    let mut office = Stopped(ivce("--data office sandbox serve --listen 127.0.0.1:0 --grant-after-ms 0").spawn()?);
+    let line = BufReader::new(office.0.stdout.take().context("no output")?)
+        .lines()
+        .next()
+        .context("the sandbox did not start")??;
+    let url = serde_json::from_str::<Value>(&line)?["url"].as_str().context("no address")?.to_owned();
+    let demo = |installs: u32| format!("demo --installs {installs} --keep . --backoffice {url}");
+
+    // Each run has a few new tags to take all the way, so the kills fall on every stage.
+    let (mut kills, mut window) = (0, Duration::from_millis(200));
+    while kills < options.kills {
+        let installs = (u64::from(options.installs) * u64::from(kills + 1) / u64::from(options.kills)) as u32;
+        let (mut run, started) = (Stopped(ivce(&demo(installs)).spawn()?), Instant::now());
+        let moment = window.mul_f64(fastrand::f64());
+        while started.elapsed() < moment && run.0.try_wait()?.is_none() {
+            thread::sleep(Duration::from_micros(200));
+        }
+        match run.0.try_wait()? {
+            Some(_) => window = window.mul_f64(0.9),
+            None => kills += 1,
+        }
+    }
+
+    let tally = json(&demo(options.installs))?;
+    let (report, audit) = (json("--data office sandbox report")?, json("--data data audit verify")?);
+    let listed = json("--data data queue list --attention")?["total"].clone();
+    println!("{kills} kills\nstation: {tally}\nback office: {report}\naudit, with SQLite's integrity check: {audit}");
+    let count = |value: &Value| value.as_u64().with_context(|| format!("not a count: {value}"));
+    let (bound, in_doubt) = (count(&tally["bound"])?, count(&tally["in_doubt"])?);
+    ensure!(report["repeated"] == 0, "the back office received a change twice");
+    ensure!(
+        bound + in_doubt == u64::from(options.installs) && listed == in_doubt,
+        "a job is neither done nor listed as in doubt"
+    );
+    ensure!((bound..=bound + in_doubt).contains(&count(&report["bound"])?), "station and back office disagree");
+    ensure!(audit["events"].is_number(), "the data file does not verify");
+    ensure!(options.kills < 200 || in_doubt > 0, "no kill fell during a send, so nothing was tested");
+    Ok(())
+}
