@@ -151,3 +151,9 @@ field-capacidade_kg = Payload (t)
 field-proprietario_nome = Owner's name
 field-proprietario_documento = CPF / CNPJ
 field-telefone = Driver's phone
+
+## Fleets
+
+row = Row { $row }
+fleet-counts = Valid vehicles: { $vehicles }. Problems: { $problems }.
+fleet-imported = New vehicles: { $added }. Updated: { $updated }.

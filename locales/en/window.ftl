@@ -121,7 +121,7 @@ use-programmer = Back to the programmer
 
 ## Instalar
 
-sample-truck = Sample truck
+sample-truck = Sample CRLV
 clear-form = Clear
 bind = Bind
 confirm-title = Does this tag go on this vehicle?
@@ -288,3 +288,54 @@ finding-broken = Broken
 test-again = Test again
 save-report = Save the report
 report-file = diagnosis
+
+## CRLVs, parked forms and Veículos
+
+screen-vehicles = Vehicles
+drop-crlv = Drop the CRLV-e's PDF here, or type below.
+crlv-read = Read from the PDF. Check it: reading does not prove the document authentic.
+pick-crlv = Open a CRLV-e
+source-crlv = Read from the CRLV-e
+source-fleet = From the known vehicles
+source-previous = From the previous vehicle
+all-fields = Show the optional fields
+known-vehicles = Known vehicles
+park = Park for later
+parked = Parked for later
+no-plate = No plate
+discard = Discard { $name }
+search = Search for a plate, RENAVAM, chassi or tag
+nothing-found = Nothing found
+    .hint = Type at least the first three characters, or a tag's last six.
+no-vehicles = No vehicles yet
+    .hint = Drop a spreadsheet or a folder of CRLVs here, and plates will then fill the form.
+vehicle = Vehicle
+fleet = Fleet
+no-fleet = In no fleet
+fleet-missing = With no tag
+fleet-fitted = With a tag
+none-missing = Every vehicle of this fleet has a tag
+none-fitted = No vehicle of this fleet has a tag
+replace-tag = Replace the tag
+import-fleet = Import a fleet
+import-folder = Folder of CRLVs
+save-template = Spreadsheet template
+template-file = fleet
+import-all =
+    { $count ->
+        [one] Import 1 vehicle
+       *[other] Import { $count } vehicles
+    }
+import-only =
+    { $count ->
+        [one] Import only the valid one
+       *[other] Import only the { $count } valid ones
+    }
+reading = Reading… { $done }
+sheet = Sheet
+column = Column “{ $header }”
+ignore-column = Ignore
+field-marca = The make alone
+where = Where
+problem = Problem
+mend = Mend (weights in tonnes)

@@ -151,3 +151,9 @@ field-capacidade_kg = Capacidade (t)
 field-proprietario_nome = Nome do proprietário
 field-proprietario_documento = CPF / CNPJ
 field-telefone = Telefone do motorista
+
+## Fleets
+
+row = Linha { $row }
+fleet-counts = Veículos válidos: { $vehicles }. Problemas: { $problems }.
+fleet-imported = Veículos novos: { $added }. Atualizados: { $updated }.

@@ -121,7 +121,7 @@ use-programmer = Voltar ao gravador
 
 ## Instalar
 
-sample-truck = Caminhão de exemplo
+sample-truck = CRLV de exemplo
 clear-form = Limpar
 bind = Vincular
 confirm-title = Esta tag vai neste veículo?
@@ -288,3 +288,54 @@ finding-broken = Com problema
 test-again = Testar de novo
 save-report = Salvar relatório
 report-file = diagnostico
+
+## CRLVs, parked forms and Veículos
+
+screen-vehicles = Veículos
+drop-crlv = Solte aqui o PDF do CRLV-e, ou digite abaixo.
+crlv-read = Lido do PDF. Confira: a leitura não prova que o documento é autêntico.
+pick-crlv = Abrir CRLV-e
+source-crlv = Lido do CRLV-e
+source-fleet = Do cadastro de veículos
+source-previous = Do veículo anterior
+all-fields = Mostrar os campos opcionais
+known-vehicles = Veículos conhecidos
+park = Guardar para depois
+parked = Guardados para depois
+no-plate = Sem placa
+discard = Descartar { $name }
+search = Buscar placa, RENAVAM, chassi ou tag
+nothing-found = Nada encontrado
+    .hint = Digite ao menos três caracteres do começo, ou os seis últimos da tag.
+no-vehicles = Ainda não há veículos
+    .hint = Solte aqui uma planilha ou uma pasta de CRLVs, e as placas passam a preencher o formulário.
+vehicle = Veículo
+fleet = Frota
+no-fleet = Sem frota
+fleet-missing = Sem tag
+fleet-fitted = Com tag
+none-missing = Todos os veículos desta frota têm tag
+none-fitted = Nenhum veículo desta frota tem tag
+replace-tag = Trocar a tag
+import-fleet = Importar frota
+import-folder = Pasta de CRLVs
+save-template = Modelo de planilha
+template-file = frota
+import-all =
+    { $count ->
+        [one] Importar 1 veículo
+       *[other] Importar { $count } veículos
+    }
+import-only =
+    { $count ->
+        [one] Importar só o válido
+       *[other] Importar só os { $count } válidos
+    }
+reading = Lendo… { $done }
+sheet = Aba
+column = Coluna “{ $header }”
+ignore-column = Ignorar
+field-marca = Só a marca
+where = Onde
+problem = Problema
+mend = Corrigir (pesos em toneladas)

@@ -48,7 +48,8 @@ def answer(operation, request):
             return 409, {}
         associated[text("Chip")] = text("Pedido")
         kind = request.find("{*}Veiculo").get("tipo")
-        effect(f"Associar tipo={kind} pbt={text('PesoEmToneladas')} rntrc={text('Rntrc')} protocolo={text('Protocolo')}")
+        weight = text("PesoEmToneladas")
+        effect(f"Associar tipo={kind} pbt={weight} rntrc={text('Rntrc')} protocolo={text('Protocolo')}")
         return 100, {}
     return (100, {"Pedido": text("Pedido")}) if text("Pedido") in associated.values() else (404, {})
 
@@ -65,7 +66,8 @@ class Handler(BaseHTTPRequestHandler):
         fault = faults.pop(operation, None)
         if fault == "before":
             return
-        status, fields = (204, {"Pedido": "outro", "Recibo": "R-9"}) if fault == "another" else answer(operation, request)
+        anothers = 204, {"Pedido": "outro", "Recibo": "R-9"}
+        status, fields = anothers if fault == "another" else answer(operation, request)
         if fault == "after":
             return
         content = "".join(f"<{name}>{value}</{name}>" for name, value in fields.items())

@@ -22,7 +22,8 @@ tag = {"tid": "E2000001", "Signature": "1001"}
 
 def bind(placa="ABC1D23"):
     owner = {"nome": "JOSÉ & FILHOS <LTDA>", "documento": "11222333000181"}
-    vehicle = {"placa": placa, "renavam": "12345678900", "chassi": "9BWZZZ377VT004251", "uf": "RS", "proprietario": owner}
+    vehicle = {"placa": placa, "renavam": "12345678900", "chassi": "9BWZZZ377VT004251", "uf": "RS"}
+    vehicle["proprietario"] = owner
     return signed.vinculaIVCe(veiculo=vehicle, dataInstalacao="2027-01-04T10:00:00Z", **tag).resultado
 
 

@@ -147,7 +147,18 @@ export class Desk {
     return this.driver.executeAsyncScript(script, command, args);
   }
 
+  /** As the system reports files dropped on the window. */
+  drop(...paths) {
+    const script = `const listeners = window.__internal_unstable_listeners_object_id__['tauri://drag-drop'];
+      for (const id of Object.getOwnPropertyNames(listeners))
+        window.__TAURI_INTERNALS__.runCallback(listeners[id].handlerId, { id: +id, payload: { paths: arguments[0] } })`;
+    return this.driver.executeScript(script, paths);
+  }
+
   async shoot(name) {
+    await this.driver.executeAsyncScript(
+      'requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0], 60)))',
+    );
     fs.mkdirSync(SCREENSHOTS, { recursive: true });
     fs.writeFileSync(path.join(SCREENSHOTS, `${name}.png`), await this.driver.takeScreenshot(), 'base64');
   }
@@ -166,7 +177,7 @@ export class Desk {
   async fit(changes = {}) {
     await this.click('Pôr tag do estoque');
     await this.see('Tag pronta');
-    await this.click('Caminhão de exemplo');
+    await this.click('CRLV de exemplo');
     await until('the sample truck', () => this.value('Placa'));
     for (const [label, text] of Object.entries(changes)) await this.type(label, text);
     const placa = await this.value('Placa');

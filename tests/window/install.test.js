@@ -15,7 +15,7 @@ test('a blank tag becomes an IVC-e and is bound to a truck', async (t) => {
   await desk.click('Pôr tag nova');
   await desk.click('Inicializar');
   await desk.see('Tag pronta');
-  await desk.click('Caminhão de exemplo');
+  await desk.click('CRLV de exemplo');
   await until('the sample truck', () => desk.value('Placa'));
   await desk.type('Placa', 'rst-4h21');
   await desk.type('Nome do proprietário', OWNER);
@@ -73,7 +73,7 @@ test('an undone binding gives the tag and the form back, and a swapped tag is no
   await desk.open();
   await desk.ivce('training', 'present', first);
   await desk.see('Tag pronta');
-  await desk.click('Caminhão de exemplo');
+  await desk.click('CRLV de exemplo');
   const placa = await until('the sample truck', () => desk.value('Placa'));
   await desk.click('Vincular');
   await desk.click('Confirmar vínculo');

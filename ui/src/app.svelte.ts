@@ -6,11 +6,17 @@ import { call } from './shell';
 import type { BenchMode, BenchView, Status } from './types';
 import { Live } from './live.svelte';
 
-export type Screen = 'install' | 'prepare' | 'queue' | 'stock' | 'settings';
+export type Screen = 'install' | 'prepare' | 'queue' | 'stock' | 'vehicles' | 'settings';
 export type Section =
   'environment' | 'certificate' | 'programmer' | 'connection' | 'contract' | 'preferences' | 'doctor';
 
-export const place = $state<{ screen: Screen; section: Section; request?: number; unlocking: boolean }>({
+export const place = $state<{
+  screen: Screen;
+  section: Section;
+  request?: number;
+  importing?: string[];
+  unlocking: boolean;
+}>({
   screen: 'install',
   section: 'environment',
   unlocking: false,

@@ -25,6 +25,16 @@ export async function onChange(listener: () => void): Promise<void> {
   await listen('changed', listener);
 }
 
+/** Calls `listener` with the files dropped on the window, until the function that it gives is called. */
+export function onDrop(listener: (paths: string[]) => void): () => void {
+  const listening = listen<{ paths: string[] }>('tauri://drag-drop', (event) => listener(event.payload.paths));
+  return () => void listening.then((stop) => stop());
+}
+
+export function pickFiles(...extensions: string[]): Promise<string[] | null> {
+  return open({ multiple: true, filters: [{ name: extensions.join(', '), extensions }] });
+}
+
 export function pickFile(...extensions: string[]): Promise<string | null> {
   return open({ filters: extensions.length > 0 ? [{ name: extensions.join(', '), extensions }] : [] });
 }

@@ -1,7 +1,7 @@
 // Generated from Rust by crates/training/tests/types.rs. Do not edit.
 export type Action = "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -37,8 +37,9 @@ export type CheckTypedTag = { tag: TypedTag, };
 export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "journal-broken" | "other-environment" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "file-unreadable" | "file-unwritable" | "gateway-down" | "http-status" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-locked" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "field-unknown" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "login-under-way" | "module-missing" | "not-a-tag-list" | "not-in-training" | "other-card" | "out-of-range" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "refusal-reported" | "station-value-missing" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "loopback-only" | "only-in-training" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "secret-missing" | "unexpected";
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit };
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "journal-broken" | "other-environment" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "file-unreadable" | "file-unwritable" | "gateway-down" | "http-status" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-locked" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "login-under-way" | "module-missing" | "no-pdfs" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "other-card" | "out-of-range" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "refusal-reported" | "several-sheets" | "station-value-missing" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "loopback-only" | "only-in-training" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "secret-missing" | "several-crlvs" | "unexpected";
+export type ColumnMeaning = "marca" | Field;
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit };
 export type ConfirmClock = Record<symbol, never>;
 export type Connection = { address: string | null, 
 /**
@@ -60,7 +61,7 @@ export type Connector = { name: string, is_pcsc: boolean, product: string | null
 usb: string | null, };
 export type Contact = { name: string | null, phone: string | null, };
 export type ContractView = { name: string, reconstructed: boolean, shipped: boolean, station_fields: Array<FieldSpec>, };
-export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" };
+export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" };
 export type Cover = { ready: number, 
 /**
  * None where nothing was fitted lately.
@@ -72,6 +73,7 @@ export type Diagnose = { report: string | null, };
 export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
 export type DoctorStep = "folder" | "clock" | "pcsc" | "programmer" | "module" | "certificate" | "setup" | "dns" | "proxy" | "tls" | "backoffice";
 export type Documento = string;
+export type Draft = { id: string, form: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type ExportDoubts = { path: string, };
 export type ExportEnvelopes = { folder: string, };
@@ -88,6 +90,23 @@ choices: Array<string>,
  * Set for a contract's extra value; the console has its own words for the others.
  */
 label: string | null, example: string | null, };
+export type FleetChoices = { sheet: string | null, 
+/**
+ * By column number, from 0.
+ */
+meanings: { [key in number]: ColumnMeaning | null }, fixes: Array<FleetFix>, };
+export type FleetColumn = { header: string, meaning: ColumnMeaning | null, 
+/**
+ * Its first value.
+ */
+sample: string, };
+export type FleetFix = { row: number, field: Field, text: string, };
+export type FleetPreview = { name: string, columns: Array<FleetColumn>, sheets: Array<string>, vehicles: number, first_vehicles: Array<{ [key in string]: string }>, problems: number, first_problems: Array<RowProblem>, };
+export type FleetSummary = { 
+/**
+ * Empty for vehicles that came in no list.
+ */
+name: string, vehicles: number, fitted: number, };
 export type FormCheck = { 
 /**
  * The valid fields, as they will be sent.
@@ -127,7 +146,13 @@ export type GetSettings = Record<symbol, never>;
 export type GetStatus = Record<symbol, never>;
 export type GetStock = Record<symbol, never>;
 export type GetTag = { tid: Tid, };
+export type ImportFleet = { paths: Array<string>, choices: FleetChoices, name: string, skip_problems: boolean, };
 export type ImportReadyTags = { path: string, };
+export type Imported = { added: number, 
+/**
+ * Already known, and brought up to date.
+ */
+updated: number, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, };
 export type InitialiseTyped = { tag: TypedTag, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
@@ -135,9 +160,13 @@ export type Language = "pt-BR" | "en";
 export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
 export type ListCertificates = { module: string | null, };
 export type ListConnectors = Record<symbol, never>;
+export type ListDrafts = Record<symbol, never>;
+export type ListFleets = Record<symbol, never>;
 export type ListRequests = { filter: RequestFilter, page: Page, };
 export type ListTags = { state: TagState, page: Page, };
+export type ListVehicles = { fleet: string, fitted: boolean, page: Page, };
 export type LockKey = Record<symbol, never>;
+export type Matches = { vehicles: Array<VehicleView>, tags: Array<TagView>, };
 export type Moment = { at: string, by: string | null, request: number | null, 
 /**
  * Names the Fluent message `moment-WHAT`.
@@ -169,6 +198,7 @@ stock_days: number,
  * The contract's extra values that are the same for the whole station.
  */
 extras: { [key in string]: string }, };
+export type PreviewFleet = { paths: Array<string>, choices: FleetChoices, };
 export type Problem = { code: Code, 
 /**
  * Variables of the code's Fluent message.
@@ -194,6 +224,7 @@ export type ProgrammerStatus = {
  */
 choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
+export type ReadCrlv = { path: string, };
 export type ReadTag = Record<symbol, never>;
 export type Reading = { tid: Tid, family: Family, 
 /**
@@ -230,12 +261,28 @@ waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string 
  */
 contact: Contact | null, actions: Array<Action>, };
 export type RetryLink = Record<symbol, never>;
+export type RowProblem = { 
+/**
+ * As the spreadsheet program numbers it.
+ */
+row: number, 
+/**
+ * The column's header, or the PDF's name.
+ */
+column: string, 
+/**
+ * Set where a [`Fix`] can mend it.
+ */
+field: Field | null, text: string, problem: Problem, };
+export type SaveDraft = { draft: Draft, };
+export type SaveFleetTemplate = { path: string, };
 export type Scene = { online: boolean, tag: Tid | null, 
 /**
  * A made-up truck, different each time.
  */
-truck: { [key in string]: string }, };
+truck: { [key in string]: string }, crlv: string, };
 export type ScrapTag = { tid: Tid, reason: string, };
+export type Search = { text: string, };
 export type SetConnection = { client_id: string | null, connection: Connection, proxy_password: string | null, };
 export type SetPreferences = { preferences: Preferences, };
 export type SettingsView = { environment: Environment, folder: string, client_id: string | null, connection: Connection, 
@@ -253,6 +300,10 @@ export type Status = { environment: Environment, language: Language, programmer:
  * Requests that are not settled, and those of them that need a person.
  */
 open: number, attention: number, waits_for_key: boolean, stock: Cover, 
+/**
+ * Rows or files read so far by an import.
+ */
+progress: number | null, 
 /**
  * What is wrong with the station itself: its disk, clock, certificate or set-up.
  */
@@ -281,6 +332,11 @@ export type Tid = string;
 export type TypedTag = { id: string, again: string, };
 export type UnlockKey = { secret: string, typed: boolean, last_try: boolean, };
 export type UseContract = { folder: string | null, accept_reconstructed: boolean, };
+export type VehicleView = { form: { [key in string]: string }, 
+/**
+ * Its live tag first, then its earlier ones.
+ */
+tags: Array<TagView>, };
 export type VerifyAudit = Record<symbol, never>;
 export type Wait = "undo" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person";
 export type WatchBench = { mode: BenchMode, };

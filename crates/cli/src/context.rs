@@ -23,14 +23,14 @@ pub struct Context {
 
 /// A command's result, for scripts and for people.
 pub struct Output {
-    json: Value,
+    json: String,
     text: String,
     pub done: bool,
 }
 
 impl Output {
     pub fn new(json: impl Serialize, text: impl Into<String>) -> Self {
-        Self { json: json!(json), text: text.into(), done: true }
+        Self { json: serde_json::to_string(&json).unwrap_or_default(), text: text.into(), done: true }
     }
 
     pub fn lines(json: impl Serialize, lines: impl IntoIterator<Item = String>) -> Self {
@@ -128,7 +128,7 @@ impl Context {
     }
 
     pub fn print(&self, output: &Output) {
-        let text = if self.json { output.json.to_string() } else { printable(&output.text) };
+        let text = if self.json { output.json.clone() } else { printable(&output.text) };
         if !text.is_empty() {
             // A reader that has stopped listening, such as `head`, is no error.
             let _ = writeln!(std::io::stdout(), "{text}");

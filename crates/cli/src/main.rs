@@ -2,6 +2,7 @@
 
 mod certificate;
 mod context;
+mod fleet;
 mod queue;
 mod setup;
 mod simulate;
@@ -50,6 +51,13 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
+    /// Print the vehicle in a CRLV-e PDF. This says nothing of whether the document is authentic
+    Crlv { file: PathBuf },
+    /// Import and list fleets
+    #[command(subcommand)]
+    Fleet(fleet::Command),
+    /// Find a plate, RENAVAM, chassi or tag by its start
+    Search { text: String },
     /// Read, prepare and bind tags
     #[command(subcommand)]
     Tag(tag::Command),
@@ -109,6 +117,9 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Check { kind, value } => {
             check(&kind, &value).map(|value| Output::new(json!({ "value": value }), value))
         }
+        Command::Crlv { file } => fleet::crlv(&file),
+        Command::Fleet(command) => fleet::run(context, command),
+        Command::Search { text } => fleet::search(context, text),
         Command::Tag(command) => tag::run(context, command),
         Command::Queue(command) => queue::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),

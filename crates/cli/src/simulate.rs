@@ -36,6 +36,8 @@ pub enum Training {
     Online,
     /// Print a made-up truck, as `ivce tag bind --vehicle` reads it
     Truck,
+    /// Save a made-up truck's CRLV-e, and print its path
+    Crlv,
 }
 
 #[derive(Subcommand)]
@@ -86,6 +88,7 @@ pub fn training(context: &Context, command: Training) -> Result<Output> {
     let control = |control| context.console()?.control(control);
     let scene = control(match command {
         Training::Present { tid } => tid.map_or(Control::PresentBlank, |tid| Control::Present { tid }),
+        Training::Crlv => return control(Control::MakeCrlv).map(|scene| Output::record(json!({ "path": scene.crlv }))),
         Training::Remove => Control::Remove,
         Training::Offline => Control::Network { online: false },
         Training::Online => Control::Network { online: true },

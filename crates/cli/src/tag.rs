@@ -71,6 +71,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct VehicleOptions {
+    /// The vehicle's CRLV-e
+    #[arg(long, value_name = "PDF")]
+    crlv: Option<PathBuf>,
     /// A JSON object of fields, as text that the CRLV prints (weights in tonnes)
     #[arg(long, value_name = "FILE")]
     vehicle: Option<PathBuf>,
@@ -89,6 +92,9 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
 impl VehicleOptions {
     /// Queues a binding with these options laid over `form`.
     pub fn bind(self, context: &Context, tag: TagSource, mut form: VehicleForm) -> Result<Output> {
+        if let Some(path) = self.crlv {
+            form.extend(crate::fleet::only_crlv(&path)?);
+        }
         if let Some(path) = self.vehicle {
             let json = station::read_text(&path, 1)?;
             form.extend(serde_json::from_str::<VehicleForm>(&json).context(Code::NotAVehicleFile)?);

@@ -54,6 +54,10 @@ pub enum Fact {
         certificate: String,
         code: Code,
     },
+    FleetImported {
+        added: usize,
+        updated: usize,
+    },
     SettingsChanged {
         settings: Attachment,
     },

@@ -73,8 +73,13 @@ identifier!(
 impl Placa {
     /// The Mercosul form, which is the same for a vehicle before and after it changes plates.
     pub fn key(&self) -> String {
+        Self::key_of(&self.0)
+    }
+
+    /// The same for the start of a plate, as in a search.
+    pub fn key_of(start: &str) -> String {
         let convert = |(i, c): (usize, u8)| if i == 4 && c.is_ascii_digit() { c - b'0' + b'A' } else { c };
-        self.0.bytes().enumerate().map(convert).map(char::from).collect()
+        start.bytes().enumerate().map(convert).map(char::from).collect()
     }
 }
 

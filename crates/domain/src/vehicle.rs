@@ -137,6 +137,13 @@ pub struct VehicleId {
     pub chassi: Option<Chassi>,
 }
 
+impl VehicleId {
+    /// The plate in Mercosul form, the RENAVAM and the chassi, as tables are searched by them.
+    pub fn keys(&self) -> (String, Option<&str>, Option<&str>) {
+        (self.placa.key(), self.renavam.as_ref().map(Renavam::as_str), self.chassi.as_ref().map(Chassi::as_str))
+    }
+}
+
 /// Valid fields, in stored form.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Vehicle(BTreeMap<Field, String>);
@@ -181,6 +188,30 @@ impl Vehicle {
             renavam: self.get(Field::Renavam).and_then(|text| text.parse().ok()),
             chassi: self.get(Field::Chassi).and_then(|text| text.parse().ok()),
         })
+    }
+
+    /// The fields that identify it, the plate first and in Mercosul form.
+    pub fn keys(&self) -> Vec<(Field, String)> {
+        let key = |field| {
+            self.get(field)
+                .map(|text| (field, if field == Field::Placa { Placa::key_of(text) } else { text.to_owned() }))
+        };
+        [Field::Placa, Field::Renavam, Field::Chassi].into_iter().filter_map(key).collect()
+    }
+
+    /// The fields that both have, with different values.
+    pub fn disagreements(&self, other: &Self) -> impl Iterator<Item = Field> {
+        self.0
+            .iter()
+            .filter(|(field, value)| other.0.get(field).is_some_and(|theirs| theirs != *value))
+            .map(|(field, _)| *field)
+    }
+
+    /// Its fields, where `newer` does not have them.
+    #[must_use]
+    pub fn under(mut self, newer: Self) -> Self {
+        self.0.extend(newer.0);
+        self
     }
 
     pub fn values(&self) -> Values {

@@ -4,6 +4,7 @@
 //! library with the product and nothing else, so a mistake on one side is not repeated on the other.
 
 pub mod certificates;
+pub mod crlv;
 pub mod devices;
 pub mod office;
 

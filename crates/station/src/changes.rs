@@ -11,6 +11,8 @@ pub(crate) struct Changes {
     count: Mutex<u64>,
     counted: Condvar,
     store_version: Mutex<i64>,
+    /// Rows or files read so far by the long job under way.
+    pub progress: Mutex<Option<usize>>,
 }
 
 impl Changes {
@@ -35,6 +37,13 @@ impl Station {
         let mut count = self.changes.count.lock();
         self.changes.counted.wait_while_for(&mut count, |count| *count == seen, patience);
         *count
+    }
+
+    pub(crate) fn report_progress(&self, count: Option<usize>) {
+        // Small counts are files, each worth showing; large ones are rows.
+        if count.is_none_or(|count| count < 1000 || count.is_multiple_of(1000)) {
+            self.changes.set(&self.changes.progress, count);
+        }
     }
 
     /// Announces any commit since the last call, from this process or another. Gives the store's version.

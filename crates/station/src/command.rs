@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
 
-use crate::{Call, Station, bench, clock, contracts, doctor, install, keys, queue, settings, status, stock};
+use crate::{Call, Station, bench, clock, contracts, doctor, install, keys, queue, settings, status, stock, vehicles};
 
 pub trait UseCase {
     type Answer: Serialize;
@@ -85,6 +85,18 @@ commands! {
     CheckTypedTag { tag: install::Typed } -> Tid = install::check_typed;
     /// Queues a binding. `accepted` names the fields whose warnings the person confirmed.
     BindTag { tag: install::TagSource, form: VehicleForm, accepted: Vec<String>, undoable: bool } -> queue::RequestView = install::bind;
+
+    /// Every CRLV in a PDF, with its fields as printed.
+    ReadCrlv { path: PathBuf } -> Vec<VehicleForm> = vehicles::crlv;
+    ListDrafts {} -> Vec<vehicles::Draft> = vehicles::drafts;
+    SaveDraft { draft: vehicles::Draft } -> () = vehicles::save_draft;
+    PreviewFleet { paths: Vec<PathBuf>, choices: vehicles::Choices } -> vehicles::FleetPreview = vehicles::preview;
+    ImportFleet { paths: Vec<PathBuf>, choices: vehicles::Choices, name: String, skip_problems: bool } -> vehicles::Imported = vehicles::import;
+    SaveFleetTemplate { path: PathBuf } -> () = vehicles::template;
+    ListFleets {} -> Vec<store::FleetSummary> = vehicles::fleets;
+    ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
+    /// Finds any plate, RENAVAM, chassi or tag by its start.
+    Search { text: String } -> vehicles::Matches = vehicles::search;
 
     ListRequests { filter: RequestFilter, page: Page } -> queue::RequestList = queue::list;
     GetRequest { id: RequestId } -> queue::RequestDetail = queue::detail;

@@ -182,6 +182,7 @@ pub(crate) fn bind(
             overridden: check.warnings,
             ..NewRequest::new(Operation::Bind, tid)
         };
+        writer.put_vehicle(&vehicle, None)?;
         request.open(writer, &settings, &contract)
     })?;
     queue::view(call, id)

@@ -19,6 +19,7 @@ pub mod settings;
 pub mod status;
 pub mod stock;
 mod text;
+pub mod vehicles;
 
 use std::{
     ops::Deref,
@@ -28,10 +29,11 @@ use std::{
 
 pub use backoffice::{Connection, Contract, Proxy, contract::draft as draft_contract};
 pub use clock::this_year;
+use documents::read_file;
 use domain::{Code, Context, Environment, Result, SigningKey};
 pub use duties::Duties;
 pub use files::read_text;
-use files::{read_file, write_file};
+use files::write_file;
 pub use folder::Folder;
 use jiff::Timestamp;
 pub use outbox::{LinkStatus, Policy};
@@ -69,11 +71,11 @@ pub struct Station {
 
 /// Runs this process as a worker if it was started as one. Every `main` calls this first.
 pub fn serve_if_worker() {
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|flag| flag == worker::FLAG)
-        && arguments.next().is_some_and(|role| role == signer::WORKER_ROLE)
-    {
-        signer::serve()
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    match &arguments[..] {
+        [flag, role] if flag == worker::FLAG && role == signer::WORKER_ROLE => signer::serve(),
+        [flag, role] if flag == worker::FLAG && role == documents::crlv::WORKER_ROLE => documents::crlv::serve(),
+        _ => {}
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Status {
     pub attention: i64,
     pub waits_for_key: bool,
     pub stock: Cover,
+    /// Rows or files read so far by an import.
+    pub progress: Option<usize>,
     /// What is wrong with the station itself: its disk, clock, certificate or set-up.
     pub warnings: Vec<Problem>,
 }
@@ -41,6 +43,7 @@ pub(crate) fn view(call: &Call) -> Result<Status> {
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
             waits_for_key: key.state != crate::keys::KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
+            progress: *call.changes.progress.lock(),
             stock: Cover::of(reader, &settings, now)?,
             warnings: own.into_iter().chain([clock::warning(reader, now)?]).flatten().collect(),
             key,

@@ -19,6 +19,17 @@ CREATE TRIGGER events_never_go BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT,
 CREATE TABLE attachments (id INTEGER PRIMARY KEY, salt BLOB NOT NULL, bytes BLOB NOT NULL) STRICT;
 CREATE TABLE contracts (digest TEXT PRIMARY KEY, files TEXT NOT NULL) STRICT;
 CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+CREATE TABLE drafts (id TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, doc TEXT NOT NULL) STRICT;
+CREATE TABLE vehicles (
+    placa   TEXT PRIMARY KEY, -- in Mercosul form, like every plate that is a key
+    renavam TEXT,
+    chassi  TEXT,
+    fleet   TEXT NOT NULL,
+    doc     TEXT NOT NULL
+) STRICT;
+CREATE INDEX vehicles_by_renavam ON vehicles (renavam);
+CREATE INDEX vehicles_by_chassi ON vehicles (chassi);
+CREATE INDEX vehicles_by_fleet ON vehicles (fleet, placa);
 
 -- Current state, written only by `apply`. `doc` is the whole record; the other columns exist to be searched.
 CREATE TABLE requests (
@@ -41,13 +52,16 @@ CREATE TABLE tags (
     tid     TEXT PRIMARY KEY,
     state   TEXT    NOT NULL,
     head    INTEGER NOT NULL,
-    -- Set only while the tag is live on a vehicle. The plate is in Mercosul form.
-    placa   TEXT UNIQUE,
-    renavam TEXT UNIQUE,
-    chassi  TEXT UNIQUE,
+    placa   TEXT,
+    renavam TEXT,
+    chassi  TEXT,
     doc     TEXT    NOT NULL
 ) STRICT;
 CREATE INDEX tags_by_state ON tags (state, head);
+CREATE INDEX tags_by_ending ON tags (substr(tid, -6));
+CREATE INDEX tags_by_placa ON tags (placa, state) WHERE placa IS NOT NULL;
+CREATE INDEX tags_by_renavam ON tags (renavam) WHERE renavam IS NOT NULL;
+CREATE INDEX tags_by_chassi ON tags (chassi) WHERE chassi IS NOT NULL;
 
 -- The latest fact about each certificate's PIN, and the settings in force.
 CREATE TABLE facts (subject TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;

@@ -1,6 +1,6 @@
 //! The one place that writes the current-state tables, live and in replay.
 
-use domain::{Code, Entry, Event, Fact, Request, Result, Tag, Tid, request::State, tag};
+use domain::{Code, Entry, Event, Fact, Request, Result, Tag, Tid, VehicleId, request::State, tag};
 use rusqlite::params;
 
 use crate::sql::{Reader, to_json};
@@ -54,6 +54,7 @@ impl Reader<'_> {
                     | Fact::PinAccepted { certificate }
                     | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
                     Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
+                    Fact::FleetImported { .. } => return Ok(None),
                 };
                 self.run("REPLACE INTO facts VALUES (?1, ?2)", [subject, to_json(fact)])?;
                 Ok(None)
@@ -82,22 +83,16 @@ impl Reader<'_> {
     }
 
     fn put_tag(&self, tag: &Tag, before: &Tag) -> Result<()> {
-        let live = tag.vehicle.as_ref().filter(|_| matches!(tag.state, tag::State::Fitted | tag::State::Bound));
-        if let Some(vehicle) = live.filter(|_| before.state != tag::State::Fitted) {
+        let is_live = |tag: &Tag| matches!(tag.state, tag::State::Fitted | tag::State::Bound);
+        if let Some(vehicle) = tag.vehicle.as_ref().filter(|_| is_live(tag) && !is_live(before)) {
             self.check_has_no_live_tag(vehicle, Some(&tag.tid))?;
         }
+        let (placa, renavam, chassi) =
+            tag.vehicle.as_ref().map(VehicleId::keys).map_or((None, None, None), |(a, b, c)| (Some(a), b, c));
         self.run(
             "INSERT INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-             ON CONFLICT (tid) DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
-            params![
-                tag.tid.as_str(),
-                <&str>::from(tag.state),
-                tag.head,
-                live.map(|vehicle| vehicle.placa.key()),
-                live.and_then(|vehicle| vehicle.renavam.as_ref()).map(|renavam| renavam.as_str()),
-                live.and_then(|vehicle| vehicle.chassi.as_ref()).map(|chassi| chassi.as_str()),
-                to_json(tag),
-            ],
+             ON CONFLICT DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
+            params![tag.tid.as_str(), <&str>::from(tag.state), tag.head, placa, renavam, chassi, to_json(tag)],
         )?;
         // A refusal needs a person until its tag is tried again or scrapped.
         if before.state == tag::State::Refused && tag.state != tag::State::Refused {

@@ -11,6 +11,7 @@ mod notes;
 mod requests;
 mod sql;
 mod tags;
+mod vehicles;
 
 use std::path::Path;
 
@@ -23,6 +24,7 @@ use parking_lot::Mutex;
 pub use requests::RequestFilter;
 use rusqlite::{Connection, TransactionBehavior};
 pub use sql::{Page, Reader};
+pub use vehicles::FleetSummary;
 
 pub struct Store {
     writer: Mutex<Connection>,

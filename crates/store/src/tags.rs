@@ -32,12 +32,15 @@ impl Reader<'_> {
             .collect()
     }
 
-    /// Refuses a vehicle that a fitted or bound tag other than `except` names by plate, RENAVAM or chassi.
+    /// The tags that name a vehicle by its plate, RENAVAM or chassi.
+    pub fn tags_naming(&self, vehicle: &VehicleId) -> Result<Vec<Tag>> {
+        self.docs("SELECT doc FROM tags WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3", vehicle.keys())
+    }
+
+    /// Refuses a vehicle that has a fitted or bound tag other than `except`.
     pub fn check_has_no_live_tag(&self, vehicle: &VehicleId, except: Option<&Tid>) -> Result<()> {
-        let sql = "SELECT doc FROM tags WHERE (placa = ?1 OR renavam = ?2 OR chassi = ?3) AND tid IS NOT ?4 LIMIT 1";
-        let renavam = vehicle.renavam.as_ref().map(|renavam| renavam.as_str());
-        let chassi = vehicle.chassi.as_ref().map(|chassi| chassi.as_str());
-        match self.doc(sql, (vehicle.placa.key(), renavam, chassi, except.map(Tid::as_str)))? {
+        let live = |tag: &Tag| matches!(tag.state, State::Fitted | State::Bound) && Some(&tag.tid) != except;
+        match self.tags_naming(vehicle)?.into_iter().find(live) {
             Some(Tag { tid, vehicle: Some(fitted), .. }) => {
                 Err(Code::VehicleHasTag.with("tid", tid).with("placa", fitted.placa))
             }

@@ -8,6 +8,7 @@ mod samples;
 
 use std::{
     net::Ipv4Addr,
+    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicU32, Ordering},
@@ -65,6 +66,8 @@ pub enum Control {
     },
     /// The back office acts on the next binding, and its reply never arrives.
     LoseNextReply,
+    /// Saves a made-up truck's CRLV-e at [`Scene::crlv`].
+    MakeCrlv,
 }
 
 #[derive(Serialize, TS)]
@@ -73,6 +76,7 @@ pub struct Scene {
     pub tag: Option<Tid>,
     /// A made-up truck, different each time.
     pub truck: VehicleForm,
+    pub crlv: PathBuf,
 }
 
 impl Console {
@@ -102,7 +106,12 @@ impl Console {
 
     pub fn control(&self, control: Control) -> Result<Scene> {
         let world = self.world()?;
+        let crlv = self.station.folder().file(Environment::Treinamento, "crlv.pdf");
         match control {
+            Control::MakeCrlv => {
+                let pdf = sandbox::crlv::pdf(&[sandbox::crlv::Page::new(truck(fastrand::u64(..)))]);
+                std::fs::write(&crlv, pdf).context(Code::SandboxFailed)?;
+            }
             Control::Look => {}
             Control::PresentBlank => world.present(Some(&world.make_tag()?))?,
             Control::PresentFromStock => world.present(Some(&self.next_from_stock(world)?))?,
@@ -121,6 +130,7 @@ impl Console {
             online: scene(NETWORK)?.is_empty(),
             tag: scene(PRESENT)?.parse().ok(),
             truck: truck(fastrand::u64(..)),
+            crlv,
         })
     }
 

@@ -104,3 +104,11 @@ pub fn serve<Q: DeserializeOwned, A: Serialize>(mut answer: impl FnMut(Q) -> Res
     }
     std::process::exit(0)
 }
+
+/// Makes this process fail, where the system allows that, before a file that expands without bound hurts the machine.
+pub fn limit_memory(megabytes: u64) {
+    #[cfg(unix)]
+    let _ = nix::sys::resource::setrlimit(nix::sys::resource::Resource::RLIMIT_AS, megabytes << 20, megabytes << 20);
+    #[cfg(not(unix))]
+    let _ = megabytes;
+}

@@ -2,6 +2,7 @@
   import Boxes from '@lucide/svelte/icons/boxes';
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import Nfc from '@lucide/svelte/icons/nfc';
+  import Search from '@lucide/svelte/icons/search';
   import Settings2 from '@lucide/svelte/icons/settings-2';
   import Truck from '@lucide/svelte/icons/truck';
 
@@ -13,6 +14,7 @@
   import RequestPanel from '../screens/queue/RequestPanel.svelte';
   import Settings from '../screens/settings/Settings.svelte';
   import Stock from '../screens/Stock.svelte';
+  import Vehicles from '../screens/vehicles/Vehicles.svelte';
   import { number, t } from '../text.svelte';
   import type { Problem, Status } from '../types';
   import Banner from './Banner.svelte';
@@ -28,6 +30,7 @@
     prepare: { icon: Nfc, View: Prepare },
     queue: { icon: ListChecks, View: Queue },
     stock: { icon: Boxes, View: Stock },
+    vehicles: { icon: Search, View: Vehicles },
     settings: { icon: Settings2, View: Settings },
   };
   const names = Object.keys(SCREENS) as Screen[];

@@ -13,7 +13,7 @@
   let accepted = $state<string[]>([]);
 
   async function bind(): Promise<void> {
-    job.request = (await call('BindTag', { tag: source, form: check.clean, accepted, undoable: true })).id;
+    job.bound((await call('BindTag', { tag: source, form: check.clean, accepted, undoable: true })).id);
   }
 </script>
 

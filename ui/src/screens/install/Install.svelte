@@ -1,15 +1,17 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
+  import FileText from '@lucide/svelte/icons/file-text';
   import { tick } from 'svelte';
 
-  import { getStatus, watchBench } from '../../app.svelte';
+  import { getStatus, go, place, watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
-  import { call, control } from '../../shell';
+  import { call, control, onDrop, pickFiles } from '../../shell';
   import { t } from '../../text.svelte';
   import type { FormCheck, TagSource } from '../../types';
   import Confirm from './Confirm.svelte';
   import { job } from './form.svelte';
+  import Parked from './Parked.svelte';
   import Receipt from './Receipt.svelte';
   import TagCard from './TagCard.svelte';
   import VehicleForm from './VehicleForm.svelte';
@@ -18,6 +20,7 @@
   const bench = watchBench(() => 'watch');
   const spec = new Live(() => call('GetForm', {}));
   const task = new Task();
+  const fromCrlv = $derived(Object.values(job.sources).includes('crlv'));
   /** Fixed when the confirmation opens, so what is confirmed is what was shown. */
   let confirming = $state.raw<{ source: TagSource; tid: string; check: FormCheck }>();
 
@@ -41,28 +44,56 @@
     }
   }
 
-  async function fillSample(): Promise<void> {
-    job.start((await control({ control: 'look' })).truck, job.tag);
+  async function readFiles(paths: string[]): Promise<void> {
+    const [path] = paths;
+    const forms = paths.length === 1 && path?.toLowerCase().endsWith('.pdf') ? await call('ReadCrlv', { path }) : [];
+    if (forms.length === 1) {
+      if (job.request === undefined && job.form.placa && job.form.placa !== forms[0]?.placa) job.park();
+      job.start({ ...forms[0] }, { tag: job.request === undefined ? job.tag : undefined, source: 'crlv' });
+    } else if (paths.length > 0) {
+      place.importing = paths;
+      go('vehicles');
+    }
   }
+
+  const pickCrlv = async (): Promise<void> => readFiles((await pickFiles('pdf')) ?? []);
+  const sampleCrlv = async (): Promise<void> => readFiles([(await control({ control: 'make_crlv' })).crlv]);
+
+  $effect(() => onDrop((paths) => void (confirming || task.run(() => readFiles(paths)))));
 </script>
 
-{#if job.request !== undefined}
-  <Receipt id={job.request} />
-{:else}
+{#if job.request === undefined}
   <div class="row">
     <h1 class="grow">{t('screen-install')}</h1>
-    {#if status().environment === 'treinamento'}
-      <button class="quiet" onclick={() => task.run(fillSample)}>{t('sample-truck')}</button>
-    {/if}
+    <button class="quiet" disabled={!Object.values(job.form).some(Boolean)} onclick={() => job.park()}>
+      {t('park')}
+    </button>
     <button class="quiet" onclick={() => job.start()}>{t('clear-form')}</button>
     <button class="primary" type="submit" form="vehicle">{t('bind')}<ArrowRight size={18} /></button>
   </div>
-  {#if task.problem && !(tag && task.problem.code.startsWith('tag-'))}<Note problem={task.problem} tone="warn" />{/if}
+{/if}
+{#if task.problem && !(tag && task.problem.code.startsWith('tag-'))}<Note problem={task.problem} tone="warn" />{/if}
+{#if job.request !== undefined}
+  <Receipt id={job.request} />
+{:else}
   <div class="columns">
-    <TagCard bench={bench.value} />
-    <form id="vehicle" class="card" novalidate onsubmit={task.submit(review)}>
-      {#if spec.value}<VehicleForm fields={spec.value.fields} />{/if}
-    </form>
+    <div class="stack">
+      <TagCard bench={bench.value} />
+      <Parked />
+    </div>
+    <div class="card stack">
+      <div class="row drop">
+        <FileText size={20} />
+        <p class="grow muted small">{t(fromCrlv ? 'crlv-read' : 'drop-crlv')}</p>
+        {#if status().environment === 'treinamento'}
+          <button class="compact quiet" onclick={() => task.run(sampleCrlv)}>{t('sample-truck')}</button>
+        {/if}
+        <button class="compact" onclick={() => task.run(pickCrlv)}>{t('pick-crlv')}</button>
+      </div>
+      <form id="vehicle" novalidate onsubmit={task.submit(review)}>
+        {#if spec.value}<VehicleForm fields={spec.value.fields} />{/if}
+      </form>
+    </div>
   </div>
 {/if}
 
@@ -74,6 +105,12 @@
     grid-template-columns: 17.5rem minmax(0, 1fr);
     align-items: start;
     gap: 0.9rem;
+  }
+
+  .drop {
+    padding: 0.4rem 0.5rem 0.4rem 0.8rem;
+    border: 1px dashed var(--edge);
+    border-radius: 9px;
   }
 
   @media (width < 1000px) {

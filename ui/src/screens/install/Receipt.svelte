@@ -21,7 +21,7 @@
 
   function nextOfSameOwner(): void {
     const { proprietario_nome = '', proprietario_documento = '', uf = '' } = job.form;
-    job.start({ proprietario_nome, proprietario_documento, uf });
+    job.start({ proprietario_nome, proprietario_documento, uf }, { source: 'previous' });
   }
 </script>
 

@@ -1,8 +1,13 @@
 <script lang="ts">
+  import Copy from '@lucide/svelte/icons/copy';
+  import FileText from '@lucide/svelte/icons/file-text';
+  import Table from '@lucide/svelte/icons/table';
+
   import { explain, t } from '../../text.svelte';
   import { ICONS } from '../../tones';
   import type { FieldSpec } from '../../types';
   import { job } from './form.svelte';
+  import KnownVehicles from './KnownVehicles.svelte';
 
   const { spec, width }: { spec: FieldSpec; width: number } = $props();
   const { name, required, choices, label, example } = $derived(spec);
@@ -10,13 +15,23 @@
   const tone = $derived(finding?.blocks ? 'bad' : 'warn');
   const Icon = $derived(ICONS[tone]);
 
+  const source = $derived(job.sources[name]);
+
+  const SOURCES = { crlv: FileText, fleet: Table, previous: Copy };
   const IDENTIFIERS = ['placa', 'renavam', 'chassi', 'uf', 'proprietario_documento'];
 </script>
 
 <div style:grid-column="span {width}" class={finding && tone}>
   <label class="field">
     <span class="caption">
-      {label ?? t(`field-${name}`)}{#if required}<span aria-hidden="true">&nbsp;*</span>{/if}
+      <span class="words">{label ?? t(`field-${name}`)}</span>
+      {#if required}<span aria-hidden="true">*</span>{/if}
+      {#if source}
+        {const Mark = $derived(SOURCES[source])}
+        <span class="source" title={t(`source-${source}`)}>
+          <Mark size={14} aria-label={t(`source-${source}`)} role="img" />
+        </span>
+      {/if}
     </span>
     <input
       {name}
@@ -28,11 +43,12 @@
       list={choices.length > 0 ? `choices-${name}` : undefined}
       aria-invalid={finding?.blocks}
       aria-describedby={finding && `finding-${name}`}
-      bind:value={job.form[name]}
+      bind:value={() => job.form[name] ?? '', (text) => (job.form[name] = text)}
       oninput={() => job.editing(name)}
       onblur={() => job.review(job.form[name] ? [name] : [])}
     />
   </label>
+  {#if name === 'placa'}<KnownVehicles />{/if}
   {#if choices.length > 0}
     <datalist id="choices-{name}">
       {#each choices as choice (choice)}<option value={choice}></option>{/each}
@@ -42,7 +58,22 @@
 </div>
 
 <style>
+  div {
+    position: relative;
+  }
+
   .caption {
+    display: flex;
+    gap: 0.25rem;
+  }
+
+  .source {
+    display: flex;
+    align-items: center;
+    color: var(--accent);
+  }
+
+  .words {
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;

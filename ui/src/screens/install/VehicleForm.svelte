@@ -1,8 +1,16 @@
 <script lang="ts">
+  import { t } from '../../text.svelte';
   import type { Field, FieldSpec } from '../../types';
+  import { job } from './form.svelte';
   import VehicleField from './VehicleField.svelte';
 
   const { fields }: { fields: FieldSpec[] } = $props();
+  let expanded = $state(false);
+
+  const isAsked = ({ name, required }: FieldSpec): boolean => required || name === 'telefone';
+  /** Typing by hand asks only for what the contract requires. A form that has more shows all of it. */
+  const full = $derived(expanded || fields.some((field) => !isAsked(field) && job.form[field.name] !== undefined));
+  const shown = $derived(fields.filter((field) => full || isAsked(field)));
 
   /** The CRLV's two halves, top to bottom, with each field's width in twelfths. */
   const HALVES: Partial<Record<Field, number>>[] = [
@@ -39,17 +47,22 @@
   {#each HALVES as half, index (index)}
     <div class="grid">
       {#each Object.entries(half) as [name, width] (name)}
-        {const spec = $derived(fields.find((field) => field.name === name))}
-        {#if spec}<VehicleField {spec} {width} />{/if}
+        {const spec = $derived(shown.find((field) => field.name === name))}
+        {#if spec}<VehicleField {spec} width={full || index === 0 ? width : 12} />{/if}
       {/each}
-      {#each fields.filter((field) => field.label).filter((_, n) => n % 2 === index) as spec (spec.name)}
+      {#each shown.filter((field) => field.label).filter((_, n) => n % 2 === index) as spec (spec.name)}
         <VehicleField {spec} width={12} />
       {/each}
     </div>
   {/each}
 </div>
+{#if !full}<button type="button" class="compact quiet" onclick={() => (expanded = true)}>{t('all-fields')}</button>{/if}
 
 <style>
+  button {
+    margin-top: 0.8rem;
+  }
+
   .halves {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(21rem, 1fr));

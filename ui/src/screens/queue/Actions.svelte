@@ -26,7 +26,8 @@
 
   function begin(action: Action): void {
     if (action === 'correct') {
-      job.start({ ...request.form }, { source: { from: 'refusal', request: request.id }, tid: request.tid });
+      job.park();
+      job.start({ ...request.form }, { tag: { source: { from: 'refusal', request: request.id }, tid: request.tid } });
       go('install');
     } else if (action === 'send_now' || action === 'retry' || action === 'resubmit') {
       void task.run(() => decide({ action }, request.since));

@@ -2,6 +2,7 @@ mod cards;
 mod certificates;
 mod contract;
 mod disk;
+mod documents;
 mod link;
 mod programmers;
 mod rig;

@@ -1,0 +1,149 @@
+//! `ivce crlv`, `ivce fleet` and `ivce search`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use domain::{Code, Field, Result, Vehicle, VehicleForm};
+use serde_json::json;
+use station::{
+    Page,
+    command::*,
+    vehicles::{self, Choices, Fix, Meaning, VehicleView},
+};
+
+use crate::context::{Context, Output};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Import one xlsx, xls, ods or CSV list of up to 100,000 rows, or CRLV-e PDFs and folders of them
+    Import {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Only read, and list the vehicles and the problems
+        #[arg(long)]
+        dry_run: bool,
+        /// The fleet's name [default: the file's]
+        #[arg(long)]
+        name: Option<String>,
+        /// The sheet to read, where several hold a list
+        #[arg(long)]
+        sheet: Option<String>,
+        /// Say what a column holds, by its number from 1: 3=chassi, or 3= to ignore it
+        #[arg(long = "column", value_name = "N=FIELD", value_parser = meaning)]
+        meanings: Vec<(usize, Option<Meaning>)>,
+        /// Replace one value: 12:renavam=00639884962
+        #[arg(long = "fix", value_name = "ROW:FIELD=TEXT", value_parser = fix)]
+        fixes: Vec<Fix>,
+        /// Import the good rows even though others have problems
+        #[arg(long)]
+        skip_problems: bool,
+    },
+    /// Save an empty list to fill in, as .xlsx or .csv
+    Template { file: PathBuf },
+    /// List the fleets, or one fleet's vehicles that still lack a tag
+    List {
+        name: Option<String>,
+        /// Those that have one instead
+        #[arg(long, requires = "name")]
+        fitted: bool,
+    },
+}
+
+fn meaning(text: &str) -> Result<(usize, Option<Meaning>), &'static str> {
+    let parse = |(number, name): (&str, &str)| {
+        let meaning = if name.is_empty() { None } else { Some(serde_json::from_value(json!(name)).ok()?) };
+        Some((number.parse::<usize>().ok()?.checked_sub(1)?, meaning))
+    };
+    text.split_once('=').and_then(parse).ok_or("expected N=FIELD")
+}
+
+fn fix(text: &str) -> Result<Fix, &'static str> {
+    let parse = || {
+        let ((row, field), text) =
+            text.split_once('=').and_then(|(place, text)| Some((place.split_once(':')?, text)))?;
+        Some(Fix { row: row.parse().ok()?, field: field.parse().ok()?, text: text.to_owned() })
+    };
+    parse().ok_or("expected ROW:FIELD=TEXT")
+}
+
+pub fn only_crlv(path: &Path) -> Result<VehicleForm> {
+    let forms = <[_; 1]>::try_from(vehicles::read_crlv(path)?);
+    forms.map(|[form]| form).map_err(|forms| Code::SeveralCrlvs.with("count", forms.len()))
+}
+
+pub fn crlv(path: &Path) -> Result<Output> {
+    let (vehicle, problems) = Vehicle::read(&only_crlv(path)?);
+    problems
+        .into_iter()
+        .next()
+        .map_or_else(|| Ok(Output::record(vehicle)), |(field, problem)| Err(problem.with("field", field)))
+}
+
+fn line(context: &Context, VehicleView { form, tags }: &VehicleView) -> String {
+    let fields =
+        [Field::Placa, Field::MarcaModelo, Field::ProprietarioNome].map(|field| form.get(&field.to_string()).cloned());
+    let tags = tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
+    fields.into_iter().flatten().chain(tags).collect::<Vec<_>>().join(" · ")
+}
+
+pub fn search(context: &Context, text: String) -> Result<Output> {
+    let matches = context.call(Search { text })?;
+    let tags = matches.tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
+    Ok(Output::lines(&matches, matches.vehicles.iter().map(|vehicle| line(context, vehicle)).chain(tags)))
+}
+
+pub fn run(context: &Context, command: Command) -> Result<Output> {
+    let texts = &context.texts;
+    match command {
+        Command::Template { file } => vehicles::save_template(texts, &file).map(|()| context.done()),
+        Command::List { name: Some(fleet), fitted } => {
+            let vehicles = context.call(ListVehicles { fleet, fitted, page: Page::ALL })?;
+            Ok(Output::lines(&vehicles, vehicles.iter().map(|vehicle| line(context, vehicle))))
+        }
+        Command::List { name: None, .. } => {
+            let fleets = context.call(ListFleets {})?;
+            Ok(Output::lines(
+                &fleets,
+                fleets.iter().map(|fleet| format!("{}/{} {}", fleet.fitted, fleet.vehicles, fleet.name)),
+            ))
+        }
+        Command::Import { files, dry_run, name, sheet, meanings, fixes, skip_problems } => {
+            let choices = Choices { sheet, meanings: meanings.into_iter().collect(), fixes };
+            if dry_run {
+                return try_import(context, &files, choices);
+            }
+            let name = name.unwrap_or_else(|| vehicles::fleet_name(&files));
+            let imported = context.call(ImportFleet { paths: files, choices, name, skip_problems })?;
+            Ok(Output::new(
+                &imported,
+                texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]),
+            ))
+        }
+    }
+}
+
+#[derive(serde::Serialize)]
+struct DryRun<'a> {
+    vehicles: Vec<&'a Vehicle>,
+    problems: Vec<serde_json::Value>,
+}
+
+fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<Output> {
+    let (texts, sheet_chosen) = (&context.texts, choices.sheet.is_some());
+    let fleet = vehicles::read_fleet(files, choices, |_| {})?;
+    vehicles::check_sheet_chosen(&fleet, sheet_chosen)?;
+    let mut lines: Vec<_> = fleet
+        .columns
+        .iter()
+        .map(|column| format!("{} → {}", column.header, json!(column.meaning).as_str().unwrap_or("-")))
+        .collect();
+    let mut problems = Vec::new();
+    for at in &fleet.problems {
+        let message = texts.problem(&at.problem);
+        lines.push(format!("{}, {} “{}”: {message}", texts.with("row", &[("row", &at.row)]), at.column, at.text));
+        problems.push(json!({ "row": at.row, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
+    }
+    lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));
+    let vehicles = fleet.vehicles.iter().map(|(_, vehicle)| vehicle).collect();
+    Ok(Output::lines(DryRun { vehicles, problems }, lines).done_if(fleet.problems.is_empty()))
+}

@@ -1,0 +1,133 @@
+#![allow(clippy::unwrap_used)]
+
+use documents::{
+    Sheet,
+    fleet::{Choices, Fix, Fleet},
+};
+use domain::{Code, Field, Result};
+use serde_json::{Value, json};
+
+const CLEAN: &str =
+    "placa,renavam,ano_fabricacao,ano_modelo,marca_modelo,pbt_kg,proprietario_nome,proprietario_documento
+ABC1234,00639884962,2019,2020,VW/24.280,23500,JOÃO & CIA,01838723000127
+RST4H21,12345678900,2021,2021,VOLVO/FH 540,16000,CONCEIÇÃO,01234567890
+";
+
+fn read_with(bytes: impl AsRef<[u8]>, choices: Choices) -> Result<Fleet> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Fleet::read(file.path(), choices, |_| {})
+}
+
+fn vehicles(bytes: impl AsRef<[u8]>) -> Value {
+    let fleet = read_with(bytes, Choices::default()).unwrap();
+    assert!(fleet.problems.is_empty(), "{:?}", fleet.problems);
+    json!(fleet.vehicles.into_iter().map(|(_, vehicle)| vehicle).collect::<Vec<_>>())
+}
+
+fn problems(bytes: impl AsRef<[u8]>) -> Vec<(usize, String, Code)> {
+    read_with(bytes, Choices::default())
+        .unwrap()
+        .problems
+        .into_iter()
+        .map(|at| (at.row, at.column, at.problem.code))
+        .collect()
+}
+
+#[test]
+fn a_csv_as_excel_saves_it_in_brazil_gives_the_clean_files_vehicles() {
+    let clean = vehicles(CLEAN);
+    assert_eq!(
+        (&clean[0]["pbt_kg"], &clean[0]["renavam"], &clean[1]["proprietario_documento"]),
+        (&json!(23500), &json!("00639884962"), &json!("01234567890"))
+    );
+    let saved = "sep=;\r\nRelação de veículos;;;\r\n\r\n\
+        Placa do Veículo;Cód. RENAVAN;Ano Fab/Mod;Marca;Modelo;PBT (t);Frota;Razão Social;CPF/CNPJ do proprietário;\r\n\
+        abc-1234;639884962.0;2019/2020;VW;24.280;23,5;\"a\r\nb\";JOÃO & CIA;1838723000127;\r\n;;;;;;;;;\r\n\
+         RST 4H21 ;=\"12345678900\";2021/2021;VOLVO;FH 540;16;7;CONCEIÇÃO;1234567890;\r\n\
+        ABC1234;;;;;;;;;\r\n";
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{}", saved.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in
+        [encoding_rs::WINDOWS_1252.encode(saved).0.into_owned(), format!("\u{FEFF}{saved}").into_bytes(), utf16]
+    {
+        assert_eq!(vehicles(bytes), clean);
+    }
+}
+
+#[test]
+fn an_xlsx_with_numbers_for_identifiers_gives_them_too() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write(0, 0, "Resumo da fatura").unwrap();
+    let sheet = book.add_worksheet();
+    sheet.write(0, 1, "Placas").unwrap().write(1_000_000, 16_000, "longe").unwrap();
+    for (row, line) in (3..).zip(CLEAN.lines()) {
+        for (column, text) in (1..).zip(line.split(',')) {
+            match text.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number).unwrap(),
+                Err(_) => sheet.write(row, column, text).unwrap(),
+            };
+        }
+    }
+    assert_eq!(vehicles(book.save_to_buffer().unwrap()), vehicles(CLEAN));
+}
+
+#[test]
+fn a_weight_is_read_in_its_columns_unit_or_refused() {
+    let kilograms = |header: &str, cells: [&str; 2]| {
+        let read = vehicles(format!("placa;{header}\nABC1234;{}\nABC1235;{}", cells[0], cells[1]));
+        json!([read[0]["pbt_kg"], read[1]["pbt_kg"]])
+    };
+    for (header, cells) in [
+        ("PBT", ["23.500", "16,0"]),
+        ("PBT", ["23500", "16.000,00"]),
+        ("PBT kg", ["23.500", "16000.0"]),
+        ("pbt", ["23,5 t", "16 000 kg"]),
+    ] {
+        assert_eq!(kilograms(header, cells), json!([23500, 16000]), "{cells:?}");
+    }
+    assert_eq!(problems("placa;PBT\nABC1234;23500\nABC1235;16"), [(3, "PBT".into(), Code::WeightUnitUnclear)]);
+}
+
+#[test]
+fn each_problem_names_its_row_column_and_cause_and_a_fix_mends_it() {
+    let list = "Frota\r\n\r\nPlaca;Renavam;CPF/CNPJ\r\nAAA1111;;1,12223E+13\r\nBBB2222;;191\r\n\r\nCCC3333;12345678901\r\n;639884962\r\n\
+        DDD4444;639884962\r\nEEE5555;639884962\r\nFFF6666;;11222333000181;sobra\r\n";
+    let expected = [
+        (4, "CPF/CNPJ", Code::CellLostDigits),
+        (5, "CPF/CNPJ", Code::DocumentoAmbiguous),
+        (7, "Renavam", Code::RenavamDigit),
+        (8, "Placa", Code::Required),
+        (10, "Renavam", Code::RowRepeats),
+        (11, "", Code::RowMisaligned),
+    ];
+    assert_eq!(problems(list), expected.map(|(row, column, code)| (row, column.to_owned(), code)));
+    let fixes = vec![Fix { row: 4, field: Field::ProprietarioDocumento, text: "11.222.333/0001-81".into() }];
+    let fixed = read_with(list, Choices { fixes, ..Choices::default() }).unwrap();
+    assert_eq!(
+        (fixed.problems.len(), fixed.vehicles[0].1.get(Field::ProprietarioDocumento)),
+        (5, Some("11222333000181"))
+    );
+}
+
+#[test]
+fn a_file_that_is_no_list_or_is_too_long_is_named() {
+    let refusal = |bytes: &[u8]| read_with(bytes, Choices::default()).err().unwrap().code;
+    assert_eq!(refusal(b"<html><table>"), Code::FleetIsWebPage);
+    assert_eq!(refusal(b"ABC1234;639884962"), Code::FleetHasNoHeader);
+    assert_eq!(refusal(b"PK\x03\x04cut"), Code::FleetUnreadable);
+    assert_eq!(refusal(format!("placa{}", "\nABC1234".repeat(100_001)).as_bytes()), Code::FleetTooLong);
+}
+
+#[test]
+fn a_saved_sheet_keeps_formulas_as_text_and_identifiers_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let row = ["ABC1234", "00639884962", "=1+1"].map(String::from).to_vec();
+    let sheet = Sheet { header: ["Placa", "RENAVAM", "Nome"].map(String::from).to_vec(), rows: vec![row] };
+    for name in ["a.csv", "a.xlsx"] {
+        sheet.save(&folder.path().join(name)).unwrap();
+        let read = &vehicles(std::fs::read(folder.path().join(name)).unwrap())[0];
+        assert_eq!((&read["renavam"], &read["proprietario_nome"]), (&json!("00639884962"), &json!("=1+1")));
+    }
+    assert!(std::fs::read_to_string(folder.path().join("a.csv")).unwrap().ends_with("ABC1234;00639884962;'=1+1\r\n"));
+}

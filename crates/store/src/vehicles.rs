@@ -1,0 +1,119 @@
+//! Known vehicles and parked forms. They hold owners' data, so they stand beside the journal and not in it.
+
+use domain::{Field, Placa, Result, Tag, Values, Vehicle, VehicleId};
+use serde::{Serialize, de::DeserializeOwned};
+use ts_rs::TS;
+
+use crate::{
+    Page, Reader, Writer,
+    sql::{from_json, to_json},
+};
+
+/// Whether the vehicle `v` has a live tag.
+const FITTED: &str = "EXISTS (SELECT * FROM tags t WHERE t.placa = v.placa AND t.state IN ('fitted', 'bound'))";
+
+#[derive(Debug, Serialize, TS)]
+pub struct FleetSummary {
+    /// Empty for vehicles that came in no list.
+    pub name: String,
+    pub vehicles: i64,
+    pub fitted: i64,
+}
+
+impl Reader<'_> {
+    fn vehicles(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<Vehicle>> {
+        Ok(self
+            .docs::<Values>(&format!("SELECT doc FROM vehicles v {clause}"), params)?
+            .iter()
+            .map(Vehicle::from_values)
+            .collect())
+    }
+
+    pub fn fleets(&self) -> Result<Vec<FleetSummary>> {
+        let counts = self.rows("SELECT fleet, count(*) FROM vehicles GROUP BY fleet", [], |row| row.try_into())?;
+        let sql = format!("SELECT count(*) FROM vehicles v WHERE fleet = ?1 AND {FITTED}");
+        let summary =
+            |(name, vehicles): (String, i64)| Ok(FleetSummary { fitted: self.count(&sql, [&name])?, name, vehicles });
+        counts.into_iter().map(summary).collect()
+    }
+
+    /// A fleet's vehicles that have, or lack, a live tag.
+    pub fn fleet(&self, name: &str, fitted: bool, page: Page) -> Result<Vec<Vehicle>> {
+        let clause = format!("WHERE fleet = ?1 AND {FITTED} = ?2 ORDER BY placa LIMIT ?3 OFFSET ?4");
+        self.vehicles(&clause, (name, fitted, page.limit, page.offset))
+    }
+
+    /// Vehicles whose plate, in either form, or whose RENAVAM or chassi starts with these letters and digits.
+    pub fn find_vehicles(&self, start: &str, limit: u32) -> Result<Vec<Vehicle>> {
+        let branch = |column, parameter| {
+            format!(
+                "SELECT * FROM (SELECT placa FROM vehicles WHERE {column} >= {parameter} AND {column} < {parameter} || '~' LIMIT ?4)"
+            )
+        };
+        let branches =
+            [branch("placa", "?1"), branch("renavam", "?2"), branch("renavam", "?3"), branch("chassi", "?2")]
+                .join(" UNION ");
+        let clause = format!("WHERE placa IN ({branches}) ORDER BY placa LIMIT ?4");
+        self.vehicles(&clause, (Placa::key_of(start), start, format!("{start:0>11}"), limit))
+    }
+
+    /// Tags whose id starts with these hex digits, or ends with these six, which are the ones that screens stress.
+    pub fn find_tags(&self, digits: &str, limit: u32) -> Result<Vec<Tag>> {
+        self.docs(
+            "SELECT doc FROM tags WHERE (tid >= ?1 AND tid < ?1 || '~') OR substr(tid, -6) = ?1 LIMIT ?2",
+            (digits, limit),
+        )
+    }
+
+    /// Every tag that names this plate, the latest first.
+    pub fn tags_of(&self, placa: &Placa) -> Result<Vec<Tag>> {
+        self.docs(
+            "SELECT doc FROM tags WHERE placa = ?1 ORDER BY state IN ('fitted', 'bound') DESC, head DESC",
+            [placa.key()],
+        )
+    }
+
+    /// Which of a vehicle's numbers a known vehicle with another plate already has, and that plate.
+    pub fn other_holder(&self, id: &VehicleId) -> Result<Option<(Field, String)>> {
+        let sql = "SELECT renavam IS ?2, doc ->> 'placa' FROM vehicles WHERE (renavam = ?2 OR chassi = ?3) AND placa != ?1 LIMIT 1";
+        let found = self.rows(sql, id.keys(), |row| row.try_into())?.pop();
+        Ok(found.map(|(renavam, placa): (bool, String)| {
+            (if renavam && id.renavam.is_some() { Field::Renavam } else { Field::Chassi }, placa)
+        }))
+    }
+
+    pub fn count_vehicles(&self) -> Result<i64> {
+        self.count("SELECT count(*) FROM vehicles", [])
+    }
+
+    /// Parked forms by their ids, the latest first.
+    pub fn drafts<T: DeserializeOwned>(&self) -> Result<Vec<(String, T)>> {
+        let rows = self.rows("SELECT id, doc FROM drafts ORDER BY saved_at DESC", [], |row| row.try_into())?;
+        rows.into_iter().map(|(id, doc): (String, String)| Ok((id, from_json(doc)?))).collect()
+    }
+}
+
+impl Writer<'_> {
+    /// Adds a vehicle, or lays its fields over those known for its plate. With no `fleet`, it stays in its own.
+    pub fn put_vehicle(&self, vehicle: &Vehicle, fleet: Option<&str>) -> Result<()> {
+        let sql = "INSERT INTO vehicles VALUES (?1, ?2, ?3, coalesce(?4, ''), ?5) ON CONFLICT DO UPDATE SET
+                   renavam = coalesce(?2, renavam), chassi = coalesce(?3, chassi), fleet = coalesce(?4, fleet), doc = json_patch(doc, ?5)";
+        let placa = vehicle.get(Field::Placa).map(Placa::key_of);
+        self.run(
+            sql,
+            (placa, vehicle.get(Field::Renavam), vehicle.get(Field::Chassi), fleet, to_json(&vehicle.values())),
+        )
+        .map(drop)
+    }
+
+    /// With no `draft`, removes it.
+    pub fn put_draft(&self, id: &str, draft: Option<&impl Serialize>) -> Result<()> {
+        match draft {
+            Some(draft) => {
+                self.run("REPLACE INTO drafts VALUES (?1, ?2, ?3)", (id, self.now().as_millisecond(), to_json(draft)))
+            }
+            None => self.run("DELETE FROM drafts WHERE id = ?1", [id]),
+        }
+        .map(drop)
+    }
+}

@@ -1,0 +1,92 @@
+<script lang="ts">
+  import { announce, place } from '../../app.svelte';
+  import { Live, Task } from '../../live.svelte';
+  import Empty from '../../parts/Empty.svelte';
+  import Note from '../../parts/Note.svelte';
+  import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Tabs from '../../parts/Tabs.svelte';
+  import { call, onDrop, pickFiles, pickFolder, pickSavePath } from '../../shell';
+  import { number, t } from '../../text.svelte';
+  import Import from './Import.svelte';
+  import VehicleTable from './VehicleTable.svelte';
+
+  let text = $state('');
+  let chosen = $state<string>();
+  let shown = $state<'missing' | 'fitted'>('missing');
+  let offset = $state(0);
+  const task = new Task();
+  const fleets = new Live(() => call('ListFleets', {}));
+  const fleet = $derived(fleets.value?.find(({ name }) => name === chosen) ?? fleets.value?.at(-1));
+  const counts = $derived({ fitted: fleet?.fitted ?? 0, missing: (fleet?.vehicles ?? 0) - (fleet?.fitted ?? 0) });
+  const matches = new Live(() => call('Search', { text }));
+  const vehicles = new Live(() =>
+    call('ListVehicles', { fleet: fleet?.name ?? '', fitted: shown === 'fitted', page: { offset, limit: PAGE_SIZE } }),
+  );
+
+  function begin(paths: string[] | string | null): void {
+    if (paths) place.importing = [paths].flat();
+  }
+
+  async function saveTemplate(): Promise<void> {
+    const path = await pickSavePath(t('template-file'), 'xlsx', 'csv');
+    if (path) await call('SaveFleetTemplate', { path }).then(() => announce(t('saved')));
+  }
+
+  $effect(() => onDrop(begin));
+</script>
+
+{#if place.importing}
+  {#key place.importing}
+    <Import paths={place.importing} onclose={(name) => ([place.importing, chosen] = [undefined, name ?? chosen])} />
+  {/key}
+{:else}
+  <div class="row">
+    <h1 class="grow">{t('screen-vehicles')}</h1>
+    <button class="quiet" onclick={() => task.run(saveTemplate)}>{t('save-template')}</button>
+    <button class="quiet" onclick={() => pickFolder().then(begin)}>{t('import-folder')}</button>
+    <button class="primary" onclick={() => pickFiles('xlsx', 'xls', 'ods', 'csv', 'txt', 'pdf').then(begin)}>
+      {t('import-fleet')}
+    </button>
+  </div>
+  {#if task.problem}<Note problem={task.problem} />{/if}
+  <input
+    type="search"
+    aria-label={t('search')}
+    placeholder={t('search')}
+    bind:value={text}
+    {@attach (box) => box.focus()}
+  />
+  {#if text.trim()}
+    {#if matches.value && matches.value.vehicles.length + matches.value.tags.length > 0}
+      <VehicleTable {...matches.value} />
+    {:else}
+      <Empty message="nothing-found" />
+    {/if}
+  {:else if fleet}
+    <div class="row">
+      <select aria-label={t('fleet')} bind:value={() => fleet.name, (name) => ([chosen, offset] = [name, 0])}>
+        {#each fleets.value ?? [] as { name } (name)}<option value={name}>{name || t('no-fleet')}</option>{/each}
+      </select>
+      <Tabs
+        names={['missing', 'fitted'] as const}
+        value={shown}
+        label={(name) => `${t(`fleet-${name}`)} · ${number(counts[name])}`}
+        onchange={(name) => ([shown, offset] = [name, 0])}
+      />
+    </div>
+    {#if vehicles.value?.length}
+      <VehicleTable vehicles={vehicles.value} />
+    {:else if vehicles.value}
+      <Empty message="none-{shown}" />
+    {/if}
+    <Pager bind:offset total={counts[shown]} />
+  {:else if fleets.value}
+    <Empty message="no-vehicles" />
+  {/if}
+{/if}
+
+<style>
+  .row > select {
+    width: 20rem;
+  }
+</style>
