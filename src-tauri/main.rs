@@ -12,7 +12,7 @@ use std::{
 use domain::{Code, Context, Environment, Problem, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
-use station::{Duties, Folder, Policy, Station, command::Command};
+use station::{Duties, Folder, Policy, Station, backups::Restored, command::Command};
 use tauri::{AppHandle, Emitter, Manager, RunEvent};
 use training::{Console, Control, Scene};
 
@@ -87,6 +87,17 @@ async fn switch_environment(app: AppHandle, environment: Environment) -> Result<
     .await
 }
 
+/// The station is closed meanwhile, and the next command opens whichever file is then in place.
+#[tauri::command]
+async fn restore(app: AppHandle, backup: PathBuf, name: String, password: String) -> Result<Restored, Problem> {
+    off_thread(app, move |shell, _| {
+        let (mut session, folder) = (shell.session.lock(), Folder::locate(shell.data.clone())?);
+        *session = None;
+        station::backups::restore(&folder, folder.environment()?, &backup, &name, &password.into())
+    })
+    .await
+}
+
 fn main() {
     station::serve_if_worker();
     let given = std::env::args_os().skip_while(|argument| argument != "--data").nth(1);
@@ -94,7 +105,7 @@ fn main() {
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(Shell { data, session: Mutex::default() })
-        .invoke_handler(tauri::generate_handler![station, training, switch_environment])
+        .invoke_handler(tauri::generate_handler![station, training, switch_environment, restore])
         .setup(|app| {
             // The station opens while the page is still loading.
             let app = app.handle().clone();

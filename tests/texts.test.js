@@ -46,6 +46,7 @@ test('every variant that is shown has its words', () => {
     Field: 'field',
     DoctorStep: 'step',
     Operation: 'operation',
+    Concern: 'concern',
   };
   const known = outline('pt-BR');
   for (const [type, family] of Object.entries(families)) {

@@ -31,3 +31,32 @@ column-sent = In doubt since
 column-request = Request
 column-reason = Cause
 column-answer = The back office's answer
+column-opened = Opened
+column-by = Technician
+column-state = State
+
+## Prompts
+
+ask-password = Account password:
+ask-new-password = New password:
+ask-again = Again:
+ask-recovery-code = Recovery code:
+ask-pin-pad = Press Enter, then type the PIN on the reader's keypad.
+
+## The receipt
+
+paper-title = IVC-e installation receipt
+paper-banner = { $environment }: no fiscal value
+paper-confirmed = Binding confirmed
+paper-confirmed-means = The back office has confirmed that this tag is bound to this vehicle.
+paper-provisional = Provisional: not yet confirmed
+paper-provisional-means = The tag is fitted, and the back office has not yet confirmed the binding. If it is refused, the shop will get in touch.
+paper-refused = Binding refused
+paper-refused-means = The back office refused the binding, and this tag is not active.
+paper-cancelled = Tag cancelled, or being cancelled
+paper-cancelled-means = The binding was confirmed, and the tag's cancellation was requested afterwards.
+paper-identifier = IVC-e identifier
+paper-replaces = Replaces tag
+paper-fitted = Fitted on
+paper-confirmed-at = Confirmed on
+paper-footer = As of { $time }. This receipt is not a fiscal document.

@@ -320,3 +320,38 @@ documento-ambiguous = Without its leading zeros, this number is both a CPF and a
     .hint = Write it in full.
 weight-unit-unclear = This weight does not fit the column's unit.
     .hint = Use only kilograms, or only tonnes.
+
+## Accounts, records and backups
+
+no-accounts = This environment has no accounts yet.
+    .hint = Create the first supervisor in the window, or with “ivce user init”.
+accounts-exist = This environment already has accounts.
+sign-in-required = Sign in.
+    .hint = In a terminal, use --user.
+sign-in-failed = Wrong user or password.
+sign-in-delayed = There were too many wrong passwords.
+    .hint =
+    { $count ->
+        [one] Wait 1 second.
+       *[other] Wait { $count } seconds.
+    }
+supervisor-only = Only a supervisor can do this.
+own-request = Another supervisor must approve your request.
+last-supervisor = There must be at least one supervisor.
+password-short = The password needs at least { $limit } characters.
+passwords-differ = The two passwords differ.
+recovery-code-wrong = The recovery code is wrong.
+period-invalid = The period ends before it begins.
+no-receipt = Only a binding that was not undone has a receipt.
+owner-has-open-request = This owner's request { $id } is still open.
+    .hint = Settle it before erasing the data.
+backup-failed = Today's backup failed.
+    .hint = Check the backup folder in the settings.
+data-in-use = Another program has this data open.
+    .hint = Close the window and any background sender before restoring.
+restored = The data came from a copy, and this request may have been sent after it was made.
+webhook-failing = The shop's system is not taking its webhooks.
+    .hint = They are kept, and will be sent again.
+message-rejected = The back office did not understand the message ({ $result }): { $reason }
+    .hint = Check the contract.
+identifier-taken = This identifier already belongs to tag { $tid }.

@@ -157,3 +157,46 @@ field-telefone = Driver's phone
 row = Row { $row }
 fleet-counts = Valid vehicles: { $vehicles }. Problems: { $problems }.
 fleet-imported = New vehicles: { $added }. Updated: { $updated }.
+
+## Supervision
+
+operation-cancel = Cancellation
+wait-approval = Waits for a supervisor's approval
+wait-cancellation = Waits for the old tag's cancellation
+tag-cancelling = Being cancelled
+tag-cancelled = Cancelled
+standing-cancelled = Tag cancelled
+moment-opened_cancel = Cancellation requested
+moment-approved = Approved
+moment-reviewed = Seen by a supervisor
+moment-restored = In doubt after a restore
+role-technician = Technician
+role-supervisor = Supervisor
+role-none = Disabled
+concern-approval = To approve
+concern-in_doubt = In doubt
+concern-refused = Refused
+concern-exhausted = Exhausted
+concern-overdue = Overdue
+concern-unwritten = Never written
+concern-unverified = Unverified tag
+concern-overridden = Warning overridden
+requests-decided =
+    { $count ->
+        [0] No request was changed.
+        [one] 1 request decided.
+       *[other] { $count } requests decided.
+    }
+messages-saved =
+    { $count ->
+        [one] 1 message saved.
+       *[other] { $count } messages saved.
+    }
+records-erased =
+    { $count ->
+        [0] No record had this owner.
+        [one] Data erased from 1 record.
+       *[other] Data erased from { $count } records.
+    }
+restored-counts = Data restored. Events recovered from the earlier file: { $salvaged }. Requests in doubt: { $doubts }.
+recovery-code-advice = Write this code down and keep it away from the computer. It resets a supervisor's password, and will not be shown again.

@@ -339,3 +339,100 @@ field-marca = The make alone
 where = Where
 problem = Problem
 mend = Mend (weights in tonnes)
+
+## Accounts
+
+sign-in = Who is at the bench?
+    .hint =
+    { $count ->
+        [0] The queue is up to date.
+        [one] 1 request is still in the queue.
+       *[other] { $count } requests are still in the queue.
+    }
+sign-in-action = Sign in
+first-supervisor = Create the first supervisor
+    .hint = There is no default password. Use at least 8 characters.
+first-supervisor-action = Create
+recover = Reset a supervisor's password
+    .hint = A supervisor resets a technician's password.
+recover-action = Reset
+recovery-code = Recovery code
+code-noted = I have written it down
+forgot-password = I forgot the password
+switch-user = Switch user
+user-name = Name
+password = Password
+current-password = Current password
+new-password = New password
+password-again = The password again
+change-password = Change my password
+section-users = Users
+    .hint = Each action is recorded in the name of whoever took it.
+add-user = New user
+edit = Edit
+role = Role
+
+## Supervisão
+
+screen-review = Supervision
+review-list = To decide
+review-charts = Figures
+sample-week = Sample week
+pending-initialisations =
+    { $count ->
+        [one] 1 pending initialisation
+       *[other] { $count } pending initialisations
+    }
+why-here = Why it is here
+tick-all = Tick all
+action-approve = Approve
+action-acknowledge = Acknowledge
+installed-today = Installations today
+chart-days = Installations by day
+chart-stock = Ready tags at the day's end
+chart-technicians = By technician, in 14 days
+chart-ages = Age of the queue
+chart-refusals = Refusals by cause, in 14 days
+age-0 = Up to an hour
+age-1 = Up to a day
+age-2 = Up to a week
+age-3 = Older
+other-cause = Another cause
+nothing-in-period = Nothing in the period
+report = Report by period
+from-day = From
+to-day = To
+
+## Cancelling, records and backups
+
+advice-cancelled = It can no longer be used.
+cancel-tag = Cancel the tag
+    .hint = The tag stops counting for good. Sending waits for a supervisor's approval.
+replaces = This vehicle already has tag { $tid }. It will be cancelled, with a supervisor's approval, and only then will the new one be bound.
+replace-reason = Reason for the replacement
+save-receipt-a4 = A4 receipt
+save-receipt-roll = 80 mm receipt
+receipt-file = receipt-{ $placa }
+export-evidence = Export evidence
+section-data = Data
+    .hint = Backups, the journal and personal data.
+backups = Daily backups
+backups-beside-data = The backups are on the same disk as the data. Prefer another disk, or a network folder.
+back-up-now = Back up now
+backup-folder = Choose the folder
+restore = Restore
+    .hint = The current file is kept, and all that can still be read from it is recovered. Requests that may have left after the backup are put in doubt.
+restore-file = Restore from a file
+verify-journal = Verify the journal
+audit-fine = The journal verifies: { $count } events, last hash { $head }.
+webhook = Webhooks to the shop's system
+    .hint = Each binding, refusal and cancellation is sent to this address. Leave it empty to turn that off.
+webhook-address = Address
+webhook-secret = Set this secret in the system that takes the webhooks: { $secret }
+erase-owner = Erase an owner's data
+    .hint = Name, number and phone are erased for good, from stored messages too. Old backups keep them until they are rotated out.
+erase = Erase
+preference-lock_min = Lock the screen after (min)
+preference-backups_kept = Backups kept
+preference-approve_initialisations = Initialisations wait for a supervisor's approval
+preference-approve_bindings = Bindings wait for a supervisor's approval

@@ -31,3 +31,32 @@ column-sent = Em dúvida desde
 column-request = Pedido
 column-reason = Causa
 column-answer = Resposta do back office
+column-opened = Aberto em
+column-by = Técnico
+column-state = Situação
+
+## Prompts
+
+ask-password = Senha do usuário:
+ask-new-password = Nova senha:
+ask-again = Repita:
+ask-recovery-code = Código de recuperação:
+ask-pin-pad = Tecle Enter e digite o PIN no teclado da leitora.
+
+## The receipt
+
+paper-title = Comprovante de instalação de IVC-e
+paper-banner = { $environment }: sem valor fiscal
+paper-confirmed = Vínculo confirmado
+paper-confirmed-means = O back office confirmou o vínculo desta tag com este veículo.
+paper-provisional = Provisório: ainda não confirmado
+paper-provisional-means = A tag foi instalada, mas o back office ainda não confirmou o vínculo. Se houver recusa, o posto entrará em contato.
+paper-refused = Vínculo recusado
+paper-refused-means = O back office recusou o vínculo, e esta tag não está ativa.
+paper-cancelled = Tag cancelada ou em cancelamento
+paper-cancelled-means = O vínculo foi confirmado, e depois o cancelamento da tag foi pedido.
+paper-identifier = Identificador IVC-e
+paper-replaces = Substitui a tag
+paper-fitted = Instalada em
+paper-confirmed-at = Confirmada em
+paper-footer = Situação em { $time }. Este comprovante não é documento fiscal.

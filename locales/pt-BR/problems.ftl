@@ -320,3 +320,38 @@ documento-ambiguous = Sem os zeros da frente, este número vale como CPF e como 
     .hint = Escreva-o por inteiro.
 weight-unit-unclear = Este peso não combina com a unidade da coluna.
     .hint = Use só quilos ou só toneladas.
+
+## Accounts, records and backups
+
+no-accounts = Este ambiente ainda não tem usuários.
+    .hint = Crie o primeiro supervisor na janela ou com “ivce user init”.
+accounts-exist = Este ambiente já tem usuários.
+sign-in-required = Entre com seu usuário.
+    .hint = No terminal, use --user.
+sign-in-failed = Usuário ou senha incorretos.
+sign-in-delayed = Houve senhas erradas demais.
+    .hint =
+    { $count ->
+        [one] Espere 1 segundo.
+       *[other] Espere { $count } segundos.
+    }
+supervisor-only = Só um supervisor pode fazer isto.
+own-request = Outro supervisor precisa aprovar o seu pedido.
+last-supervisor = É preciso haver ao menos um supervisor.
+password-short = A senha precisa de pelo menos { $limit } caracteres.
+passwords-differ = As duas senhas não são iguais.
+recovery-code-wrong = O código de recuperação não confere.
+period-invalid = O período termina antes de começar.
+no-receipt = Só um vínculo que não foi desfeito tem comprovante.
+owner-has-open-request = O pedido { $id } deste proprietário ainda está aberto.
+    .hint = Resolva-o antes de apagar os dados.
+backup-failed = A cópia de segurança de hoje falhou.
+    .hint = Confira a pasta das cópias em Configuração.
+data-in-use = Outro programa está com estes dados abertos.
+    .hint = Feche a janela e o envio em segundo plano antes de restaurar.
+restored = Os dados vieram de uma cópia, e este pedido pode ter sido enviado depois dela.
+webhook-failing = O sistema da empresa não está recebendo os avisos.
+    .hint = Eles ficam guardados e serão reenviados.
+message-rejected = O back office não entendeu a mensagem ({ $result }): { $reason }
+    .hint = Confira o contrato.
+identifier-taken = Este identificador já é da tag { $tid }.

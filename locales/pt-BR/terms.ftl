@@ -157,3 +157,46 @@ field-telefone = Telefone do motorista
 row = Linha { $row }
 fleet-counts = Veículos válidos: { $vehicles }. Problemas: { $problems }.
 fleet-imported = Veículos novos: { $added }. Atualizados: { $updated }.
+
+## Supervision
+
+operation-cancel = Cancelamento
+wait-approval = Aguarda a aprovação de um supervisor
+wait-cancellation = Aguarda o cancelamento da tag antiga
+tag-cancelling = Em cancelamento
+tag-cancelled = Cancelada
+standing-cancelled = Tag cancelada
+moment-opened_cancel = Cancelamento solicitado
+moment-approved = Aprovado
+moment-reviewed = Visto pela supervisão
+moment-restored = Em dúvida após uma restauração
+role-technician = Técnico
+role-supervisor = Supervisor
+role-none = Desativado
+concern-approval = Para aprovar
+concern-in_doubt = Em dúvida
+concern-refused = Recusado
+concern-exhausted = Sem tentativas
+concern-overdue = Atrasado
+concern-unwritten = Falta gravar
+concern-unverified = Tag não verificada
+concern-overridden = Aviso confirmado
+requests-decided =
+    { $count ->
+        [0] Nenhum pedido foi alterado.
+        [one] 1 pedido decidido.
+       *[other] { $count } pedidos decididos.
+    }
+messages-saved =
+    { $count ->
+        [one] 1 mensagem salva.
+       *[other] { $count } mensagens salvas.
+    }
+records-erased =
+    { $count ->
+        [0] Nenhum registro tinha este proprietário.
+        [one] Dados apagados de 1 registro.
+       *[other] Dados apagados de { $count } registros.
+    }
+restored-counts = Dados restaurados. Eventos recuperados do arquivo anterior: { $salvaged }. Pedidos em dúvida: { $doubts }.
+recovery-code-advice = Anote este código e guarde-o longe do computador. Ele redefine a senha de um supervisor e não será mostrado de novo.

@@ -339,3 +339,100 @@ field-marca = Só a marca
 where = Onde
 problem = Problema
 mend = Corrigir (pesos em toneladas)
+
+## Accounts
+
+sign-in = Quem está na bancada?
+    .hint =
+    { $count ->
+        [0] A fila está em dia.
+        [one] 1 pedido segue na fila.
+       *[other] { $count } pedidos seguem na fila.
+    }
+sign-in-action = Entrar
+first-supervisor = Crie o primeiro supervisor
+    .hint = Não há senha padrão. Use pelo menos 8 caracteres.
+first-supervisor-action = Criar
+recover = Redefinir a senha de um supervisor
+    .hint = A senha de um técnico é redefinida por um supervisor.
+recover-action = Redefinir
+recovery-code = Código de recuperação
+code-noted = Já anotei
+forgot-password = Esqueci a senha
+switch-user = Trocar de usuário
+user-name = Nome
+password = Senha
+current-password = Senha atual
+new-password = Nova senha
+password-again = Repita a senha
+change-password = Trocar a minha senha
+section-users = Usuários
+    .hint = Cada ação fica registrada no nome de quem a fez.
+add-user = Novo usuário
+edit = Editar
+role = Função
+
+## Supervisão
+
+screen-review = Supervisão
+review-list = Pendências
+review-charts = Números
+sample-week = Semana de exemplo
+pending-initialisations =
+    { $count ->
+        [one] 1 inicialização pendente
+       *[other] { $count } inicializações pendentes
+    }
+why-here = Por que está aqui
+tick-all = Marcar todos
+action-approve = Aprovar
+action-acknowledge = Dar ciência
+installed-today = Instalações hoje
+chart-days = Instalações por dia
+chart-stock = Tags prontas ao fim do dia
+chart-technicians = Por técnico, em 14 dias
+chart-ages = Idade da fila
+chart-refusals = Recusas por causa, em 14 dias
+age-0 = Até 1 hora
+age-1 = Até 1 dia
+age-2 = Até 1 semana
+age-3 = Mais antigos
+other-cause = Outra causa
+nothing-in-period = Nada no período
+report = Relatório por período
+from-day = De
+to-day = Até
+
+## Cancelling, records and backups
+
+advice-cancelled = Ela não pode mais ser usada.
+cancel-tag = Cancelar a tag
+    .hint = A tag deixa de valer para sempre. O envio espera a aprovação de um supervisor.
+replaces = Este veículo já tem a tag { $tid }. Ela será cancelada, com a aprovação de um supervisor, e só então a nova será vinculada.
+replace-reason = Motivo da troca
+save-receipt-a4 = Comprovante A4
+save-receipt-roll = Comprovante 80 mm
+receipt-file = comprovante-{ $placa }
+export-evidence = Exportar provas
+section-data = Dados
+    .hint = Cópias de segurança, diário e dados pessoais.
+backups = Cópias de segurança diárias
+backups-beside-data = As cópias estão no mesmo disco que os dados. Prefira outro disco ou uma pasta de rede.
+back-up-now = Copiar agora
+backup-folder = Escolher a pasta
+restore = Restaurar
+    .hint = O arquivo atual é guardado, e tudo o que ainda puder ser lido dele é recuperado. Pedidos que podem ter saído depois da cópia ficam em dúvida.
+restore-file = Restaurar de um arquivo
+verify-journal = Conferir o diário
+audit-fine = O diário confere: { $count } eventos, último hash { $head }.
+webhook = Avisos ao sistema da empresa
+    .hint = Cada vínculo, recusa e cancelamento é enviado a este endereço. Deixe-o vazio para desligar.
+webhook-address = Endereço
+webhook-secret = Configure este segredo no sistema que recebe os avisos: { $secret }
+erase-owner = Apagar dados de um proprietário
+    .hint = Nome, documento e telefone são apagados para sempre, inclusive das mensagens guardadas. As cópias de segurança antigas os mantêm até serem substituídas.
+erase = Apagar
+preference-lock_min = Bloquear a tela após (min)
+preference-backups_kept = Cópias de segurança guardadas
+preference-approve_initialisations = Inicializações esperam a aprovação de um supervisor
+preference-approve_bindings = Vínculos esperam a aprovação de um supervisor

@@ -16,6 +16,8 @@ const PROGRAMS = process.env.IVCE_PROGRAMS ?? path.join(TARGET, 'debug');
 const SCREENSHOTS = path.join(TARGET, 'screenshots');
 const PATIENCE_MS = process.env.CI ? 60_000 : 15_000;
 
+export const PASSWORD = 'senha de teste 8841';
+
 /** Retries `attempt` until it gives something true. */
 export async function until(what, attempt) {
   let last;
@@ -44,6 +46,9 @@ export class Desk {
       XDG_DATA_HOME: this.home,
       XDG_CACHE_HOME: this.home,
       NO_AT_BRIDGE: '1',
+      IVCE_USER: 'chefia',
+      IVCE_PASSWORD: PASSWORD,
+      IVCE_NEW_PASSWORD: PASSWORD,
       ...env,
     };
     this.children = [];

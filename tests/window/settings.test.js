@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Desk } from './driver.js';
+import { Desk, PASSWORD } from './driver.js';
 
 test('Produção is set up in the window, and the doctor names what is still missing', async (t) => {
   const desk = new Desk(t);
@@ -11,6 +11,13 @@ test('Produção is set up in the window, and the doctor names what is still mis
   await desk.inspect('settings-environment');
   await desk.click('Mudar para Produção');
   await desk.click('Mudar');
+  await desk.type('Nome', 'chefia');
+  await desk.type('Nova senha', PASSWORD);
+  await desk.type('Repita a senha', PASSWORD);
+  await desk.inspect('first-supervisor');
+  await desk.click('Criar');
+  await desk.see('Anote este código');
+  await desk.click('Já anotei');
   await desk.see('O contrato em uso é uma reconstrução');
   assert.doesNotMatch(await desk.text(), /sem valor fiscal/);
 
@@ -33,7 +40,7 @@ test('Produção is set up in the window, and the doctor names what is still mis
   await desk.click('Diagnóstico');
   await desk.see('Comece por aqui: Gravador');
   await desk.inspect('settings-doctor');
-  for (const section of ['Certificado', 'Gravador', 'Preferências']) {
+  for (const section of ['Certificado', 'Gravador', 'Usuários', 'Dados', 'Preferências']) {
     await desk.click(section);
     await desk.inspect(`settings-${section}`);
   }

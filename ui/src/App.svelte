@@ -1,12 +1,16 @@
 <script lang="ts">
   import { toast } from './app.svelte';
   import Frame from './frame/Frame.svelte';
+  import SignIn from './frame/SignIn.svelte';
   import { Live } from './live.svelte';
   import Note from './parts/Note.svelte';
+  import Restore from './parts/Restore.svelte';
   import { call } from './shell';
   import { locale, t } from './text.svelte';
 
   const status = new Live(() => call('GetStatus', {}));
+  const access = $derived(status.value?.access.state);
+  let recoveryCode = $state('');
 
   $effect(() => {
     locale.language = status.value?.language ?? 'pt-BR';
@@ -14,13 +18,23 @@
   });
 </script>
 
-{#if status.value}
+{#if recoveryCode}
+  <main class="card stack">
+    <h1>{t('recovery-code')}</h1>
+    <p>{t('recovery-code-advice')}</p>
+    <p class="mono code">{recoveryCode}</p>
+    <button class="primary" onclick={() => (recoveryCode = '')}>{t('code-noted')}</button>
+  </main>
+{:else if status.value && (access === 'open' || access === 'signed_in')}
   <Frame status={status.value} fault={status.problem} />
+{:else if status.value}
+  <main class="card stack"><SignIn status={status.value} oncode={(code) => (recoveryCode = code)} /></main>
 {:else if status.problem}
   <main class="card stack">
     <h1>{t('cannot-open')}</h1>
     <Note problem={status.problem} />
     <button class="primary" onclick={() => status.refresh()}>{t('try-again')}</button>
+    {#if status.problem.code === 'data-damaged'}<Restore />{/if}
   </main>
 {/if}
 
@@ -30,8 +44,15 @@
 
 <style>
   main {
-    max-width: 36rem;
-    margin: 15vh auto;
+    max-width: 30rem;
+    margin: 10vh auto;
+    padding: 1.6rem;
+  }
+
+  .code {
+    font-size: 1.6rem;
+    font-weight: 700;
+    text-align: center;
   }
 
   .toast {

@@ -6,9 +6,17 @@ import { call } from './shell';
 import type { BenchMode, BenchView, Status } from './types';
 import { Live } from './live.svelte';
 
-export type Screen = 'install' | 'prepare' | 'queue' | 'stock' | 'vehicles' | 'settings';
+export type Screen = 'install' | 'prepare' | 'queue' | 'review' | 'stock' | 'vehicles' | 'settings';
 export type Section =
-  'environment' | 'certificate' | 'programmer' | 'connection' | 'contract' | 'preferences' | 'doctor';
+  | 'environment'
+  | 'certificate'
+  | 'programmer'
+  | 'connection'
+  | 'contract'
+  | 'preferences'
+  | 'users'
+  | 'data'
+  | 'doctor';
 
 export const place = $state<{
   screen: Screen;
@@ -28,13 +36,17 @@ export function go(screen: Screen, section: Section = place.section): void {
 
 export const [getStatus, setStatus] = createContext<() => Status>();
 
+export function isSupervisor({ access }: Status): boolean {
+  return access.state === 'open' || (access.state === 'signed_in' && access.role === 'supervisor');
+}
+
 export const toast = $state({ text: '' });
 let fading: ReturnType<typeof setTimeout>;
 
-export function announce(text: string): void {
+export function announce(text: string, milliseconds = 4000): void {
   toast.text = text;
   clearTimeout(fading);
-  fading = setTimeout(() => (toast.text = ''), 4000);
+  fading = setTimeout(() => (toast.text = ''), milliseconds);
 }
 
 let modeChanges: Promise<unknown> = Promise.resolve();
@@ -49,3 +61,7 @@ export function watchBench(mode: () => BenchMode): Live<BenchView> {
   $effect(() => () => set('off'));
   return new Live(() => call('GetBench', {}));
 }
+
+const notice = sessionStorage.getItem('notice');
+sessionStorage.clear();
+if (notice) announce(notice, 20_000);

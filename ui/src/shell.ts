@@ -4,7 +4,7 @@ import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
 import { open, save } from '@tauri-apps/plugin-dialog';
 
-import type { Answers, Command, Control, Environment, Problem, Scene } from './types';
+import type { Answers, Command, Control, Environment, Problem, Restored, Scene } from './types';
 
 type Arguments<Name> = Extract<Command, { name: Name }>['with'];
 
@@ -19,6 +19,10 @@ export function control(control: Control): Promise<Scene> {
 export async function switchEnvironment(environment: Environment): Promise<void> {
   await invoke('switch_environment', { environment });
   location.reload();
+}
+
+export function restore(backup: string, name: string, password: string): Promise<Restored> {
+  return invoke('restore', { backup, name, password });
 }
 
 export async function onChange(listener: () => void): Promise<void> {

@@ -33,6 +33,8 @@ export const TAG_TONES: Record<TagState, Tone> = {
   dispatched: 'plain',
   fitted: 'wait',
   bound: 'good',
+  cancelling: 'wait',
+  cancelled: 'plain',
   refused: 'bad',
   scrapped: 'plain',
 };
@@ -47,6 +49,7 @@ export const STANDING_TONES: Record<Standing, Tone> = {
   altered: 'bad',
   fitted: 'warn',
   bound: 'warn',
+  cancelled: 'bad',
   refused: 'bad',
   scrapped: 'bad',
 };

@@ -1,12 +1,15 @@
 // Generated from Rust by crates/training/tests/types.rs. Do not edit.
-export type Action = "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
+export type Access = { "state": "open" } | { "state": "no_accounts" } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
+export type Action = "approve" | "acknowledge" | "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
  */
 head: string, };
+export type BackUp = Record<symbol, never>;
+export type Backup = { path: string, made_at: string, bytes: number, };
 export type BenchMode = "off" | "watch" | "batch";
 export type BenchView = { tag: TagOnBench | null, 
 /**
@@ -17,7 +20,8 @@ problem: Problem | null,
  * Whether ids come from a scanner or the keyboard, with nothing written.
  */
 keyed_elsewhere: boolean, };
-export type BindTag = { tag: TagSource, form: { [key in string]: string }, accepted: Array<string>, undoable: boolean, };
+export type BindTag = { tag: TagSource, form: { [key in string]: string }, accepted: Array<string>, undoable: boolean, replacing: string | null, };
+export type CancelTag = { tid: Tid, reason: string, };
 export type Certificate = { holder: string, 
 /**
  * The holder's CPF or CNPJ.
@@ -31,15 +35,17 @@ kind: string | null, issuer: string, not_before: string, not_after: string,
  * SHA-256, in hex.
  */
 fingerprint: string, };
+export type ChangePassword = { current: string, password: string, };
 export type Check = { step: DoctorStep, } & ({ "result": "fine" } | { "result": "skipped" } | { "result": "broken", problem: Problem, });
 export type CheckForm = { form: { [key in string]: string }, tid: Tid | null, };
 export type CheckTypedTag = { tag: TypedTag, };
 export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "journal-broken" | "other-environment" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "file-unreadable" | "file-unwritable" | "gateway-down" | "http-status" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-locked" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "login-under-way" | "module-missing" | "no-pdfs" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "other-card" | "out-of-range" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "refusal-reported" | "several-sheets" | "station-value-missing" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "loopback-only" | "only-in-training" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "secret-missing" | "several-crlvs" | "unexpected";
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit };
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook };
+export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type Connection = { address: string | null, 
 /**
@@ -61,22 +67,35 @@ export type Connector = { name: string, is_pcsc: boolean, product: string | null
 usb: string | null, };
 export type Contact = { name: string | null, phone: string | null, };
 export type ContractView = { name: string, reconstructed: boolean, shipped: boolean, station_fields: Array<FieldSpec>, };
-export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" };
+export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" } | { "control": "sample_week" };
 export type Cover = { ready: number, 
 /**
  * None where nothing was fitted lately.
  */
 days: number | null, low: boolean, };
+export type CreateFirstSupervisor = { name: string, password: string, };
+export type Day = { date: string, 
+/**
+ * By technician.
+ */
+installations: Array<[string | null, number]>, 
+/**
+ * At the day's end.
+ */
+ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
-export type Decision = { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
+export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
+export type Decision = { "action": "approve" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
 export type Diagnose = { report: string | null, };
 export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
 export type DoctorStep = "folder" | "clock" | "pcsc" | "programmer" | "module" | "certificate" | "setup" | "dns" | "proxy" | "tls" | "backoffice";
 export type Documento = string;
 export type Draft = { id: string, form: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
+export type EraseOwner = { document: string, reason: string, };
 export type ExportDoubts = { path: string, };
 export type ExportEnvelopes = { folder: string, };
+export type ExportEvidence = { tid: Tid, folder: string, };
 export type ExportPublicKey = { path: string, };
 export type ExportReadyTags = { path: string, count: number | null, };
 export type Family = "gen2" | "ntag";
@@ -90,6 +109,15 @@ choices: Array<string>,
  * Set for a contract's extra value; the console has its own words for the others.
  */
 label: string | null, example: string | null, };
+export type Figures = { 
+/**
+ * The last two weeks, ending today.
+ */
+days: Array<Day>, 
+/**
+ * Open requests by age: under an hour, a day, a week, and older.
+ */
+ages: Array<number>, refusals: Array<[string | null, number]>, };
 export type FleetChoices = { sheet: string | null, 
 /**
  * By column number, from 0.
@@ -115,7 +143,11 @@ clean: { [key in string]: string }, errors: { [key in string]: Problem },
 /**
  * Unusual, and allowed once the person confirms it.
  */
-warnings: { [key in string]: Problem }, };
+warnings: { [key in string]: Problem }, 
+/**
+ * The vehicle's bound tag, which binding another would cancel.
+ */
+replaces: Tid | null, };
 export type FormSpec = { fields: Array<FieldSpec>, };
 export type FoundCertificate = { 
 /**
@@ -139,6 +171,7 @@ kind: string | null, issuer: string, not_before: string, not_after: string,
  */
 fingerprint: string, };
 export type GetBench = Record<symbol, never>;
+export type GetFigures = Record<symbol, never>;
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
 export type GetRequest = { id: number, };
@@ -158,11 +191,14 @@ export type InitialiseTyped = { tag: TypedTag, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
 export type Language = "pt-BR" | "en";
 export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
+export type ListAccounts = Record<symbol, never>;
+export type ListBackups = Record<symbol, never>;
 export type ListCertificates = { module: string | null, };
 export type ListConnectors = Record<symbol, never>;
 export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
 export type ListRequests = { filter: RequestFilter, page: Page, };
+export type ListReview = { concern: Concern | null, page: Page, };
 export type ListTags = { state: TagState, page: Page, };
 export type ListVehicles = { fleet: string, fitted: boolean, page: Page, };
 export type LockKey = Record<symbol, never>;
@@ -176,9 +212,15 @@ what: string, reason: Problem | null, note: string | null,
  * The envelope that was signed, or the reply that came.
  */
 message: string | null, };
-export type Operation = "initialise" | "bind";
+export type Operation = "initialise" | "bind" | "cancel";
 export type Origin = "here" | "imported" | "unverified";
 export type Page = { offset: number, limit: number, };
+export type Paper = "a4" | "roll";
+export type Person = { name: string, 
+/**
+ * None for an account that is disabled.
+ */
+role: Role | null, };
 export type PinState = "fine" | "count_low" | "final_try" | "blocked";
 export type Placa = string;
 export type Preferences = { language: Language, 
@@ -193,7 +235,15 @@ overdue_h: number,
 /**
  * Ready tags should cover this many days offline.
  */
-stock_days: number, 
+stock_days: number, approve_initialisations: boolean, approve_bindings: boolean, 
+/**
+ * Minutes with no activity after which the window locks.
+ */
+lock_min: number, 
+/**
+ * With none, `backups` in the data folder.
+ */
+backup_folder: string | null, backups_kept: number, 
 /**
  * The contract's extra values that are the same for the whole station.
  */
@@ -231,11 +281,16 @@ export type Reading = { tid: Tid, family: Family,
  * The EPC or user data, in hex.
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
+export type RecoverAccess = { code: string, name: string, password: string, };
 export type RequestDetail = { tag: TagView, 
 /**
  * What was typed, ready to be corrected.
  */
 form: { [key in string]: string }, overridden: { [key in string]: Problem }, 
+/**
+ * Why the tag is to be cancelled.
+ */
+cancel_reason: string | null, 
 /**
  * Everything that happened to the tag, oldest first.
  */
@@ -260,7 +315,35 @@ waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string 
  * Whom to call about a refused binding.
  */
 contact: Contact | null, actions: Array<Action>, };
+export type Restored = { 
+/**
+ * Events after the backup that were recovered from the replaced file.
+ */
+salvaged: number, 
+/**
+ * Changes that may have been sent after the last event recovered.
+ */
+in_doubt: number, 
+/**
+ * Where the replaced file was put.
+ */
+replaced: string | null, };
 export type RetryLink = Record<symbol, never>;
+export type Review = { counts: { [key in Concern]?: number }, items: Array<ReviewItem>, 
+/**
+ * The oldest initialisations that wait for the back office, and how many do.
+ */
+pending: Array<RequestView>, pending_total: number, };
+export type ReviewItem = { concern: Concern, id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+/**
+ * None once nothing more is to happen.
+ */
+waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, 
+/**
+ * Whom to call about a refused binding.
+ */
+contact: Contact | null, actions: Array<Action>, };
+export type Role = "technician" | "supervisor";
 export type RowProblem = { 
 /**
  * As the spreadsheet program numbers it.
@@ -274,8 +357,11 @@ column: string,
  * Set where a [`Fix`] can mend it.
  */
 field: Field | null, text: string, problem: Problem, };
+export type SaveAccount = { name: string, role: Role | null, password: string | null, };
 export type SaveDraft = { draft: Draft, };
 export type SaveFleetTemplate = { path: string, };
+export type SaveReceipt = { id: number, paper: Paper, path: string, };
+export type SaveReport = { from: string, to: string, path: string, };
 export type Scene = { online: boolean, tag: Tid | null, 
 /**
  * A made-up truck, different each time.
@@ -285,6 +371,7 @@ export type ScrapTag = { tid: Tid, reason: string, };
 export type Search = { text: string, };
 export type SetConnection = { client_id: string | null, connection: Connection, proxy_password: string | null, };
 export type SetPreferences = { preferences: Preferences, };
+export type SetWebhook = { address: string | null, allow_plain_http: boolean, };
 export type SettingsView = { environment: Environment, folder: string, client_id: string | null, connection: Connection, 
 /**
  * The subject of each added root, in the order of `connection.roots`.
@@ -293,13 +380,19 @@ root_names: Array<string>, contract: ContractView,
 /**
  * The module's or the key file's path.
  */
-key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, };
-export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "refused" | "scrapped";
-export type Status = { environment: Environment, language: Language, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
+key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, webhook: string | null, };
+export type SignIn = { name: string, password: string, };
+export type SignOut = Record<symbol, never>;
+export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "cancelled" | "refused" | "scrapped";
+export type Status = { environment: Environment, language: Language, access: Access, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
 /**
  * Requests that are not settled, and those of them that need a person.
  */
-open: number, attention: number, waits_for_key: boolean, stock: Cover, 
+open: number, attention: number, 
+/**
+ * All that Supervisão lists.
+ */
+to_review: number, waits_for_key: boolean, stock: Cover, 
 /**
  * Rows or files read so far by an import.
  */
@@ -308,6 +401,7 @@ progress: number | null,
  * What is wrong with the station itself: its disk, clock, certificate or set-up.
  */
 warnings: Array<Problem>, };
+export type StaySignedIn = Record<symbol, never>;
 export type Stock = { cover: Cover, by_state: { [key in TagState]?: number }, };
 export type Survey = { certificates: Array<FoundCertificate>, 
 /**
@@ -324,8 +418,8 @@ must_overwrite: boolean, can_bind: boolean, known: TagView | null, request: Requ
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
 export type TagSource = { "from": "programmer", tid: Tid, } | { "from": "keyboard" } & TypedTag | { "from": "refusal", request: number, };
-export type TagState = "blank" | "requested" | "granted" | "ready" | "dispatched" | "fitted" | "bound" | "refused" | "scrapped";
-export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, can_scrap: boolean, };
+export type TagState = "blank" | "requested" | "granted" | "ready" | "dispatched" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped";
+export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, can_scrap: boolean, can_cancel: boolean, };
 export type TendBench = { initialise: boolean, };
 export type TestRead = { tid: Tid, };
 export type Tid = string;
@@ -338,5 +432,5 @@ export type VehicleView = { form: { [key in string]: string },
  */
 tags: Array<TagView>, };
 export type VerifyAudit = Record<symbol, never>;
-export type Wait = "undo" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person";
+export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person";
 export type WatchBench = { mode: BenchMode, };

@@ -139,6 +139,9 @@ impl Contract {
         }
         let proof = &spec.doubt.proof;
         let proven = !proof.is_empty() && proof.iter().all(|name| agrees(name) == Some(true));
+        if known.class == Class::Done && spec.is_query && !proof.is_empty() && !proven {
+            return Err(Code::ReplyIncomplete.because("the query's answer does not name this request"));
+        }
         let class = if known.class == Class::AlreadyDone && proven { Class::Done } else { known.class };
         Ok(classify(class, &result, known.message.as_deref(), said))
     }
@@ -156,7 +159,9 @@ impl Contract {
             Some(known) => known.class,
             None if SECURITY_FAULTS.contains(&code) => Class::UnknownClient,
             // SOAP: the message is at fault and was not accepted. After a Server fault, anything may have happened.
-            None if matches!(code.split('.').next(), Some("Client" | "Sender" | "MustUnderstand")) => Class::Refused,
+            None if matches!(code.split('.').next(), Some("Client" | "Sender" | "MustUnderstand")) => {
+                return Ok(Verdict::Refused(Code::MessageRejected.with("result", code).with("reason", said)));
+            }
             None => return Err(Code::ServerFault.with("result", code).with("reason", said)),
         };
         Ok(classify(class, code, known.and_then(|known| known.message.as_deref()), Some(said)))

@@ -127,13 +127,8 @@ fn unlock_with(context: &Context, obtain: impl Fn(&str, &str) -> Result<Secret>)
             if last_try {
                 context.remark(&context.texts.problem(&Code::PinLastTry.into()));
             }
-            if pin_pad {
-                context.remark(&context.texts.get("pin-pad"));
-            }
-            (
-                if pin_pad { Secret { text: SecretString::default(), typed: true } } else { obtain(PIN, "ask-pin")? },
-                last_try,
-            )
+            // With a PIN pad, a person starts each try by pressing Enter.
+            (if pin_pad { context.ask(PIN, "ask-pin-pad")? } else { obtain(PIN, "ask-pin")? }, last_try)
         }
     };
     context.call(UnlockKey { secret: secret.text, typed: secret.typed, last_try })

@@ -7,10 +7,14 @@ use std::{
 };
 
 use domain::{Code, Context as _, Environment, Problem, Result};
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::{Value, json};
-use station::{Folder, Language, Texts, command::UseCase};
+use station::{
+    Duties, Folder, Language, Policy, Texts,
+    accounts::Access,
+    command::{GetStatus, SignIn, UseCase},
+};
 use training::Console;
 
 pub struct Context {
@@ -19,6 +23,8 @@ pub struct Context {
     json: bool,
     pub texts: Texts,
     console: OnceCell<Console>,
+    user: Option<String>,
+    credentials: OnceCell<(String, SecretString)>,
 }
 
 /// A command's result, for scripts and for people.
@@ -62,8 +68,22 @@ pub struct Secret {
 }
 
 impl Context {
-    pub fn new(data: Option<PathBuf>, environment: Option<Environment>, language: Language, json: bool) -> Self {
-        Self { data, environment, json, texts: Texts::new(language), console: OnceCell::new() }
+    pub fn new(
+        data: Option<PathBuf>,
+        environment: Option<Environment>,
+        user: Option<String>,
+        language: Language,
+        json: bool,
+    ) -> Self {
+        Self {
+            data,
+            environment,
+            json,
+            texts: Texts::new(language),
+            console: OnceCell::new(),
+            user,
+            credentials: OnceCell::new(),
+        }
     }
 
     pub fn folder(&self) -> Result<Folder> {
@@ -83,8 +103,44 @@ impl Context {
         Ok(self.console.get_or_init(|| console))
     }
 
+    /// Signs in first, if the use case needs that.
     pub fn call<U: UseCase>(&self, use_case: U) -> Result<U::Answer> {
+        if U::NEEDS.is_some() {
+            self.sign_in()?;
+        }
         self.console()?.station.call(use_case)
+    }
+
+    pub fn sign_in(&self) -> Result<()> {
+        let station = &self.console()?.station;
+        if matches!(station.call(GetStatus {})?.access, Access::SignedOut) {
+            let (name, password) = self.credentials()?.clone();
+            station.call(SignIn { name, password })?;
+        }
+        Ok(())
+    }
+
+    pub fn credentials(&self) -> Result<&(String, SecretString)> {
+        if let Some(credentials) = self.credentials.get() {
+            return Ok(credentials);
+        }
+        let credentials =
+            (self.user.clone().ok_or(Code::SignInRequired)?, self.secret("IVCE_PASSWORD", "ask-password")?.text);
+        Ok(self.credentials.get_or_init(|| credentials))
+    }
+
+    /// Starts the station's own work, which goes on until the value is dropped.
+    pub fn duties(&self) -> Result<Duties> {
+        Ok(Duties::start(&self.console()?.station, Policy::default()))
+    }
+
+    /// A password to be set. A typed one is asked for twice.
+    pub fn new_secret(&self, variable: &str) -> Result<SecretString> {
+        let Secret { text, typed } = self.secret(variable, "ask-new-password")?;
+        if typed && self.ask(variable, "ask-again")?.text.expose_secret() != text.expose_secret() {
+            return Err(Code::PasswordsDiffer.into());
+        }
+        Ok(text)
     }
 
     /// For a use case that answers nothing.

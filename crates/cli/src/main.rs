@@ -2,6 +2,7 @@
 
 mod certificate;
 mod context;
+mod desk;
 mod fleet;
 mod queue;
 mod setup;
@@ -29,6 +30,9 @@ struct Arguments {
     /// treinamento, homologacao or producao, for this command only
     #[arg(long, global = true, value_name = "NAME")]
     environment: Option<Environment>,
+    /// The account to act as, outside Treinamento
+    #[arg(long, global = true, value_name = "NAME", env = "IVCE_USER")]
+    user: Option<String>,
     /// Print one JSON value on standard output
     #[arg(long, global = true)]
     json: bool,
@@ -69,6 +73,8 @@ enum Command {
     Certificate(certificate::Command),
     #[command(flatten)]
     Setup(setup::Command),
+    #[command(flatten)]
+    Desk(desk::Command),
     /// Check the journal
     #[command(subcommand)]
     Audit(Audit),
@@ -98,7 +104,7 @@ enum Audit {
 fn main() -> ExitCode {
     station::serve_if_worker();
     let arguments = Arguments::parse();
-    let context = Context::new(arguments.data, arguments.environment, arguments.lang, arguments.json);
+    let context = Context::new(arguments.data, arguments.environment, arguments.user, arguments.lang, arguments.json);
     let output = run(&context, arguments.command).unwrap_or_else(|problem| {
         let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
         let field = problem.args.get("field").map(|field| format!("{field}: ")).unwrap_or_default();
@@ -124,6 +130,7 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Queue(command) => queue::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),
+        Command::Desk(command) => desk::run(context, command),
         Command::Audit(Audit::Verify) => audit(context),
         Command::Training(command) => simulate::training(context, command),
         Command::Sandbox(command) => simulate::sandbox(context, command),

@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use clap::{Args, Subcommand};
 use domain::{Code, Problem, RequestId, Result};
 use station::{
-    Duties, LinkStatus, Page, Policy, RequestFilter,
+    Duties, LinkStatus, Page, RequestFilter,
     command::*,
     install::TagSource,
     keys::KeyState,
@@ -39,6 +39,16 @@ pub enum Command {
         #[arg(long)]
         watch: bool,
     },
+    /// Let held requests go
+    Approve {
+        #[arg(required = true)]
+        ids: Vec<RequestId>,
+    },
+    /// Take note of unverified tags or overridden warnings
+    Acknowledge {
+        #[arg(required = true)]
+        ids: Vec<RequestId>,
+    },
     /// End a request's hold or pause
     SendNow { id: RequestId },
     /// Take back a request that was not sent
@@ -69,7 +79,7 @@ pub enum Command {
         #[command(flatten)]
         vehicle: VehicleOptions,
     },
-    /// Ask again for a refused initialisation
+    /// Ask again for a refused initialisation or cancellation
     Resubmit { id: RequestId },
     /// Close a refusal by giving up its tag
     Scrap(Reasoned),
@@ -102,7 +112,7 @@ pub struct Told {
     identifier: Option<String>,
 }
 
-fn line(context: &Context, request: &RequestView) -> String {
+pub fn line(context: &Context, request: &RequestView) -> String {
     let texts = &context.texts;
     let subject =
         request.placa.as_ref().map_or_else(|| request.tid.to_string(), |placa| format!("{placa} {}", request.tid));
@@ -143,6 +153,8 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Correct { id, vehicle } => {
             return vehicle.bind(context, TagSource::Refusal { request: id }, context.call(GetRequest { id })?.form);
         }
+        Command::Approve { ids } => return decide_many(context, ids, Decision::Approve),
+        Command::Acknowledge { ids } => return decide_many(context, ids, Decision::Acknowledge),
         Command::SendNow { id } => (id, Decision::SendNow, None),
         Command::Withdraw { id, glued, reason } => (id, Decision::Withdraw { glued }, reason),
         Command::Retry { id } => (id, Decision::Retry, None),
@@ -163,28 +175,39 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
     context.call(Decide { id, seen: None, decision, note }).map(|request| output(context, &request))
 }
 
+fn decide_many(context: &Context, ids: Vec<RequestId>, decision: Decision) -> Result<Output> {
+    // Alone, a request says why it cannot be decided.
+    if let [id] = ids[..] {
+        return context
+            .call(Decide { id, seen: None, decision, note: None })
+            .map(|_| context.counted("requests-decided", 1));
+    }
+    let (asked, count) = (ids.len(), context.call(DecideMany { ids, decision, note: None })?);
+    Ok(context.counted("requests-decided", count).done_if(count == asked))
+}
+
 fn show(context: &Context, id: RequestId) -> Result<Output> {
-    let (detail, texts) = (context.call(GetRequest { id })?, &context.texts);
-    let moments = detail.timeline.iter().map(|moment| {
-        let more = [moment.by.clone(), moment.reason.as_ref().map(|reason| texts.problem(reason)), moment.note.clone()];
-        let head = format!("{}  {}", texts.time(moment.at), texts.term("moment", &moment.what));
-        more.into_iter().flatten().fold(head, |line, part| format!("{line} · {part}"))
-    });
+    let detail = context.call(GetRequest { id })?;
+    let moments = detail.timeline.iter().map(|moment| moment.describe(&context.texts));
     Ok(Output::lines(&detail, [line(context, &detail.request), String::new()].into_iter().chain(moments)))
 }
 
-/// Sends with whatever key can be had. What is already signed needs none.
+/// Sends with whatever key can be had, since what is already signed needs none. Gives why there was no key.
 pub fn drain(context: &Context) -> Result<(Duties, Option<Problem>)> {
     let locked = certificate::unlock(context).err();
     if let Some(problem) = &locked {
         context.remark(&format!("{} [{}]", context.texts.problem(problem), problem.code));
     }
-    let duties = Duties::start(&context.console()?.station, Policy::default());
-    duties.drain()?;
+    let duties = context.duties()?;
+    context.console()?.station.settle_requests()?;
     Ok((duties, locked))
 }
 
 fn send(context: &Context, watch: bool) -> Result<Output> {
+    // A background sender needs no account: it shows nothing, and decides nothing.
+    if !watch {
+        context.sign_in()?;
+    }
     let (duties, locked) = drain(context)?;
     if watch {
         keep_sending(context)?;
@@ -214,7 +237,7 @@ fn keep_sending(context: &Context) -> Result<()> {
         said = news;
         if needs_pin
             && let Err(problem) = certificate::unlock_by_hand(context)
-            && problem.code != Code::SecretMissing
+            && !matches!(problem.code, Code::SecretMissing | Code::SignInRequired)
         {
             context.remark(&context.texts.problem(&problem));
         }

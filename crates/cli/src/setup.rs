@@ -73,6 +73,19 @@ pub struct Config {
     /// Warn when ready tags cover fewer days offline
     #[arg(long, value_name = "DAYS")]
     stock_days: Option<u32>,
+    /// Hold initialisations for a supervisor's approval
+    #[arg(long, value_name = "true|false")]
+    approve_initialisations: Option<bool>,
+    /// Hold bindings for a supervisor's approval
+    #[arg(long, value_name = "true|false")]
+    approve_bindings: Option<bool>,
+    /// Lock the window after this long with no activity
+    #[arg(long, value_name = "MINUTES")]
+    lock_after: Option<u32>,
+    #[arg(long, value_name = "DIR")]
+    backup_folder: Option<PathBuf>,
+    #[arg(long, value_name = "COUNT")]
+    backups_kept: Option<u32>,
     /// The language of the window and of documents
     #[arg(long, value_name = "pt-BR|en")]
     language: Option<Language>,
@@ -197,6 +210,11 @@ fn configure(context: &Context, config: Config) -> Result<Output> {
     preferences.overdue_h = config.overdue.unwrap_or(preferences.overdue_h);
     preferences.stock_days = config.stock_days.unwrap_or(preferences.stock_days);
     preferences.language = config.language.unwrap_or(preferences.language);
+    preferences.approve_initialisations = config.approve_initialisations.unwrap_or(preferences.approve_initialisations);
+    preferences.approve_bindings = config.approve_bindings.unwrap_or(preferences.approve_bindings);
+    preferences.lock_min = config.lock_after.unwrap_or(preferences.lock_min);
+    preferences.backup_folder = config.backup_folder.or(preferences.backup_folder);
+    preferences.backups_kept = config.backups_kept.unwrap_or(preferences.backups_kept);
     preferences.extras.extend(config.extra);
     if preferences != current.preferences {
         context.call(SetPreferences { preferences })?;

@@ -38,6 +38,8 @@ pub enum Training {
     Truck,
     /// Save a made-up truck's CRLV-e, and print its path
     Crlv,
+    /// Add a made-up week of work, for a supervisor to practise on
+    Week,
 }
 
 #[derive(Subcommand)]
@@ -86,7 +88,9 @@ pub fn demo(context: &Context, options: DemoOptions) -> Result<Output> {
 
 pub fn training(context: &Context, command: Training) -> Result<Output> {
     let control = |control| context.console()?.control(control);
+    let _duties = matches!(command, Training::Week).then(|| context.duties()).transpose()?;
     let scene = control(match command {
+        Training::Week => Control::SampleWeek,
         Training::Present { tid } => tid.map_or(Control::PresentBlank, |tid| Control::Present { tid }),
         Training::Crlv => return control(Control::MakeCrlv).map(|scene| Output::record(json!({ "path": scene.crlv }))),
         Training::Remove => Control::Remove,

@@ -52,6 +52,12 @@ pub enum Command {
     },
     /// Count tags by state, and the days offline that the ready ones cover
     Stock,
+    /// Queue the cancellation of a bound tag, which waits for a supervisor
+    Cancel {
+        tid: Tid,
+        #[arg(long)]
+        reason: String,
+    },
     /// Give up a faulty tag
     Scrap {
         tid: Tid,
@@ -83,6 +89,9 @@ pub struct VehicleOptions {
     /// Confirm the warning about this field
     #[arg(long = "accept", value_name = "FIELD")]
     accepted: Vec<String>,
+    /// Cancel the vehicle's bound tag for this reason, and bind once a supervisor has approved that
+    #[arg(long, value_name = "REASON")]
+    replace: Option<String>,
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -105,7 +114,7 @@ impl VehicleOptions {
             context.remark(&format!("{field}: {}", context.texts.problem(warning)));
         }
         context
-            .call(BindTag { tag, form, accepted: self.accepted, undoable: false })
+            .call(BindTag { tag, form, accepted: self.accepted, undoable: false, replacing: self.replace })
             .map(|request| queue::output(context, &request))
     }
 }
@@ -159,6 +168,9 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
                 &stock,
                 counts.chain(stock.cover.days.map(|days| context.texts.with("stock-days", &[("days", &days)]))),
             ))
+        }
+        Command::Cancel { tid, reason } => {
+            context.call(CancelTag { tid, reason }).map(|request| queue::output(context, &request))
         }
         Command::Scrap { tid, reason } => context.perform(ScrapTag { tid, reason }),
         Command::Export { file, count } => {

@@ -2,11 +2,13 @@
 
 pub mod crlv;
 pub mod fleet;
+mod receipt;
 mod sheet;
 
 use std::path::Path;
 
 use domain::{Code, Context, Result};
+pub use receipt::{Paper, Receipt};
 pub use sheet::Sheet;
 
 /// Refuses a file over the limit without reading it.

@@ -13,6 +13,8 @@ pub mod value {
     pub const REQUEST_ID: &str = "request_id";
     /// When the person confirmed the request, in RFC 3339.
     pub const TIME: &str = "time";
+    /// Why a tag is cancelled.
+    pub const REASON: &str = "reason";
     pub const RESULT: &str = "result";
     pub const MESSAGE: &str = "message";
     pub const TOKEN: &str = "token";
@@ -24,7 +26,7 @@ pub mod value {
     pub const TAG_PASSWORD: &str = "tag_password";
 
     pub const ALL: &[&str] =
-        &[TID, CLIENT_ID, REQUEST_ID, TIME, RESULT, MESSAGE, TOKEN, IDENTIFIER, TAG_DATA, TAG_PASSWORD];
+        &[TID, CLIENT_ID, REQUEST_ID, TIME, REASON, RESULT, MESSAGE, TOKEN, IDENTIFIER, TAG_DATA, TAG_PASSWORD];
 }
 
 /// How a send ended, as far as this station can tell.

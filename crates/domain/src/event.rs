@@ -54,6 +54,20 @@ pub enum Fact {
         certificate: String,
         code: Code,
     },
+    /// With no role, the account was disabled.
+    AccountChanged {
+        name: String,
+        role: Option<Role>,
+    },
+    /// These attachments were emptied at an owner's request.
+    Erased {
+        attachments: Vec<i64>,
+        reason: String,
+    },
+    /// From here on the station has a new id.
+    Restored {
+        salvaged: i64,
+    },
     FleetImported {
         added: usize,
         updated: usize,
@@ -71,4 +85,13 @@ pub struct Entry {
     /// The person who acted, or none for the program itself.
     pub by: Option<String>,
     pub event: Event,
+}
+
+/// A supervisor may do all that a technician may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ts_rs::TS, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Technician,
+    Supervisor,
 }

@@ -14,7 +14,7 @@ mod vehicle;
 
 pub use delivery::{Delivery, Reply, Values, Verdict, value};
 pub use environment::Environment;
-pub use event::{Attachment, Entry, Event, Fact, Seq};
+pub use event::{Attachment, Entry, Event, Fact, Role, Seq};
 pub use identifier::{Chassi, Cnpj, Cpf, Documento, Placa, Renavam, Tid};
 pub use key::{Scheme, SigningKey};
 pub use problem::{Code, Context, Problem, Result};

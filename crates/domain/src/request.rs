@@ -17,16 +17,18 @@ pub type RequestId = Seq;
 pub enum Operation {
     Initialise,
     Bind,
+    Cancel,
 }
 
 impl Operation {
-    pub const ALL: [Self; 2] = [Self::Initialise, Self::Bind];
+    pub const ALL: [Self; 3] = [Self::Initialise, Self::Bind, Self::Cancel];
 
     /// Its name in the manual, and so in a contract.
     pub fn name(self) -> &'static str {
         match self {
             Self::Initialise => "inicializaIvceTag",
             Self::Bind => "vinculaIVCe",
+            Self::Cancel => "cancelaIVCe",
         }
     }
 
@@ -34,7 +36,7 @@ impl Operation {
     pub fn poll(self) -> Option<&'static str> {
         match self {
             Self::Initialise => Some("recuperaStatusInicializacao"),
-            Self::Bind => None,
+            Self::Bind | Self::Cancel => None,
         }
     }
 }
@@ -44,7 +46,7 @@ impl Operation {
 #[strum(serialize_all = "snake_case")]
 #[ts(rename = "RequestState")]
 pub enum State {
-    /// Kept back for a moment, so that the technician can undo it.
+    /// Kept back: so that it can be undone, until a supervisor approves it, or until an older tag is cancelled.
     Held,
     /// Waits for a signature, the link or its next try.
     Queued,
@@ -88,8 +90,31 @@ pub struct Opening {
     pub contract: String,
     pub terms: Terms,
     pub held_until: Option<Timestamp>,
+    pub needs_approval: bool,
+    /// The vehicle's old tag, which must be cancelled before this one is bound.
+    pub replaces: Option<Tid>,
+    /// Whether nobody vouches that the tag was initialised.
+    pub unverified: bool,
     /// Warnings that the technician saw and confirmed.
     pub overridden: FieldProblems,
+}
+
+/// Why a request needs a person.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, IntoStaticStr, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Concern {
+    Approval,
+    InDoubt,
+    Refused,
+    Exhausted,
+    Overdue,
+    /// Granted long ago, and never written.
+    Unwritten,
+    Unverified,
+    Overridden,
 }
 
 /// An envelope ready for the wire.
@@ -135,6 +160,11 @@ pub enum Change {
         terms: Terms,
     },
     Released,
+    Approved,
+    /// A supervisor has seen its overridden warnings, or that its tag is unverified.
+    Reviewed,
+    /// The data came from a backup or another machine, where it may have been sent since.
+    Restored,
     /// Recorded before the first byte leaves.
     Sent,
     /// Nothing was processed, for a reason that is not the request's. It costs no attempt.
@@ -203,6 +233,10 @@ pub struct Request {
     /// The [`crate::Values`] of its replies so far, which may include the tag's password.
     pub learned: Option<Attachment>,
     pub reason: Option<Problem>,
+    pub awaits_approval: bool,
+    /// Set until the tag that it replaces is cancelled.
+    pub awaits_tag: Option<Tid>,
+    pub reviewed: bool,
 }
 
 impl Request {
@@ -212,7 +246,14 @@ impl Request {
             head: entry.seq,
             opened_at: entry.at,
             opened_by: entry.by.clone(),
-            state: if opening.held_until.is_some() { State::Held } else { State::Queued },
+            awaits_approval: opening.needs_approval,
+            awaits_tag: opening.replaces.clone(),
+            reviewed: false,
+            state: if opening.held_until.is_some() || opening.needs_approval || opening.replaces.is_some() {
+                State::Held
+            } else {
+                State::Queued
+            },
             since: entry.at,
             changed_at: entry.at,
             due: Some(opening.held_until.unwrap_or(entry.at)),
@@ -231,6 +272,31 @@ impl Request {
     /// Whether the back office certainly has not acted on it, and is not about to.
     pub fn is_unsent(&self) -> bool {
         matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
+    }
+
+    /// Whether more than time keeps it back.
+    pub fn is_blocked(&self) -> bool {
+        self.awaits_approval || self.awaits_tag.is_some()
+    }
+
+    /// What needs a person whatever the time is.
+    pub fn concern(&self) -> Option<Concern> {
+        match self.state {
+            State::Held if self.awaits_approval => Some(Concern::Approval),
+            State::InDoubt if self.due.is_none() => Some(Concern::InDoubt),
+            State::Refused => Some(Concern::Refused),
+            State::Exhausted => Some(Concern::Exhausted),
+            State::Withdrawn | State::Abandoned => None,
+            _ if self.reviewed => None,
+            _ if self.opening.unverified => Some(Concern::Unverified),
+            _ => (!self.opening.overridden.is_empty()).then_some(Concern::Overridden),
+        }
+    }
+
+    /// Whether a person may enter what the back office told them.
+    pub fn outcome_is_unknown(&self) -> bool {
+        matches!(self.state, State::Polling | State::InDoubt)
+            || (matches!(self.state, State::Held | State::Queued) && self.doubts > 0)
     }
 
     fn is_asking(&self) -> bool {
@@ -254,7 +320,7 @@ impl Request {
 
     pub fn step(&self) -> Option<Step> {
         match self.state {
-            State::Held => Some(Step::Release),
+            State::Held => (!self.is_blocked()).then_some(Step::Release),
             _ if self.unsigned().is_some() => None,
             State::Queued => Some(Step::Send),
             _ => self.is_asking().then_some(Step::Ask),
@@ -262,25 +328,24 @@ impl Request {
     }
 
     fn allows(&self, change: &Change) -> bool {
-        use State::{Exhausted, Held, InDoubt, Polling, Queued, Sending};
+        use State::{Exhausted, Held, InDoubt, Queued, Sending};
+        let awaits_outcome = self.state == Sending || self.outcome_is_unknown();
         match change {
             Change::Signed { part, .. } => self.unsigned() == Some(*part),
             Change::Unsigned => self.is_unsent() || self.is_asking(),
-            Change::Moved { .. } => self.is_unsent(),
-            Change::Released => self.state == Held,
+            Change::Moved { .. } | Change::Withdrawn => self.is_unsent(),
+            Change::Released => self.step() == Some(Step::Release),
+            Change::Approved => self.state == Held && self.awaits_approval,
+            Change::Reviewed => matches!(self.concern(), Some(Concern::Unverified | Concern::Overridden)),
+            Change::Restored => matches!(self.state, Held | Queued | Sending | Exhausted),
             Change::Sent => self.step() == Some(Step::Send),
             Change::Returned { .. } | Change::Exhausted { .. } => self.state == Sending,
             Change::Deferred { .. } => self.state == Sending || self.is_asking(),
             Change::Rescheduled { .. } => self.due.is_some(),
-            Change::Accepted { .. } => {
-                matches!(self.state, Sending | InDoubt) && self.opening.operation.poll().is_some()
-            }
-            Change::Done { .. } | Change::Refused { .. } | Change::Doubted { .. } => {
-                matches!(self.state, Sending | Polling | InDoubt)
-            }
+            Change::Accepted { .. } => awaits_outcome && self.opening.operation.poll().is_some(),
+            Change::Done { .. } | Change::Refused { .. } | Change::Doubted { .. } => awaits_outcome,
             Change::Requeued { .. } => matches!(self.state, InDoubt | Exhausted),
-            Change::Withdrawn => self.is_unsent(),
-            Change::Abandoned => matches!(self.state, Polling | InDoubt) || (self.state == Queued && self.doubts > 0),
+            Change::Abandoned => self.outcome_is_unknown(),
         }
     }
 
@@ -296,11 +361,23 @@ impl Request {
             Change::Unsigned if self.is_unsent() => self.change = None,
             Change::Unsigned => self.question = None,
             Change::Moved { contract, terms } => {
-                (self.opening.contract, self.opening.terms, self.change) = (contract, terms, None)
+                (self.opening.contract, self.opening.terms, self.change) = (contract, terms, None);
+                // What was approved is no longer what would be sent.
+                if self.opening.needs_approval {
+                    self.awaits_approval = true;
+                    self.enter(State::Held, Some(entry.at), None);
+                }
             }
             Change::Released => self.enter(State::Queued, Some(entry.at), None),
+            Change::Approved => self.awaits_approval = false,
+            Change::Reviewed => self.reviewed = true,
+            Change::Restored => {
+                self.doubts += 1;
+                self.enter(State::InDoubt, self.opening.terms.query.then_some(entry.at), Some(Code::Restored.into()));
+            }
             Change::Sent => self.enter(State::Sending, None, None),
-            Change::Returned { reason } => self.enter(State::Queued, Some(self.opened_at.min(entry.at)), Some(reason)),
+            // It goes to the back of the line, so one request that is turned away does not hold up the others.
+            Change::Returned { reason } => self.enter(State::Queued, Some(entry.at), Some(reason)),
             Change::Deferred { reason, due } => {
                 self.attempts += 1;
                 self.enter(if before == State::Sending { State::Queued } else { before }, Some(due), reason);
@@ -326,7 +403,7 @@ impl Request {
             Change::Exhausted { reason } => self.enter(State::Exhausted, None, Some(reason)),
             Change::Requeued { due } => {
                 self.attempts = 0;
-                self.enter(State::Queued, Some(due), None);
+                self.enter(if self.is_blocked() { State::Held } else { State::Queued }, Some(due), None);
             }
             Change::Withdrawn => self.enter(State::Withdrawn, None, None),
             Change::Abandoned => self.enter(State::Abandoned, None, None),

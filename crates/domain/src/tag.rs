@@ -27,6 +27,9 @@ pub enum State {
     /// On a vehicle, with the binding still open.
     Fitted,
     Bound,
+    /// Its cancellation is open or was refused. Its vehicle may be fitted with another.
+    Cancelling,
+    Cancelled,
     /// The back office said no to its initialisation or its binding.
     Refused,
     Scrapped,
@@ -80,8 +83,7 @@ pub const PRACTICE_MARK: &[u8; 4] = b"TEST";
 pub enum Change {
     /// A person allowed the tag's earlier contents to be overwritten.
     Cleared {
-        #[serde(with = "hex::serde")]
-        held: Vec<u8>,
+        held: String,
     },
     /// Recorded before the first byte is written, so that a pulled tag can be finished.
     WriteBegun {
@@ -118,12 +120,13 @@ pub struct Tag {
     pub request: Option<RequestId>,
     /// The [`crate::Values`] that came with the grant.
     pub grant: Option<Attachment>,
-    /// Whether a person allowed what it held to be overwritten.
-    pub cleared: bool,
+    /// What it held, in hex, when a person allowed that to be overwritten.
+    pub cleared: Option<String>,
     pub image: Option<Image>,
     pub password: Option<Attachment>,
     pub vehicle: Option<VehicleId>,
     pub read_test: Option<bool>,
+    pub cancellation_refused: bool,
 }
 
 impl Tag {
@@ -138,11 +141,12 @@ impl Tag {
             identifier: None,
             request: None,
             grant: None,
-            cleared: false,
+            cleared: None,
             image: None,
             password: None,
             vehicle: None,
             read_test: None,
+            cancellation_refused: false,
         }
     }
 
@@ -152,12 +156,19 @@ impl Tag {
         match operation {
             Operation::Initialise => matches!(self.state, State::Blank | State::Refused) && !refused_on_vehicle,
             Operation::Bind => matches!(self.state, State::Ready | State::Dispatched) || refused_on_vehicle,
+            Operation::Cancel => self.state == State::Bound || self.cancellation_refused,
         }
+    }
+
+    /// Whether the back office said no to its latest request, and nothing has been done about that.
+    pub fn is_refused(&self) -> bool {
+        self.state == State::Refused || self.cancellation_refused
     }
 
     /// A tag with an open request is scrapped by withdrawing or abandoning that request.
     pub fn can_be_scrapped(&self) -> bool {
         matches!(self.state, State::Blank | State::Granted | State::Ready | State::Dispatched | State::Refused)
+            || self.cancellation_refused
     }
 
     /// The tag once `request` has been opened for it.
@@ -166,8 +177,12 @@ impl Tag {
             return Err(self.moved_on(request.opening.operation.name()));
         }
         (self.request, self.vehicle) = (Some(request.id), request.opening.vehicle.clone());
+        self.cancellation_refused = false;
         Ok(match request.opening.operation {
-            Operation::Initialise => self.enter(entry, State::Requested),
+            Operation::Initialise => {
+                Self { origin: Origin::Here, cleared: None, image: None, ..self }.enter(entry, State::Requested)
+            }
+            Operation::Cancel => self.enter(entry, State::Cancelling),
             Operation::Bind => self.enter(entry, State::Fitted),
         })
     }
@@ -181,6 +196,11 @@ impl Tag {
             (Initialise, Done) => State::Granted,
             (Initialise, Withdrawn) => State::Blank,
             (Bind, Done) => State::Bound,
+            // Nothing shows that an unverified tag was ever initialised, so it does not join the stock.
+            (Bind, Withdrawn) if request.opening.unverified => State::Blank,
+            (Cancel, Done) => State::Cancelled,
+            (Cancel, Withdrawn) => State::Bound,
+            (Cancel, Refused) => State::Cancelling,
             (Bind, Withdrawn) => State::Ready,
             (_, Refused) => State::Refused,
             (_, Abandoned) => State::Scrapped,
@@ -192,17 +212,18 @@ impl Tag {
         if request.opening.operation == Operation::Initialise {
             (self.identifier, self.grant) = (request.identifier.clone(), request.learned.clone());
         }
-        if state == State::Ready {
+        if matches!(state, State::Ready | State::Blank) {
             (self.vehicle, self.read_test) = (None, None);
         }
+        self.cancellation_refused = state == State::Cancelling;
         self.enter(entry, state)
     }
 
     /// The tag after `change`, which `entry` records.
     pub fn after(mut self, entry: &Entry, change: &Change) -> Result<Self> {
         let state = match (change.clone(), self.state) {
-            (Change::Cleared { .. }, state @ (State::Requested | State::Granted)) => {
-                self.cleared = true;
+            (Change::Cleared { held }, state @ (State::Requested | State::Granted)) => {
+                self.cleared = Some(held);
                 state
             }
             (Change::WriteBegun { image, password }, State::Granted) if self.image.is_none() => {
@@ -219,7 +240,10 @@ impl Tag {
                 self.read_test = Some(passed);
                 state
             }
-            (Change::Scrapped { .. }, _) if self.can_be_scrapped() => State::Scrapped,
+            (Change::Scrapped { .. }, _) if self.can_be_scrapped() => {
+                self.cancellation_refused = false;
+                State::Scrapped
+            }
             _ => return Err(self.moved_on(change.into())),
         };
         Ok(self.enter(entry, state))

@@ -13,7 +13,7 @@ use std::time::Duration;
 use domain::{Delivery, Problem, Request, Result, Values, request::Part};
 use jiff::Timestamp;
 pub use link::LinkStatus;
-pub use policy::Policy;
+pub use policy::{Pacer, Policy};
 pub use sender::Sender;
 
 /// The name of the store's note that holds the [`LinkStatus`], for processes that are not the sender.
@@ -65,4 +65,10 @@ pub struct Turn {
     pub work: Vec<Work>,
     /// How soon to take another turn, if no outcome or new request comes first.
     pub again_in: Option<Duration>,
+}
+
+impl From<Problem> for Outage {
+    fn from(problem: Problem) -> Self {
+        Self { problem, retry_after: None }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::{Delivery, Problem, Verdict};
+use domain::{Delivery, Problem, Verdict, request::Part};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -109,7 +109,7 @@ impl Link {
         }
     }
 
-    pub fn delivered(&mut self, delivery: &Delivery, now: Now, pacer: &mut Pacer) {
+    pub fn delivered(&mut self, part: Part, delivery: &Delivery, now: Now, pacer: &mut Pacer) {
         let since = self.bad_since(now);
         let offline = |problem: &Problem| LinkStatus::Offline { problem: problem.clone(), since };
         let (short, long) = (pacer.policy.longest_probe_pause, pacer.policy.longest_retry_pause);
@@ -117,6 +117,10 @@ impl Link {
             Delivery::NotSent(problem) => self.close(offline(problem), short, None, now, pacer),
             Delivery::Unknown { problem, retry_after, .. } => {
                 self.distrust(pacer);
+                // A question that keeps failing slows only itself down.
+                if part == Part::Question {
+                    self.failed_requests = 0;
+                }
                 // The long limit matters where probes pass and every request fails: each try then costs a doubt.
                 self.close(offline(problem), long, *retry_after, now, pacer);
             }

@@ -35,7 +35,7 @@ const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 /// Makes pauses from a [`Policy`]. The jitter keeps stations from returning all at once after an outage.
 #[derive(Clone, Debug)]
-pub(crate) struct Pacer {
+pub struct Pacer {
     pub policy: Policy,
     pub random: fastrand::Rng,
 }

@@ -156,7 +156,7 @@ impl Memory {
             }
             Outcome::Delivered(job, delivery) => {
                 self.on_wire.remove(&job.request.id);
-                self.link.delivered(delivery, now, &mut self.pacer);
+                self.link.delivered(job.part, delivery, now, &mut self.pacer);
                 let request = writer.request(job.request.id)?;
                 // Nobody can touch a change on the wire, but a person may settle a request while it is asked about.
                 if job.part == Part::Change || (request.step() == Some(Step::Ask) && same_stage(&request, &job.request))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use domain::{
-    Code, Delivery, Event, Problem, Reply, Request, Result, Verdict,
+    Code, Delivery, Event, Operation, Problem, Reply, Request, Result, Verdict,
     request::{Change, State},
     value,
 };
@@ -45,6 +45,8 @@ impl Settlement<'_, '_> {
         let was_in_doubt = self.request.doubts > 0;
         Ok(match reply.verdict.clone() {
             Verdict::Done | Verdict::Pending => self.success(reply)?,
+            // Bytes that may have been acted on are never signed again, so waiting cannot mend this.
+            Verdict::UnknownClient(reason) if was_in_doubt => self.doubt(reason),
             Verdict::UnknownClient(reason) => Change::Returned { reason },
             Verdict::TryLater(reason) if self.has_attempts_left() => {
                 let longest = self.pacer.policy.longest_retry_pause;
@@ -77,6 +79,8 @@ impl Settlement<'_, '_> {
             }
             Verdict::Done | Verdict::Pending => self.success(reply)?,
             Verdict::TryLater(reason) => self.ask_again(Some(reason), reply.retry_after),
+            // It was the question that was turned away, which says nothing of the change.
+            Verdict::Refused(reason) if reason.code == Code::MessageRejected => self.ask_again(Some(reason), None),
             Verdict::Refused(reason) if polling && self.request.doubts == 0 => Change::Refused { reason },
             Verdict::Refused(reason) if polling => self.doubt(Problem { code: Code::ResendRefused, ..reason }),
             Verdict::NotFound(reason) if polling => self.doubt(Problem { code: Code::TokenUnknown, ..reason }),
@@ -96,6 +100,16 @@ impl Settlement<'_, '_> {
         let polling = self.request.state == State::Polling;
         let complete =
             !asynchronous || identifier.is_some() || (opening.terms.keyed_elsewhere && (polling || token.is_none()));
+        let granted = identifier.as_ref().filter(|_| opening.operation == Operation::Initialise);
+        if let Some(Err(taken)) =
+            granted.map(|identifier| self.writer.check_identifier_is_free(identifier, &opening.tid))
+        {
+            return if taken.code == Code::IdentifierTaken {
+                Ok(Change::Doubted { reason: taken, ask_at: None })
+            } else {
+                Err(taken)
+            };
+        }
         Ok(match token {
             _ if reply.verdict == Verdict::Done && complete => {
                 Change::Done { identifier, learned: self.writer.attach_json(&values)? }
@@ -130,10 +144,16 @@ impl Settlement<'_, '_> {
     /// Follows a lost reply with the same bytes, where the contract declares that safe and offers no query.
     fn repeat_if_safe(self, delivery: &Delivery) -> Result<()> {
         let terms = self.request.opening.terms;
-        let lost = self.request.state == State::Sending && matches!(delivery, Delivery::Unknown { .. });
+        let unheard = matches!(
+            delivery,
+            Delivery::Unknown { .. } | Delivery::Answered(Reply { verdict: Verdict::UnknownClient(_), .. })
+        );
+        let lost = self.request.state == State::Sending && unheard;
         if lost && terms.safe_repeat && !terms.query && self.may_resend_by_itself() {
             let doubted = self.writer.request(self.request.id)?;
-            self.writer.change_request(&doubted, Change::Requeued { due: self.writer.now() })?;
+            if doubted.state == State::InDoubt {
+                self.writer.change_request(&doubted, Change::Requeued { due: self.writer.now() })?;
+            }
         }
         Ok(())
     }

@@ -110,6 +110,9 @@ impl World {
                 contract: String::new(),
                 held_until: held.then(|| writer.now() + Duration::from_secs(30)),
                 overridden: BTreeMap::new(),
+                needs_approval: false,
+                replaces: None,
+                unverified: false,
                 tid,
                 vehicle,
                 terms,
@@ -133,7 +136,7 @@ impl World {
         let (request, still_pending, forgets) = (&job.request, self.faulty(2.0), self.faulty(0.1));
         let record = self.office.get_mut(&request.id).unwrap();
         let refusal = || Code::BackofficeRefused.into();
-        let value = |name: &str| Values::from([(name.to_owned(), "1".to_owned())]);
+        let value = |name: &str| Values::from([(name.to_owned(), request.id.to_string())]);
         let accepted = match request.opening.operation {
             Operation::Initialise => (Verdict::Pending, value("token")),
             _ => (Verdict::Done, Values::new()),

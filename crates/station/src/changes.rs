@@ -39,6 +39,14 @@ impl Station {
         *count
     }
 
+    /// Shows, or stops showing, what keeps a duty from working.
+    pub(crate) fn report_fault(&self, duty: &'static str, fault: Option<domain::Problem>) {
+        let mut faults = self.faults.lock().clone();
+        faults.remove(duty);
+        faults.extend(fault.map(|problem| (duty, problem)));
+        self.changes.set(&self.faults, faults);
+    }
+
     pub(crate) fn report_progress(&self, count: Option<usize>) {
         // Small counts are files, each worth showing; large ones are rows.
         if count.is_none_or(|count| count < 1000 || count.is_multiple_of(1000)) {

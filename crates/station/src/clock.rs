@@ -34,7 +34,7 @@ pub(crate) fn observe(writer: &Writer) -> Result<()> {
 pub(crate) fn compare(station: &Station, server: Timestamp) -> Result<()> {
     let skewed = Timestamp::now().duration_since(server).abs() > TOLERATED_SKEW;
     if skewed != station.store.read(|reader| warning(reader, Timestamp::now()))?.is_some() {
-        station.write_as(None, |writer| writer.set_note(NOTE, &Note { trusted: server, skewed }))?;
+        station.unattended().write(|writer| writer.set_note(NOTE, &Note { trusted: server, skewed }))?;
     }
     Ok(())
 }

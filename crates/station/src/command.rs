@@ -1,31 +1,56 @@
-//! Every use case, with what it takes and what it answers. The UI's types are generated from this table.
+//! Every use case, with who may call it, what it takes and what it answers. The UI's types are generated from this table.
 
 use std::path::PathBuf;
 
-use domain::{RequestId, Result, Tid, VehicleForm, tag};
+use domain::{Code, Environment, RequestId, Result, Role, Tid, VehicleForm, request::Concern, tag};
+use jiff::{Timestamp, civil::Date};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
 
-use crate::{Call, Station, bench, clock, contracts, doctor, install, keys, queue, settings, status, stock, vehicles};
+use crate::{
+    Call, Station, accounts, backups, bench, clock, contracts, doctor, install, keys, queue, records, review, settings,
+    status, stock, vehicles, webhook,
+};
 
 pub trait UseCase {
     type Answer: Serialize;
+    const NAME: &str;
+    /// The least role that may call it, or none where nobody need be signed in.
+    const NEEDS: Option<Role>;
 
     fn run(self, call: &Call) -> Result<Self::Answer>;
 }
 
 impl Station {
     pub fn call<U: UseCase>(&self, use_case: U) -> Result<U::Answer> {
-        use_case.run(&Call { station: self, by: None })
+        let outcome = self.as_signed_in(U::NEEDS).and_then(|call| use_case.run(&call));
+        outcome.inspect_err(|problem| crate::log::refusal(U::NAME, problem))
     }
+
+    /// Calls as someone else and at another time, to give Treinamento a past.
+    pub fn rehearse<U: UseCase>(&self, by: &str, at: Timestamp, use_case: U) -> Result<U::Answer> {
+        if self.environment != Environment::Treinamento {
+            return Err(Code::OnlyInTraining.into());
+        }
+        use_case.run(&Call { station: self, by: Some(by.to_owned()), role: Some(Role::Supervisor), at: Some(at) })
+    }
+}
+
+macro_rules! role {
+    (Anyone) => {
+        None
+    };
+    ($role:ident) => {
+        Some(Role::$role)
+    };
 }
 
 macro_rules! commands {
     ($(
         $(#[$doc:meta])*
-        $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $answer:ty = $handler:path;
+        $role:ident: $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $answer:ty = $handler:path;
     )*) => {
         $(
             $(#[$doc])*
@@ -34,6 +59,8 @@ macro_rules! commands {
 
             impl UseCase for $name {
                 type Answer = $answer;
+                const NAME: &str = stringify!($name);
+                const NEEDS: Option<Role> = role!($role);
 
                 fn run(self, call: &Call) -> Result<$answer> {
                     $handler(call, $(self.$field),*)
@@ -45,6 +72,8 @@ macro_rules! commands {
         #[derive(Deserialize, TS)]
         #[serde(tag = "name", content = "with")]
         pub enum Command { $($name($name)),* }
+
+        pub const NAMES: &[&str] = &[$(stringify!($name)),*];
 
         /// What each command answers. It exists for its TypeScript form.
         #[derive(TS)]
@@ -61,89 +90,121 @@ macro_rules! commands {
 
 commands! {
     /// Programmer, card, back office, queue and stock.
-    GetStatus {} -> status::Status = status::view;
-    ConfirmClock {} -> () = clock::confirm;
+    Anyone: GetStatus {} -> status::Status = status::view;
+    Technician: ConfirmClock {} -> () = clock::confirm;
 
     /// Sets what is done with tags as they are presented.
-    WatchBench { mode: bench::Mode } -> () = bench::set_mode;
+    Anyone: WatchBench { mode: bench::Mode } -> () = bench::set_mode;
     /// What lay on the programmer at the last look.
-    GetBench {} -> bench::BenchView = bench::view;
+    Technician: GetBench {} -> bench::BenchView = bench::view;
     /// Looks now, and changes nothing.
-    ReadTag {} -> bench::Reading = bench::read_now;
+    Technician: ReadTag {} -> bench::Reading = bench::read_now;
     /// Looks now, and finishes a tag whose grant has come. With `initialise`, also queues a blank one.
-    TendBench { initialise: bool } -> bench::BenchView = bench::tend_now;
+    Technician: TendBench { initialise: bool } -> bench::BenchView = bench::tend_now;
     /// Queues the tag on the programmer for initialisation. `overwrite` gives up what it holds.
-    InitialiseTag { tid: Tid, overwrite: bool } -> () = bench::initialise;
+    Technician: InitialiseTag { tid: Tid, overwrite: bool } -> () = bench::initialise;
     /// Queues a tag that other equipment keys, by its scanned or typed id.
-    InitialiseTyped { tag: install::Typed } -> () = bench::initialise_typed;
+    Technician: InitialiseTyped { tag: install::Typed } -> () = bench::initialise_typed;
     /// Reads a fitted tag, and records whether it answered as it should.
-    TestRead { tid: Tid } -> bool = bench::test_read;
+    Technician: TestRead { tid: Tid } -> bool = bench::test_read;
 
-    GetForm {} -> install::FormSpec = install::form_spec;
+    Technician: GetForm {} -> install::FormSpec = install::form_spec;
     /// What is wrong, or unusual, in a form. It changes nothing.
-    CheckForm { form: VehicleForm, tid: Option<Tid> } -> install::FormCheck = install::check;
-    CheckTypedTag { tag: install::Typed } -> Tid = install::check_typed;
+    Technician: CheckForm { form: VehicleForm, tid: Option<Tid> } -> install::FormCheck = install::check;
+    Technician: CheckTypedTag { tag: install::Typed } -> Tid = install::check_typed;
     /// Queues a binding. `accepted` names the fields whose warnings the person confirmed.
-    BindTag { tag: install::TagSource, form: VehicleForm, accepted: Vec<String>, undoable: bool } -> queue::RequestView = install::bind;
+    /// `replacing` is the reason for cancelling the vehicle's bound tag, if it has one.
+    Technician: BindTag { tag: install::TagSource, form: VehicleForm, accepted: Vec<String>, undoable: bool, replacing: Option<String> } -> queue::RequestView = install::bind;
+    /// Queues the cancellation of a bound tag, which waits for a supervisor.
+    Technician: CancelTag { tid: Tid, reason: String } -> queue::RequestView = install::cancel;
 
     /// Every CRLV in a PDF, with its fields as printed.
-    ReadCrlv { path: PathBuf } -> Vec<VehicleForm> = vehicles::crlv;
-    ListDrafts {} -> Vec<vehicles::Draft> = vehicles::drafts;
-    SaveDraft { draft: vehicles::Draft } -> () = vehicles::save_draft;
-    PreviewFleet { paths: Vec<PathBuf>, choices: vehicles::Choices } -> vehicles::FleetPreview = vehicles::preview;
-    ImportFleet { paths: Vec<PathBuf>, choices: vehicles::Choices, name: String, skip_problems: bool } -> vehicles::Imported = vehicles::import;
-    SaveFleetTemplate { path: PathBuf } -> () = vehicles::template;
-    ListFleets {} -> Vec<store::FleetSummary> = vehicles::fleets;
-    ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
+    Technician: ReadCrlv { path: PathBuf } -> Vec<VehicleForm> = vehicles::crlv;
+    Technician: ListDrafts {} -> Vec<vehicles::Draft> = vehicles::drafts;
+    Technician: SaveDraft { draft: vehicles::Draft } -> () = vehicles::save_draft;
+    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: vehicles::Choices } -> vehicles::FleetPreview = vehicles::preview;
+    Technician: ImportFleet { paths: Vec<PathBuf>, choices: vehicles::Choices, name: String, skip_problems: bool } -> vehicles::Imported = vehicles::import;
+    Technician: SaveFleetTemplate { path: PathBuf } -> () = vehicles::template;
+    Technician: ListFleets {} -> Vec<store::FleetSummary> = vehicles::fleets;
+    Technician: ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
     /// Finds any plate, RENAVAM, chassi or tag by its start.
-    Search { text: String } -> vehicles::Matches = vehicles::search;
+    Technician: Search { text: String } -> vehicles::Matches = vehicles::search;
 
-    ListRequests { filter: RequestFilter, page: Page } -> queue::RequestList = queue::list;
-    GetRequest { id: RequestId } -> queue::RequestDetail = queue::detail;
+    Technician: ListRequests { filter: RequestFilter, page: Page } -> queue::RequestList = queue::list;
+    Technician: GetRequest { id: RequestId } -> queue::RequestDetail = queue::detail;
     /// `seen` is the request's `since` as the person saw it, so that a stale or repeated click does nothing.
-    Decide { id: RequestId, seen: Option<String>, decision: queue::Decision, note: Option<String> } -> queue::RequestView = queue::decide;
+    Technician: Decide { id: RequestId, seen: Option<String>, decision: queue::Decision, note: Option<String> } -> queue::RequestView = queue::decide;
+    Supervisor: DecideMany { ids: Vec<RequestId>, decision: queue::Decision, note: Option<String> } -> usize = queue::decide_many;
     /// Tries the back office now, however long the pause was to be.
-    RetryLink {} -> () = queue::retry_link;
+    Anyone: RetryLink {} -> () = queue::retry_link;
     /// Saves every request in doubt as one sheet. Gives their number.
-    ExportDoubts { path: PathBuf } -> usize = queue::export_doubts;
+    Supervisor: ExportDoubts { path: PathBuf } -> usize = queue::export_doubts;
     /// Saves every signed envelope that is stored. Gives their number.
-    ExportEnvelopes { folder: PathBuf } -> usize = queue::export_envelopes;
+    Supervisor: ExportEnvelopes { folder: PathBuf } -> usize = queue::export_envelopes;
 
-    GetStock {} -> stock::Stock = stock::view;
-    ListTags { state: tag::State, page: Page } -> Vec<stock::TagView> = stock::list;
-    GetTag { tid: Tid } -> stock::TagView = stock::get;
-    ScrapTag { tid: Tid, reason: String } -> () = stock::scrap;
+    Technician: GetStock {} -> stock::Stock = stock::view;
+    Technician: ListTags { state: tag::State, page: Page } -> Vec<stock::TagView> = stock::list;
+    Technician: GetTag { tid: Tid } -> stock::TagView = stock::get;
+    Technician: ScrapTag { tid: Tid, reason: String } -> () = stock::scrap;
     /// Saves a list of up to `count` ready tags for another station, and takes them out of this one's stock.
-    ExportReadyTags { path: PathBuf, count: Option<u32> } -> usize = stock::export;
-    ImportReadyTags { path: PathBuf } -> usize = stock::import;
+    Technician: ExportReadyTags { path: PathBuf, count: Option<u32> } -> usize = stock::export;
+    Supervisor: ImportReadyTags { path: PathBuf } -> usize = stock::import;
 
-    GetSettings {} -> settings::SettingsView = settings::view;
-    SetPreferences { preferences: settings::Preferences } -> () = settings::set_preferences;
-    SetConnection {
+    Technician: GetSettings {} -> settings::SettingsView = settings::view;
+    Supervisor: SetPreferences { preferences: settings::Preferences } -> () = settings::set_preferences;
+    Supervisor: SetConnection {
         client_id: Option<String>,
         connection: backoffice::Connection,
         #[ts(type = "string | null")] proxy_password: Option<SecretString>,
     } -> () = settings::set_connection;
     /// Trusts the certificates in a PEM or DER file as roots.
-    AddRoot { path: PathBuf } -> () = settings::add_root;
-    ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
-    ChooseProgrammer { choice: Option<programmer::Choice> } -> () = settings::choose_programmer;
+    Supervisor: AddRoot { path: PathBuf } -> () = settings::add_root;
+    Technician: ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
+    Technician: ChooseProgrammer { choice: Option<programmer::Choice> } -> () = settings::choose_programmer;
     /// With no folder, the shipped contract, which Produção takes only with `accept_reconstructed`.
-    UseContract { folder: Option<PathBuf>, accept_reconstructed: bool } -> () = contracts::choose;
+    Supervisor: UseContract { folder: Option<PathBuf>, accept_reconstructed: bool } -> () = contracts::choose;
 
     /// The certificates of every installed module, or of the one given.
-    ListCertificates { module: Option<PathBuf> } -> keys::Survey = keys::survey;
-    ChooseCard { module: PathBuf, fingerprint: String } -> () = keys::choose_card;
-    ChooseKeyFile { path: PathBuf, #[ts(type = "string")] password: SecretString, remember: bool } -> () = keys::choose_file;
+    Supervisor: ListCertificates { module: Option<PathBuf> } -> keys::Survey = keys::survey;
+    Supervisor: ChooseCard { module: PathBuf, fingerprint: String } -> () = keys::choose_card;
+    Supervisor: ChooseKeyFile { path: PathBuf, #[ts(type = "string")] password: SecretString, remember: bool } -> () = keys::choose_file;
     /// Looks at the card now, and says what unlocking would need.
-    GetKey {} -> keys::KeyStatus = keys::refresh;
+    Anyone: GetKey {} -> keys::KeyStatus = keys::refresh;
     /// `typed` is false for a secret from the environment. `last_try` confirms that a wrong PIN will block the card.
-    UnlockKey { #[ts(type = "string")] secret: SecretString, typed: bool, last_try: bool } -> () = keys::unlock;
-    LockKey {} -> () = keys::lock;
+    Technician: UnlockKey { #[ts(type = "string")] secret: SecretString, typed: bool, last_try: bool } -> () = keys::unlock;
+    Anyone: LockKey {} -> () = keys::lock;
     /// Saves the public key and the certificate as PEM, for the back office to register.
-    ExportPublicKey { path: PathBuf } -> () = keys::export_public;
+    Supervisor: ExportPublicKey { path: PathBuf } -> () = keys::export_public;
 
     /// Walks the chain from data folder to back office, and saves the report if given a path.
-    Diagnose { report: Option<PathBuf> } -> doctor::Diagnosis = doctor::diagnose;
-    VerifyAudit {} -> Audit = status::audit;
+    Technician: Diagnose { report: Option<PathBuf> } -> doctor::Diagnosis = doctor::diagnose;
+    Supervisor: VerifyAudit {} -> Audit = status::audit;
+
+    Anyone: ListAccounts {} -> Vec<accounts::Person> = accounts::list;
+    /// Works only while there is no account. Gives the recovery code.
+    Anyone: CreateFirstSupervisor { name: String, #[ts(type = "string")] password: SecretString } -> String = accounts::create_first;
+    Anyone: SignIn { name: String, #[ts(type = "string")] password: SecretString } -> () = accounts::sign_in;
+    /// The card stays unlocked, and the sender goes on.
+    Anyone: SignOut {} -> () = accounts::sign_out;
+    /// Sets a supervisor's password with the recovery code. Gives the next code.
+    Anyone: RecoverAccess { #[ts(type = "string")] code: SecretString, name: String, #[ts(type = "string")] password: SecretString } -> String = accounts::recover;
+    /// Tells that a person is still there.
+    Technician: StaySignedIn {} -> () = accounts::stay;
+    Technician: ChangePassword { #[ts(type = "string")] current: SecretString, #[ts(type = "string")] password: SecretString } -> () = accounts::change_password;
+    /// Adds an account, changes its role or password, or with no role disables it.
+    Supervisor: SaveAccount { name: String, role: Option<Role>, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::save;
+
+    Supervisor: ListReview { concern: Option<Concern>, page: Page } -> review::Review = review::list;
+    Supervisor: GetFigures {} -> review::Figures = review::figures;
+    Technician: SaveReceipt { id: RequestId, paper: records::Paper, path: PathBuf } -> () = records::receipt;
+    /// Saves the requests opened from one day to another, both included. Gives their number.
+    Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, path: PathBuf } -> usize = records::report;
+    /// Saves a tag's signed requests, replies and timeline in a new folder.
+    Supervisor: ExportEvidence { tid: Tid, folder: PathBuf } -> usize = records::evidence;
+    /// Erases an owner's name, number and phone wherever they are stored. Gives how many records held them.
+    Supervisor: EraseOwner { document: String, reason: String } -> usize = records::erase_owner;
+    Supervisor: BackUp {} -> PathBuf = backups::now;
+    Supervisor: ListBackups {} -> Vec<backups::Backup> = backups::list;
+    /// With no address, turns webhooks off. Gives the new signing secret.
+    Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = webhook::set;
 }

@@ -60,6 +60,8 @@ pub(crate) struct NewRequest {
     pub values: Values,
     pub held_until: Option<Timestamp>,
     pub overridden: FieldProblems,
+    pub replaces: Option<Tid>,
+    pub unverified: bool,
 }
 
 impl NewRequest {
@@ -71,12 +73,19 @@ impl NewRequest {
             values: Values::new(),
             held_until: None,
             overridden: FieldProblems::new(),
+            replaces: None,
+            unverified: false,
         }
     }
 
     /// Queues it, if it makes a valid message. What is accepted here can always be signed later.
     pub fn open(self, writer: &mut Writer, settings: &Settings, contract: &Contract) -> Result<RequestId> {
-        let Self { operation, tid, vehicle, mut values, held_until, overridden } = self;
+        let Self { operation, tid, vehicle, mut values, held_until, overridden, replaces, unverified } = self;
+        let needs_approval = match operation {
+            Operation::Initialise => settings.preferences.approve_initialisations,
+            Operation::Bind => settings.preferences.approve_bindings,
+            Operation::Cancel => true,
+        };
         values.insert(value::TID.to_owned(), tid.to_string());
         values.insert(value::REQUEST_ID.to_owned(), hex::encode(crate::random_bytes::<16>()?));
         values.insert(value::TIME.to_owned(), writer.now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
@@ -95,6 +104,9 @@ impl NewRequest {
             contract,
             terms,
             held_until,
+            needs_approval,
+            replaces,
+            unverified,
             overridden,
         })))
     }

@@ -1,4 +1,4 @@
-//! The work that a station does by itself: sending, and watching the card and the programmer.
+//! The work that a station does by itself: sending, watching the card and the programmer, backups and webhooks.
 
 use std::{
     sync::{
@@ -18,7 +18,7 @@ use crate::{
 };
 
 const KEY_WATCH: Duration = Duration::from_millis(500);
-/// [`Duties::drain`] gives up after this long with no progress, or sooner if the back office cannot be used.
+/// [`Station::settle_requests`] gives up after this long with no progress, or sooner if the back office cannot be used.
 const PATIENCE: Duration = Duration::from_secs(60);
 const PATIENCE_OFFLINE: Duration = Duration::from_secs(15);
 
@@ -42,25 +42,29 @@ impl Duties {
             KEY_WATCH
         });
         duties.repeat(Station::watch_bench);
+        duties.repeat(crate::backups::daily);
+        let mut relay = crate::relay::Relay::default();
+        duties.repeat(move |station| relay.run(station, &crate::webhook::Webhook));
         duties
     }
 
     /// Runs `duty` again and again, pausing for as long as it says.
-    fn repeat(&mut self, duty: fn(&Station) -> Duration) {
+    fn repeat(&mut self, mut duty: impl FnMut(&Station) -> Duration + Send + 'static) {
         let ((leash, held), station) = (mpsc::channel(), self.station.clone());
         self.leashes.push(leash);
         self.threads
             .push(thread::spawn(move || while held.recv_timeout(duty(&station)) == Err(RecvTimeoutError::Timeout) {}));
     }
+}
 
+impl Station {
     /// Waits until nothing more can move without a person, or the back office stays out of reach.
-    pub fn drain(&self) -> Result<()> {
-        let station = &self.station;
-        station.watch_key(false)?;
+    pub fn settle_requests(&self) -> Result<()> {
+        self.watch_key(false)?;
         let (mut changes, mut progress, mut progress_at, mut usable_at) = (0, None, Instant::now(), Instant::now());
         loop {
-            let can_sign = station.identity(&station.settings()?).is_some();
-            let (moving, mut states, link) = station.store.read(|reader| {
+            let can_sign = self.identity(&self.settings()?).is_some();
+            let (moving, mut states, link) = self.store.read(|reader| {
                 let moving = reader.has_moving_requests()? || (can_sign && !reader.unsigned(1)?.is_empty());
                 Ok((moving, reader.open_by_state()?, reader.note(LINK_NOTE)?.unwrap_or_default()))
             })?;
@@ -78,11 +82,11 @@ impl Duties {
                 usable_at = Instant::now();
             }
             if !moving || progress_at.elapsed() > PATIENCE || usable_at.elapsed() > PATIENCE_OFFLINE {
-                return station.sender_fault.lock().clone().filter(|_| moving).map_or(Ok(()), Err);
+                return self.sender_fault.lock().clone().filter(|_| moving).map_or(Ok(()), Err);
             }
             // Counting is work too, so it is not done after every commit.
             thread::sleep(Duration::from_millis(15));
-            changes = station.wait_for_change(changes, Duration::from_millis(200));
+            changes = self.wait_for_change(changes, Duration::from_millis(200));
         }
     }
 }

@@ -7,7 +7,7 @@ use backoffice::{
     contract::{Extra, Need, Per},
 };
 use domain::{
-    Code, Event, Field, FieldProblems, Operation, RequestId, Result, Tid, Values, Vehicle, VehicleForm, fold,
+    Code, Event, Field, FieldProblems, Operation, RequestId, Result, Tag, Tid, Values, Vehicle, VehicleForm, fold,
     tag::{Change, Image, Origin, State},
 };
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,8 @@ pub struct FormCheck {
     pub errors: FieldProblems,
     /// Unusual, and allowed once the person confirms it.
     pub warnings: FieldProblems,
+    /// The vehicle's bound tag, which binding another would cancel.
+    pub replaces: Option<Tid>,
 }
 
 /// A tag's id as a scanner or a person gave it. A slip would cost a tag, so it is given twice.
@@ -120,11 +122,19 @@ fn examine(
     }
     let unknown = form.keys().filter(|name| fields.iter().all(|field| field.name != **name));
     errors.extend(unknown.map(|name| (name.clone(), Code::FieldUnknown.into())));
-    if let Some(Err(problem)) = vehicle.id().map(|id| reader.check_has_no_live_tag(&id, tid)) {
-        errors.insert(Field::Placa.to_string(), problem);
+    let mut replaces = None;
+    if let Some(id) = vehicle.id() {
+        // Only a tag bound to this very plate can be replaced. Any other match is more likely a slip.
+        let own = |tag: &Tag| {
+            tag.state == State::Bound && tag.vehicle.as_ref().is_some_and(|bound| bound.placa.key() == id.placa.key())
+        };
+        replaces = reader.tags_naming(&id)?.into_iter().find(own).map(|tag| tag.tid).filter(|old| Some(old) != tid);
+        if let Err(problem) = reader.check_has_no_live_tag(&id, replaces.as_ref().or(tid)) {
+            errors.insert(Field::Placa.to_string(), problem);
+        }
     }
     let warnings = vehicle.warnings(crate::this_year());
-    Ok((vehicle, values, FormCheck { clean, errors, warnings }))
+    Ok((vehicle, values, FormCheck { clean, errors, warnings, replaces }))
 }
 
 pub(crate) fn check(call: &Call, form: VehicleForm, tid: Option<Tid>) -> Result<FormCheck> {
@@ -142,12 +152,19 @@ pub(crate) fn bind(
     form: VehicleForm,
     accepted: Vec<String>,
     undoable: bool,
+    replacing: Option<String>,
 ) -> Result<queue::RequestView> {
     let settings = call.settings()?;
     let contract = call.usable_contract(&settings)?;
     let (tid, found) = match source {
         TagSource::Keyboard(typed) => (typed.tid()?, None),
-        TagSource::Refusal { request } => (call.store.read(|reader| reader.request(request))?.opening.tid, None),
+        TagSource::Refusal { request } => {
+            let refused = queue::view(call, request)?;
+            (
+                refused.actions.contains(&queue::Action::Correct).then_some(refused.tid).ok_or(Code::RequestMovedOn)?,
+                None,
+            )
+        }
         TagSource::Programmer { tid } => {
             let seen = call.look_at(&tid, &settings, &contract)?;
             let known = call.store.read(|reader| reader.tag(&tid))?;
@@ -169,10 +186,19 @@ pub(crate) fn bind(
         let tag = known_or_adopted(writer, &tid, found)?;
         match (tag.state, tag.request) {
             // A second click finds the first one's request.
-            (State::Fitted | State::Bound, Some(request)) if tag.vehicle == vehicle.id() => return Ok(request),
+            (State::Fitted | State::Bound, Some(request))
+                if Vehicle::from_values(&writer.values(&writer.request(request)?)?) == vehicle =>
+            {
+                return Ok(request);
+            }
             (State::Requested | State::Granted, _) => return Err(Code::TagNotReady.into()),
             _ => values.extend(stock::carried(writer, &tag)?),
         }
+        if let Some((old, id)) = check.replaces.zip(vehicle.id()) {
+            let reason = replacing.ok_or_else(|| Code::VehicleHasTag.with("tid", &old).with("placa", id.placa))?;
+            cancellation(writer, &old, &reason)?.open(writer, &settings, &contract)?;
+        }
+        let named = vehicle.id().map(|id| writer.tags_naming(&id)).transpose()?.unwrap_or_default();
         let hold = Duration::from_secs(settings.preferences.undo_s.into());
         let held_until = (undoable && !hold.is_zero()).then(|| writer.now() + hold);
         let request = NewRequest {
@@ -180,6 +206,8 @@ pub(crate) fn bind(
             values,
             held_until,
             overridden: check.warnings,
+            replaces: named.into_iter().find(|old| old.state == State::Cancelling).map(|old| old.tid),
+            unverified: tag.origin == Origin::Unverified,
             ..NewRequest::new(Operation::Bind, tid)
         };
         writer.put_vehicle(&vehicle, None)?;
@@ -189,13 +217,30 @@ pub(crate) fn bind(
 }
 
 /// A tag that this station has never seen is taken on trust, and marked so for the supervisor.
-fn known_or_adopted(writer: &mut Writer, tid: &Tid, image: Option<Image>) -> Result<domain::Tag> {
+fn known_or_adopted(writer: &mut Writer, tid: &Tid, image: Option<Image>) -> Result<Tag> {
     let known = writer.tag(tid)?;
     // One that this station saw blank, and that is only typed now, is still blank for all it knows.
-    if known.as_ref().is_none_or(|tag| tag.state == State::Blank && image.is_some()) {
+    if known
+        .as_ref()
+        .is_none_or(|tag| tag.state == State::Blank && (image.is_some() || tag.origin == Origin::Unverified))
+    {
         let identifier = image.as_ref().map(|image| hex::encode_upper(&image.data));
         let change = Change::Adopted { origin: Origin::Unverified, identifier, image, grant: None };
         writer.record(Event::Tag { tid: tid.clone(), follows: known.map(|tag| tag.head), change })?;
     }
     writer.known_tag(tid)
+}
+
+pub(crate) fn cancellation(reader: &Reader, tid: &Tid, reason: &str) -> Result<NewRequest> {
+    let tag = reader.known_tag(tid)?;
+    let mut values = stock::carried(reader, &tag)?;
+    values.insert(domain::value::REASON.to_owned(), sendable(reason)?.ok_or(Code::ReasonRequired)?);
+    values.extend(tag.vehicle.as_ref().map(|vehicle| (Field::Placa.to_string(), vehicle.placa.to_string())));
+    Ok(NewRequest { vehicle: tag.vehicle, values, ..NewRequest::new(Operation::Cancel, tag.tid) })
+}
+
+pub(crate) fn cancel(call: &Call, tid: Tid, reason: String) -> Result<queue::RequestView> {
+    let settings = call.settings()?;
+    let contract = call.usable_contract(&settings)?;
+    queue::view(call, call.write(|writer| cancellation(writer, &tid, &reason)?.open(writer, &settings, &contract))?)
 }

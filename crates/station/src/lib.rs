@@ -2,6 +2,8 @@
 //!
 //! [`command`] lists the use cases, and each has a module. No SQL and no protocol is written here.
 
+pub mod accounts;
+pub mod backups;
 pub mod bench;
 mod changes;
 mod clock;
@@ -13,13 +15,18 @@ mod files;
 mod folder;
 pub mod install;
 pub mod keys;
+pub mod log;
 pub mod queue;
+pub mod records;
+mod relay;
+pub mod review;
 mod sending;
 pub mod settings;
 pub mod status;
 pub mod stock;
 mod text;
 pub mod vehicles;
+mod webhook;
 
 use std::{
     ops::Deref,
@@ -30,7 +37,7 @@ use std::{
 pub use backoffice::{Connection, Contract, Proxy, contract::draft as draft_contract};
 pub use clock::this_year;
 use documents::read_file;
-use domain::{Code, Context, Environment, Result, SigningKey};
+use domain::{Code, Context, Environment, Result, Role, SigningKey};
 pub use duties::Duties;
 pub use files::read_text;
 use files::write_file;
@@ -63,6 +70,11 @@ pub struct Station {
     keys: keys::Keeper,
     bench: bench::Bench,
     changes: changes::Changes,
+    session: Mutex<Option<accounts::Session>>,
+    /// What keeps a backup or a webhook from working, by the duty's name.
+    faults: Mutex<std::collections::BTreeMap<&'static str, domain::Problem>>,
+    /// Shared by every process that has this file open, so that a restore can tell.
+    _in_use: std::fs::File,
     /// The way to this process's sender, while it runs one.
     sender: Mutex<Option<mpsc::Sender<sending::Message>>>,
     /// What keeps that sender from working, such as a full disk.
@@ -91,8 +103,17 @@ impl Station {
 
     fn new(folder: Folder, environment: Environment, stand_ins: Option<StandIns>) -> Result<Self> {
         folder.create()?;
+        let in_use = folder.lock_file(environment, "open")?;
+        in_use.lock_shared().context(Code::DataReadOnly)?;
+        let mut store = Store::open(&folder.file(environment, "db"), environment)?;
+        if let Ok(machine) = machine_uid::get() {
+            store.settle_on(&machine, Timestamp::now())?;
+        }
         Ok(Self {
-            store: Store::open(&folder.file(environment, "db"), environment)?,
+            store,
+            session: Mutex::default(),
+            faults: Mutex::default(),
+            _in_use: in_use,
             program: std::env::current_exe().context(Code::WorkerCrashed)?,
             folder,
             environment,
@@ -112,17 +133,7 @@ impl Station {
 
     /// For work that the station does by itself.
     fn unattended(&self) -> Call<'_> {
-        Call { station: self, by: None }
-    }
-
-    fn write_as<T>(&self, by: Option<&str>, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-        let outcome = self.store.write(by, Timestamp::now(), |writer| {
-            clock::observe(writer)?;
-            change(writer)
-        })?;
-        self.notice_commits();
-        self.tell_sender(sending::Message::Wake);
-        Ok(outcome)
+        Call { station: self, by: None, role: None, at: None }
     }
 
     fn tell_sender(&self, message: sending::Message) {
@@ -134,6 +145,9 @@ impl Station {
 pub struct Call<'a> {
     station: &'a Station,
     by: Option<String>,
+    role: Option<Role>,
+    /// Set only for Treinamento's made-up past.
+    at: Option<Timestamp>,
 }
 
 impl Deref for Call<'_> {
@@ -146,7 +160,17 @@ impl Deref for Call<'_> {
 
 impl Call<'_> {
     fn write<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-        self.write_as(self.by.as_deref(), change)
+        let outcome = self.store.write(self.by.as_deref(), self.at.unwrap_or_else(Timestamp::now), |writer| {
+            clock::observe(writer)?;
+            change(writer)
+        })?;
+        // Hands-free work keeps its technician signed in.
+        if self.by.is_some() {
+            self.stir_session();
+        }
+        self.notice_commits();
+        self.tell_sender(sending::Message::Wake);
+        Ok(outcome)
     }
 }
 
@@ -154,4 +178,11 @@ fn random_bytes<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     openssl::rand::rand_bytes(&mut bytes).context(Code::CryptoFailed)?;
     Ok(bytes)
+}
+
+fn hmac_sha256(key: &[u8], message: &[u8]) -> Result<Vec<u8>> {
+    use openssl::{hash::MessageDigest, pkey::PKey, sign::Signer};
+    PKey::hmac(key)
+        .and_then(|key| Signer::new(MessageDigest::sha256(), &key)?.sign_oneshot_to_vec(message))
+        .context(Code::CryptoFailed)
 }

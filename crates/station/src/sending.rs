@@ -205,6 +205,7 @@ impl<'a> Shift<'a> {
                 Work::Sign(job) => drop(identity.clone().and_then(|identity| self.signers.send((job, identity)).ok())),
                 Work::Send(job, envelope) => drop(self.network.spawn(async move {
                     let delivery = send(&station, transport, &job, envelope).await.unwrap_or_else(Delivery::NotSent);
+                    crate::log::delivery(&job, &delivery);
                     report(Outcome::Delivered(job, delivery));
                 })),
                 Work::Probe => {
@@ -260,8 +261,7 @@ pub(crate) async fn probe(
     transport: Result<Arc<Transport>>,
     contract: &Contract,
 ) -> Result<(), Outage> {
-    let transport = transport.map_err(|problem| Outage { problem, retry_after: None })?;
-    let (outcome, response) = transport.probe(contract).await;
+    let (outcome, response) = transport?.probe(contract).await;
     if let Some(date) = response.as_ref().and_then(|response| response.date).filter(|_| outcome.is_ok()) {
         let _ = clock::compare(station, date);
     }

@@ -29,6 +29,8 @@ pub(crate) struct Settings {
     pub key: Option<KeySource>,
     pub programmer: Option<Choice>,
     pub preferences: Preferences,
+    /// Where the shop's own system hears of bindings, refusals and cancellations.
+    pub webhook: Option<Connection>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -41,13 +43,31 @@ pub struct Preferences {
     pub overdue_h: u32,
     /// Ready tags should cover this many days offline.
     pub stock_days: u32,
+    pub approve_initialisations: bool,
+    pub approve_bindings: bool,
+    /// Minutes with no activity after which the window locks.
+    pub lock_min: u32,
+    /// With none, `backups` in the data folder.
+    pub backup_folder: Option<PathBuf>,
+    pub backups_kept: u32,
     /// The contract's extra values that are the same for the whole station.
     pub extras: BTreeMap<String, String>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { language: Language::default(), undo_s: 30, overdue_h: 24, stock_days: 3, extras: BTreeMap::new() }
+        Self {
+            language: Language::default(),
+            undo_s: 30,
+            overdue_h: 24,
+            stock_days: 3,
+            approve_initialisations: false,
+            approve_bindings: false,
+            lock_min: 15,
+            backup_folder: None,
+            backups_kept: 14,
+            extras: BTreeMap::new(),
+        }
     }
 }
 
@@ -64,6 +84,7 @@ pub struct SettingsView {
     pub key_path: Option<PathBuf>,
     pub programmer: Option<Choice>,
     pub preferences: Preferences,
+    pub webhook: Option<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -138,6 +159,7 @@ pub(crate) fn view(call: &Call) -> Result<SettingsView> {
         connection: settings.connection,
         programmer: settings.programmer,
         preferences: settings.preferences,
+        webhook: settings.webhook.and_then(|webhook| webhook.address),
     })
 }
 
@@ -155,6 +177,10 @@ pub(crate) fn set_preferences(call: &Call, mut preferences: Preferences) -> Resu
     check_range("undo_s", preferences.undo_s, 0..=600)?;
     check_range("overdue_h", preferences.overdue_h, 1..=24 * 90)?;
     check_range("stock_days", preferences.stock_days, 0..=365)?;
+    check_range("lock_min", preferences.lock_min, 1..=24 * 60)?;
+    check_range("backups_kept", preferences.backups_kept, 1..=365)?;
+    preferences.backup_folder =
+        preferences.backup_folder.map(std::path::absolute).transpose().context(Code::DataReadOnly)?;
     for (name, text) in std::mem::take(&mut preferences.extras) {
         preferences.extras.extend(sendable(&text)?.map(|text| (name, text)));
     }

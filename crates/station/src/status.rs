@@ -7,18 +7,21 @@ use serde::Serialize;
 use store::{Audit, RequestFilter};
 use ts_rs::TS;
 
-use crate::{Call, Language, bench::ProgrammerStatus, clock, keys::KeyStatus, queue, stock::Cover};
+use crate::{Call, Language, accounts::Access, bench::ProgrammerStatus, clock, keys::KeyStatus, queue, stock::Cover};
 
 #[derive(Serialize, TS)]
 pub struct Status {
     pub environment: Environment,
     pub language: Language,
+    pub access: Access,
     pub programmer: ProgrammerStatus,
     pub key: KeyStatus,
     pub link: LinkStatus,
     /// Requests that are not settled, and those of them that need a person.
     pub open: i64,
     pub attention: i64,
+    /// All that Supervisão lists.
+    pub to_review: i64,
     pub waits_for_key: bool,
     pub stock: Cover,
     /// Rows or files read so far by an import.
@@ -32,25 +35,36 @@ pub(crate) fn view(call: &Call) -> Result<Status> {
     let key = call.keys.status.lock().clone();
     let overdue = queue::overdue_before(&settings, now);
     let expiry = key.certificate.as_ref().and_then(|certificate| certificate.expiry_warning(now));
+    let (access, faults) = (call.access(), call.faults.lock().clone());
     let own = [call.sender_fault.lock().clone(), call.usable_contract(&settings).err(), expiry];
     let (programmer, has_sender) = (call.programmer_status(&settings), call.has_sender());
     call.store.read(|reader| {
         Ok(Status {
             environment: call.environment,
             language: settings.preferences.language,
+            access: match access {
+                Access::SignedOut if reader.accounts()?.is_empty() => Access::NoAccounts,
+                access => access,
+            },
             programmer,
             link: reader.note(LINK_NOTE)?.filter(|_| has_sender).unwrap_or_default(),
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
+            to_review: reader.concerns(overdue, crate::review::unwritten_before(now))?.len() as i64,
             waits_for_key: key.state != crate::keys::KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
             progress: *call.changes.progress.lock(),
             stock: Cover::of(reader, &settings, now)?,
-            warnings: own.into_iter().chain([clock::warning(reader, now)?]).flatten().collect(),
+            warnings: own
+                .into_iter()
+                .chain([clock::warning(reader, now)?])
+                .flatten()
+                .chain(faults.into_values())
+                .collect(),
             key,
         })
     })
 }
 
 pub(crate) fn audit(call: &Call) -> Result<Audit> {
-    call.store.read(|reader| reader.audit())
+    call.store.read_aside(|reader| reader.audit())
 }

@@ -63,11 +63,12 @@ pub struct TagView {
     pub request: Option<RequestId>,
     pub read_test: Option<bool>,
     pub can_scrap: bool,
+    pub can_cancel: bool,
 }
 
 impl From<Tag> for TagView {
     fn from(tag: Tag) -> Self {
-        let can_scrap = tag.can_be_scrapped();
+        let (can_scrap, can_cancel) = (tag.can_be_scrapped(), tag.state == State::Bound);
         let Tag { tid, state, since, origin, identifier, request, read_test, vehicle, .. } = tag;
         Self {
             tid,
@@ -79,6 +80,7 @@ impl From<Tag> for TagView {
             request,
             read_test,
             can_scrap,
+            can_cancel,
         }
     }
 }
@@ -120,6 +122,8 @@ pub(crate) fn scrap(call: &Call, tid: Tid, why: String) -> Result<()> {
 #[derive(Serialize, Deserialize)]
 struct ReadyList {
     format: String,
+    /// Tells a second import of this list from the return of its tags in another.
+    id: String,
     environment: Environment,
     tags: Vec<ReadyTag>,
 }
@@ -148,7 +152,12 @@ pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<u
         return Err(Code::FileExists.with("path", path.display()));
     }
     call.write(|writer| {
-        let mut list = ReadyList { format: LIST_FORMAT.to_owned(), environment: call.environment, tags: Vec::new() };
+        let mut list = ReadyList {
+            format: LIST_FORMAT.to_owned(),
+            id: hex::encode(crate::random_bytes::<8>()?),
+            environment: call.environment,
+            tags: Vec::new(),
+        };
         for tag in writer.tags(State::Ready, Page { limit: count.unwrap_or(u32::MAX), ..Page::ALL })? {
             writer.change_tag(&tag, Change::Dispatched)?;
             list.tags.push(ReadyTag {
@@ -173,7 +182,11 @@ pub(crate) fn import(call: &Call, path: PathBuf) -> Result<usize> {
         return Err(Code::OtherEnvironment.with("environment", list.environment));
     }
     call.write(|writer| {
-        let mut added = 0;
+        let (mut added, note) = (0, format!("list {}", list.id));
+        if writer.note::<bool>(&note)?.is_some() {
+            return Ok(0);
+        }
+        writer.set_note(&note, &true)?;
         for ReadyTag { tid, identifier, image, carried } in list.tags {
             let known = writer.tag(&tid)?;
             if known.as_ref().is_none_or(|tag| matches!(tag.state, State::Blank | State::Dispatched)) {

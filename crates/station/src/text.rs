@@ -77,7 +77,7 @@ impl Texts {
 
     /// The name of an enum's variant, such as `state-queued` for `("state", State::Queued)`.
     pub fn term(&self, family: &str, variant: impl Serialize) -> String {
-        self.get(&format!("{family}-{}", serde_json::json!(variant).as_str().unwrap_or_default()))
+        self.get(&format!("{family}-{}", serde_json::json!(variant).as_str().unwrap_or("none")))
     }
 
     /// What happened, and then what to do about it.

@@ -1,4 +1,4 @@
-CREATE TABLE station (id TEXT NOT NULL, environment TEXT NOT NULL) STRICT;
+CREATE TABLE station (id TEXT NOT NULL, environment TEXT NOT NULL, machine TEXT) STRICT;
 
 -- The journal. `hash` covers the previous row's hash and every other column but `tid`, which is an index key.
 CREATE TABLE events (
@@ -17,6 +17,7 @@ CREATE TRIGGER events_never_go BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT,
 
 -- Side tables: what events refer to, and what has no history.
 CREATE TABLE attachments (id INTEGER PRIMARY KEY, salt BLOB NOT NULL, bytes BLOB NOT NULL) STRICT;
+CREATE TABLE accounts (name TEXT PRIMARY KEY COLLATE NOCASE, doc TEXT NOT NULL) STRICT;
 CREATE TABLE contracts (digest TEXT PRIMARY KEY, files TEXT NOT NULL) STRICT;
 CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
 CREATE TABLE drafts (id TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, doc TEXT NOT NULL) STRICT;
@@ -41,12 +42,18 @@ CREATE TABLE requests (
     step      TEXT,
     due       INTEGER,
     opened_at INTEGER NOT NULL,
+    opened_by TEXT,
+    concern   TEXT,
+    after_tag TEXT,
     doc       TEXT    NOT NULL
 ) STRICT;
-CREATE INDEX requests_open ON requests (id, state, opened_at) WHERE open;
+CREATE INDEX requests_open ON requests (id, state, opened_at, concern, operation) WHERE open;
 CREATE INDEX requests_unsigned ON requests (id) WHERE unsigned;
 CREATE INDEX requests_due ON requests (step, due) WHERE step IS NOT NULL;
-CREATE INDEX requests_by_age ON requests (operation, opened_at, state);
+CREATE INDEX requests_by_age ON requests (operation, opened_at, state, opened_by);
+CREATE INDEX requests_of_concern ON requests (id, concern) WHERE concern IS NOT NULL;
+CREATE INDEX requests_after_tag ON requests (after_tag) WHERE after_tag IS NOT NULL;
+CREATE INDEX requests_refused ON requests (opened_at) WHERE state = 'refused';
 
 CREATE TABLE tags (
     tid     TEXT PRIMARY KEY,
@@ -58,10 +65,14 @@ CREATE TABLE tags (
     doc     TEXT    NOT NULL
 ) STRICT;
 CREATE INDEX tags_by_state ON tags (state, head);
+CREATE INDEX tags_by_identifier ON tags (doc ->> 'identifier');
 CREATE INDEX tags_by_ending ON tags (substr(tid, -6));
 CREATE INDEX tags_by_placa ON tags (placa, state) WHERE placa IS NOT NULL;
 CREATE INDEX tags_by_renavam ON tags (renavam) WHERE renavam IS NOT NULL;
 CREATE INDEX tags_by_chassi ON tags (chassi) WHERE chassi IS NOT NULL;
+
+-- How the count of tags in each state changed in each hour, which gives stock at any time without a scan.
+CREATE TABLE flows (state TEXT, hour INTEGER, change INTEGER NOT NULL, PRIMARY KEY (state, hour)) STRICT, WITHOUT ROWID;
 
 -- The latest fact about each certificate's PIN, and the settings in force.
 CREATE TABLE facts (subject TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;

@@ -1,12 +1,16 @@
 //! The one place that writes the current-state tables, live and in replay.
 
-use domain::{Code, Entry, Event, Fact, Request, Result, Tag, Tid, VehicleId, request::State, tag};
+use domain::{
+    Code, Entry, Event, Fact, Request, Result, Tag, Tid, VehicleId,
+    request::{Change, State},
+    tag,
+};
 use rusqlite::params;
 
 use crate::sql::{Reader, to_json};
 
 /// The tables that a replay of the journal rebuilds.
-pub(crate) const DERIVED_TABLES: [&str; 3] = ["requests", "tags", "facts"];
+pub(crate) const DERIVED_TABLES: [&str; 4] = ["requests", "tags", "flows", "facts"];
 
 pub(crate) const SETTINGS: &str = "settings";
 
@@ -32,7 +36,8 @@ impl Reader<'_> {
                     return Err(Code::RequestMovedOn.into());
                 }
                 let request = request.after(entry, change)?;
-                if let Some(state) = Tag::state_after(&request) {
+                // A review changes nothing, and may come after the tag has moved on.
+                if let Some(state) = Tag::state_after(&request).filter(|_| *change != Change::Reviewed) {
                     let before = self.known_tag(&request.opening.tid)?;
                     self.put_tag(&before.clone().settled(entry, &request, state), &before)?;
                 }
@@ -54,7 +59,10 @@ impl Reader<'_> {
                     | Fact::PinAccepted { certificate }
                     | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
                     Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
-                    Fact::FleetImported { .. } => return Ok(None),
+                    Fact::AccountChanged { .. }
+                    | Fact::Erased { .. }
+                    | Fact::Restored { .. }
+                    | Fact::FleetImported { .. } => return Ok(None),
                 };
                 self.run("REPLACE INTO facts VALUES (?1, ?2)", [subject, to_json(fact)])?;
                 Ok(None)
@@ -63,19 +71,21 @@ impl Reader<'_> {
     }
 
     fn put_request(&self, request: &Request) -> Result<()> {
-        let open = !matches!(request.state, State::Done | State::Withdrawn | State::Abandoned);
         self.run(
-            "INSERT INTO requests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-             ON CONFLICT DO UPDATE SET state = ?3, open = ?4, unsigned = ?5, step = ?6, due = ?7, doc = ?9",
+            "INSERT INTO requests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
+             SET state = ?3, open = ?4, unsigned = ?5, step = ?6, due = ?7, concern = ?10, after_tag = ?11, doc = ?12",
             params![
                 request.id,
                 request.opening.operation.name(),
                 <&str>::from(request.state),
-                open,
+                !matches!(request.state, State::Done | State::Withdrawn | State::Abandoned),
                 request.unsigned().is_some(),
                 request.step().map(<&str>::from),
                 request.due.map(|due| due.as_millisecond()),
                 request.opened_at.as_millisecond(),
+                request.opened_by,
+                request.concern().map(<&str>::from),
+                request.awaits_tag.as_ref().map(Tid::as_str),
                 to_json(request),
             ],
         )
@@ -94,9 +104,25 @@ impl Reader<'_> {
              ON CONFLICT DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
             params![tag.tid.as_str(), <&str>::from(tag.state), tag.head, placa, renavam, chassi, to_json(tag)],
         )?;
-        // A refusal needs a person until its tag is tried again or scrapped.
-        if before.state == tag::State::Refused && tag.state != tag::State::Refused {
-            self.run("UPDATE requests SET open = 0 WHERE id = ?1", [before.request])?;
+        if before.is_refused() && !tag.is_refused() {
+            self.run("UPDATE requests SET open = 0, concern = NULL WHERE id = ?1", [before.request])?;
+        }
+        if tag.state == before.state {
+            return Ok(());
+        }
+        // A blank tag is counted nowhere, since one that was never seen is blank too.
+        for (state, change) in
+            [(before.state, -1), (tag.state, 1)].into_iter().filter(|(state, _)| *state != tag::State::Blank)
+        {
+            let sql = "INSERT INTO flows VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET change = change + ?3";
+            self.run(sql, (<&str>::from(state), tag.since.as_second() / 3600, change))?;
+        }
+        if before.state == tag::State::Cancelling && tag.state != tag::State::Bound {
+            let waiting: Vec<Request> = self.docs(
+                "SELECT doc FROM requests WHERE after_tag = ?1 AND open AND state != 'refused'",
+                [tag.tid.as_str()],
+            )?;
+            waiting.into_iter().try_for_each(|request| self.put_request(&Request { awaits_tag: None, ..request }))?;
         }
         Ok(())
     }

@@ -31,18 +31,20 @@ impl Writer<'_> {
 }
 
 impl Reader<'_> {
-    /// The bytes, checked against the digest that the journal holds.
+    /// The bytes, checked against the digest that the journal holds. Empty once they have been erased.
     pub fn attachment(&self, attachment: &Attachment) -> Result<Vec<u8>> {
         let row =
             self.rows("SELECT salt, bytes FROM attachments WHERE id = ?1", [attachment.id], |row| row.try_into())?;
-        let intact =
-            row.into_iter().find(|(salt, bytes): &(Vec<u8>, Vec<u8>)| digest(salt, bytes) == attachment.digest);
+        let intact = row.into_iter().find(|(salt, bytes): &(Vec<u8>, Vec<u8>)| {
+            (salt.is_empty() && bytes.is_empty()) || digest(salt, bytes) == attachment.digest
+        });
         let damaged = || Code::DataDamaged.because(format!("attachment {} is missing or changed", attachment.id));
         intact.map(|(_, bytes)| bytes).ok_or_else(damaged)
     }
 
     pub fn attached_json<T: DeserializeOwned>(&self, attachment: &Attachment) -> Result<T> {
-        from_json(self.attachment(attachment)?)
+        let bytes = self.attachment(attachment)?;
+        from_json(if bytes.is_empty() { b"{}" } else { &bytes[..] })
     }
 
     /// What a request's replies have said so far.

@@ -1,6 +1,8 @@
 //! Checks that the file is what the journal says it should be.
 
-use domain::{Attachment, Code, Context, Problem, Result, Seq};
+use std::collections::BTreeSet;
+
+use domain::{Attachment, Code, Context, Event, Fact, Problem, Result, Seq};
 use rusqlite::{Connection, types::Value};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -34,6 +36,7 @@ impl Reader<'_> {
         scratch.execute_batch(&format!("BEGIN; {}", MIGRATIONS.concat())).map_err(problem)?;
         let replay = Reader(&scratch);
         let (mut seq, mut hash) = (0, Vec::new());
+        let mut erased = BTreeSet::new();
         loop {
             let links = self.links("WHERE seq > ?1 ORDER BY seq LIMIT ?2", [seq, BATCH])?;
             if links.is_empty() {
@@ -45,15 +48,26 @@ impl Reader<'_> {
                 if link.seq != seq || link.hash != link.hash_after(&hash) {
                     return Err(broken());
                 }
-                self.check_attachments(&from_json(&link.body)?).context(broken())?;
+                self.check_attachments_of(&link.body).context(broken())?;
+                if let Event::Station(Fact::Erased { attachments, .. }) = link.entry()?.event {
+                    erased.extend(attachments);
+                }
                 if replay.apply(&link.entry()?).context(broken())?.map(|tid| tid.to_string()) != link.tid {
                     return Err(broken());
                 }
                 hash = link.hash;
             }
         }
+        let emptied = self.rows("SELECT id FROM attachments WHERE length(salt) = 0", [], |row| row.get(0))?;
+        if emptied.iter().any(|id| !erased.contains(id)) {
+            return Err(Code::StateDiffers.with("table", "attachments"));
+        }
         DERIVED_TABLES.iter().try_for_each(|table| self.check_same(&replay, table))?;
         Ok(Audit { events: seq, head: hex::encode(hash) })
+    }
+
+    pub(crate) fn check_attachments_of(&self, body: &str) -> Result<()> {
+        self.check_attachments(&from_json(body)?)
     }
 
     fn check_attachments(&self, json: &serde_json::Value) -> Result<()> {
@@ -65,7 +79,7 @@ impl Reader<'_> {
     }
 
     fn check_same(&self, replay: &Reader, table: &str) -> Result<()> {
-        let sql = format!("SELECT * FROM {table} ORDER BY 1");
+        let sql = format!("SELECT * FROM {table} ORDER BY 1, 2");
         let (mut ours, mut theirs) = (self.0.prepare(&sql).map_err(problem)?, replay.0.prepare(&sql).map_err(problem)?);
         let columns = ours.column_count();
         let cells = |row: &rusqlite::Row| (0..columns).map(|i| row.get(i)).collect::<rusqlite::Result<Vec<Value>>>();

@@ -46,7 +46,7 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path).map_err(problem)?;
     connection.set_prepared_statement_cache_capacity(64);
     connection.busy_timeout(Duration::from_secs(10)).map_err(problem)?;
-    connection.execute_batch("PRAGMA synchronous = FULL").map_err(problem)?;
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON").map_err(problem)?;
     Ok(connection)
 }
 
@@ -62,20 +62,18 @@ pub(crate) fn prepare(
     if found > migrations.len() {
         return Err(Code::DataNewer.with("found", found).with("known", migrations.len()));
     }
+    connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
     if found < migrations.len() {
         if found > 0 {
-            let copy = path.with_extension(format!("format-{found}.db"));
-            create_private(&copy)?;
-            connection.backup(rusqlite::MAIN_DB, &copy, None::<fn(rusqlite::backup::Progress)>).map_err(problem)?;
+            crate::backup::copy(connection, &path.with_extension(format!("format-{found}.db")))?;
         }
-        connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(problem)?;
         // Another process may have migrated it while this one waited for the lock.
         for script in migrations.iter().skip(format(&transaction)?) {
             transaction.execute_batch(script).map_err(problem)?;
         }
         Reader(&transaction).run(
-            "INSERT INTO station SELECT lower(hex(randomblob(8))), ?1 WHERE NOT EXISTS (SELECT * FROM station)",
+            "INSERT INTO station SELECT lower(hex(randomblob(8))), ?1, NULL WHERE NOT EXISTS (SELECT * FROM station)",
             [environment.to_string()],
         )?;
         transaction.pragma_update(None, "user_version", migrations.len() as i64).map_err(problem)?;

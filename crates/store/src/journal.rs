@@ -1,6 +1,6 @@
 //! Appending to the journal, and reading it back.
 
-use std::ops::Deref;
+use std::{borrow::Cow, ops::Deref};
 
 use domain::{Code, Context, Entry, Event, Request, Result, Seq, Tag, Tid, request, tag};
 use jiff::Timestamp;
@@ -48,7 +48,17 @@ impl Reader<'_> {
         })
     }
 
-    fn last_link(&self) -> Result<Option<Link>> {
+    pub(crate) fn append(&self, link: &Link) -> Result<()> {
+        let row = params![link.seq, link.station, link.at, link.user, link.version, link.body, link.hash, link.tid];
+        self.run("INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", row).map(drop)
+    }
+
+    /// Up to `limit` events after `seq`.
+    pub fn entries_after(&self, seq: Seq, limit: u32) -> Result<Vec<Entry>> {
+        self.links("WHERE seq > ?1 ORDER BY seq LIMIT ?2", (seq, limit))?.iter().map(Link::entry).collect()
+    }
+
+    pub(crate) fn last_link(&self) -> Result<Option<Link>> {
         Ok(self.links("ORDER BY seq DESC LIMIT 1", [])?.pop())
     }
 
@@ -65,7 +75,7 @@ impl Reader<'_> {
 /// A transaction in which one person, or the program, changes things at one moment.
 pub struct Writer<'a> {
     reader: Reader<'a>,
-    station: &'a str,
+    station: Cow<'a, str>,
     by: Option<&'a str>,
     now: Timestamp,
     /// The end of the chain, once this transaction has looked it up.
@@ -84,7 +94,11 @@ impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, station: &'a str, by: Option<&'a str>, at: Timestamp) -> Self {
         // The journal keeps milliseconds, and a replay must see the same time as the live change.
         let now = Timestamp::from_millisecond(at.as_millisecond()).unwrap_or(at);
-        Self { reader, station, by, now, last: None }
+        Self { reader, station: station.into(), by, now, last: None }
+    }
+
+    pub(crate) fn rename_station(&mut self, id: String) {
+        self.station = id.into();
     }
 
     pub fn now(&self) -> Timestamp {
@@ -101,7 +115,7 @@ impl<'a> Writer<'a> {
         let tid = self.apply(&entry)?;
         let link = Link {
             seq: entry.seq,
-            station: self.station.to_owned(),
+            station: self.station.to_string(),
             at: entry.at.as_millisecond(),
             user: entry.by,
             version: EVENT_VERSION,
@@ -110,12 +124,9 @@ impl<'a> Writer<'a> {
             tid: tid.map(|tid| tid.to_string()),
         };
         let hash = link.hash_after(&last_hash);
-        self.run(
-            "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
-            params![link.seq, link.station, link.at, link.user, link.version, link.body, hash, link.tid],
-        )?;
-        self.last = Some((link.seq, hash));
-        Ok(link.seq)
+        self.append(&Link { hash: hash.clone(), ..link })?;
+        self.last = Some((entry.seq, hash));
+        Ok(entry.seq)
     }
 
     /// Records a change that needs no reply or reason kept with it.

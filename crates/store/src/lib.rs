@@ -2,20 +2,26 @@
 //!
 //! All SQL of the station is here. This crate decides nothing: the state machines are in `domain`.
 
+mod accounts;
 mod apply;
 mod attachments;
 mod audit;
+mod backup;
+mod erasure;
 mod file;
 mod journal;
 mod notes;
 mod requests;
+mod review;
 mod sql;
 mod tags;
 mod vehicles;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use accounts::Account;
 pub use audit::Audit;
+pub use backup::Restored;
 use domain::{Environment, Result};
 pub use file::{create_private, create_private_folder};
 use jiff::Timestamp;
@@ -31,6 +37,8 @@ pub struct Store {
     /// A second connection, so that a screen never waits for a commit.
     reader: Mutex<Connection>,
     station: String,
+    path: PathBuf,
+    environment: Environment,
 }
 
 impl Store {
@@ -38,7 +46,13 @@ impl Store {
     pub fn open(path: &Path, environment: Environment) -> Result<Self> {
         let mut writer = file::connect(path)?;
         let station = file::prepare(&mut writer, path, environment, file::MIGRATIONS)?;
-        Ok(Self { writer: Mutex::new(writer), reader: Mutex::new(file::connect(path)?), station })
+        Ok(Self {
+            writer: Mutex::new(writer),
+            reader: Mutex::new(file::connect(path)?),
+            station,
+            path: path.to_owned(),
+            environment,
+        })
     }
 
     /// The random name that tells this station's events from any other's.
@@ -49,6 +63,13 @@ impl Store {
     /// Runs `look` against one consistent snapshot.
     pub fn read<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         let mut connection = self.reader.lock();
+        let transaction = connection.transaction().map_err(sql::problem)?;
+        look(&Reader(&transaction))
+    }
+
+    /// The same on a connection of its own, for a long look that screens should not wait for.
+    pub fn read_aside<T>(&self, look: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let mut connection = file::connect(&self.path)?;
         let transaction = connection.transaction().map_err(sql::problem)?;
         look(&Reader(&transaction))
     }

@@ -27,7 +27,7 @@ impl RequestFilter {
         match self {
             Self::Open => "INDEXED BY requests_open WHERE open AND ?1 IS NOT NULL",
             Self::Attention => {
-                "INDEXED BY requests_open WHERE open AND (state IN ('refused', 'in_doubt', 'exhausted') OR opened_at < ?1)"
+                "INDEXED BY requests_open WHERE open AND (concern NOT IN ('unverified', 'overridden') OR opened_at < ?1)"
             }
             Self::All => "WHERE ?1 IS NOT NULL",
         }

@@ -22,11 +22,31 @@ impl Reader<'_> {
     }
 
     pub fn count_tags(&self, state: State) -> Result<i64> {
-        self.count("SELECT count(*) FROM tags WHERE state = ?1", [<&str>::from(state)])
+        self.count("SELECT coalesce(sum(change), 0) FROM flows WHERE state = ?1", [<&str>::from(state)])
+    }
+
+    /// How many tags were in a state just before a whole hour.
+    pub fn count_tags_before(&self, state: State, hour: jiff::Timestamp) -> Result<i64> {
+        self.count(
+            "SELECT coalesce(sum(change), 0) FROM flows WHERE state = ?1 AND hour < ?2",
+            (<&str>::from(state), hour.as_second() / 3600),
+        )
+    }
+
+    /// Refuses an identifier that another tag was granted.
+    pub fn check_identifier_is_free(&self, identifier: &str, tid: &Tid) -> Result<()> {
+        let holder: Option<Tag> = self.doc(
+            "SELECT doc FROM tags WHERE doc ->> 'identifier' = ?1 AND tid != ?2 LIMIT 1",
+            [identifier, tid.as_str()],
+        )?;
+        holder.map_or(Ok(()), |holder| Err(Code::IdentifierTaken.with("tid", holder.tid)))
     }
 
     pub fn tags_by_state(&self) -> Result<BTreeMap<State, i64>> {
-        let rows = self.rows("SELECT state, count(*) FROM tags GROUP BY state", [], |row| row.try_into())?;
+        let rows =
+            self.rows("SELECT state, sum(change) FROM flows GROUP BY state HAVING sum(change) > 0", [], |row| {
+                row.try_into()
+            })?;
         rows.into_iter()
             .map(|(state, count): (String, _)| Ok((state.parse().context(Code::DataDamaged)?, count)))
             .collect()

@@ -60,7 +60,7 @@ impl Demo {
                 station.call(TendBench { initialise: true })?;
             }
         }
-        duties.drain()?;
+        station.settle_requests()?;
 
         stage("bind");
         for tag in tags_in(State::Granted)?.into_iter().chain(tags_in(State::Ready)?) {
@@ -71,6 +71,7 @@ impl Demo {
                 form: truck(fastrand::u64(..)),
                 accepted: Vec::new(),
                 undoable: false,
+                replacing: None,
             };
             // Two made-up trucks can share a plate.
             while let Err(problem) = station.call(bind(tag.tid.clone())) {
@@ -80,7 +81,7 @@ impl Demo {
             }
         }
         world.present(None)?;
-        duties.drain()?;
+        station.settle_requests()?;
         drop(duties);
 
         let open = station.call(ListRequests { filter: RequestFilter::Open, page: Page::ALL })?.requests;

@@ -5,6 +5,7 @@
 mod demo;
 mod port;
 mod samples;
+mod week;
 
 use std::{
     net::Ipv4Addr,
@@ -68,6 +69,7 @@ pub enum Control {
     LoseNextReply,
     /// Saves a made-up truck's CRLV-e at [`Scene::crlv`].
     MakeCrlv,
+    SampleWeek,
 }
 
 #[derive(Serialize, TS)]
@@ -81,6 +83,7 @@ pub struct Scene {
 
 impl Console {
     pub fn open(folder: Folder, environment: Environment) -> Result<Self> {
+        station::log::start(&folder);
         match environment {
             Environment::Treinamento => Self::training(folder, GRANT_AFTER, None),
             _ => Ok(Self { station: Arc::new(Station::open(folder, environment)?), world: None }),
@@ -113,6 +116,7 @@ impl Console {
                 std::fs::write(&crlv, pdf).context(Code::SandboxFailed)?;
             }
             Control::Look => {}
+            Control::SampleWeek => self.sample_week()?,
             Control::PresentBlank => world.present(Some(&world.make_tag()?))?,
             Control::PresentFromStock => world.present(Some(&self.next_from_stock(world)?))?,
             Control::Present { tid } => world.present(Some(&tid))?,

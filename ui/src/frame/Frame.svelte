@@ -1,20 +1,24 @@
 <script lang="ts">
   import Boxes from '@lucide/svelte/icons/boxes';
   import ListChecks from '@lucide/svelte/icons/list-checks';
+  import LogOut from '@lucide/svelte/icons/log-out';
   import Nfc from '@lucide/svelte/icons/nfc';
   import Search from '@lucide/svelte/icons/search';
   import Settings2 from '@lucide/svelte/icons/settings-2';
+  import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import Truck from '@lucide/svelte/icons/truck';
 
   import logo from '../../../icons/icon.svg';
-  import { go, place, setStatus, type Screen } from '../app.svelte';
+  import { go, isSupervisor, place, setStatus, type Screen } from '../app.svelte';
   import Install from '../screens/install/Install.svelte';
   import Prepare from '../screens/Prepare.svelte';
   import Queue from '../screens/queue/Queue.svelte';
   import RequestPanel from '../screens/queue/RequestPanel.svelte';
+  import Supervision from '../screens/review/Supervision.svelte';
   import Settings from '../screens/settings/Settings.svelte';
   import Stock from '../screens/Stock.svelte';
   import Vehicles from '../screens/vehicles/Vehicles.svelte';
+  import { call } from '../shell';
   import { number, t } from '../text.svelte';
   import type { Problem, Status } from '../types';
   import Banner from './Banner.svelte';
@@ -29,22 +33,39 @@
     install: { icon: Truck, View: Install },
     prepare: { icon: Nfc, View: Prepare },
     queue: { icon: ListChecks, View: Queue },
+    review: { icon: ShieldCheck, View: Supervision },
     stock: { icon: Boxes, View: Stock },
     vehicles: { icon: Search, View: Vehicles },
     settings: { icon: Settings2, View: Settings },
   };
-  const names = Object.keys(SCREENS) as Screen[];
-  const { View } = $derived(SCREENS[place.screen]);
-  const counts: Partial<Record<Screen, number>> = $derived({ queue: status.open });
+  const names = $derived(
+    (Object.keys(SCREENS) as Screen[]).filter((name) => name !== 'review' || isSupervisor(status)),
+  );
+  const { View } = $derived(SCREENS[names.includes(place.screen) ? place.screen : 'install']);
+  const counts: Partial<Record<Screen, number>> = $derived({ queue: status.open, review: status.to_review });
+
+  const STAY_EVERY_MS = 20_000;
+  let stayed = Date.now();
+
+  /** The station locks by itself unless it hears that someone is there. */
+  function stay(): void {
+    if (Date.now() - stayed < STAY_EVERY_MS) return;
+    stayed = Date.now();
+    void call('StaySignedIn', {});
+  }
+
+  // The next person to sign in starts with nothing of this one's open.
+  $effect(() => () => Object.assign(place, { request: undefined, unlocking: false }));
 
   function onkeydown(event: KeyboardEvent): void {
+    stay();
     // AltGr, which Brazilian keyboards use for ¹ ² ³, arrives as Ctrl+Alt on Windows.
     const screen = event.altKey && !event.ctrlKey ? names[Number(event.key) - 1] : undefined;
     if (screen) go(screen);
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onpointerdown={stay} />
 
 <div class="frame">
   <nav aria-label={t('screens')}>
@@ -63,6 +84,16 @@
         {#if counts[name]}<span class="count">{number(counts[name])}</span>{/if}
       </button>
     {/each}
+    {#if status.access.state === 'signed_in'}
+      <button
+        class="quiet person"
+        title={t('switch-user')}
+        aria-label="{t('switch-user')}: {status.access.name}"
+        onclick={() => call('SignOut', {})}
+      >
+        <LogOut size={19} /><span class="name grow">{status.access.name}</span>
+      </button>
+    {/if}
   </nav>
   <Banner />
   <main>
@@ -89,7 +120,7 @@
     flex-direction: column;
     grid-area: nav;
     gap: 2px;
-    width: 12.2rem;
+    width: 13rem;
     padding: 0.7rem;
     overflow-y: auto;
     border-right: 1px solid var(--line);
@@ -120,6 +151,15 @@
     color: var(--ink);
     background: var(--sunken);
     font-weight: 650;
+  }
+
+  .person {
+    margin-top: auto;
+  }
+
+  .name {
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
 
   .count {

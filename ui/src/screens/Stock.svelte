@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { announce, go, place } from '../app.svelte';
+  import { announce, getStatus, go, isSupervisor, place } from '../app.svelte';
   import { Live, Task } from '../live.svelte';
   import Badge from '../parts/Badge.svelte';
   import Dialog from '../parts/Dialog.svelte';
@@ -15,8 +15,19 @@
   import { TAG_TONES } from '../tones';
   import type { TagState } from '../types';
 
-  const STATES = ['ready', 'granted', 'requested', 'fitted', 'bound', 'refused', 'dispatched', 'scrapped'] as const;
+  const STATES = [
+    'ready',
+    'granted',
+    'requested',
+    'fitted',
+    'bound',
+    'refused',
+    'cancelled',
+    'dispatched',
+    'scrapped',
+  ] as const;
 
+  const status = getStatus();
   let shown = $state<TagState>('ready');
   let offset = $state(0);
   let exporting = $state<{ count: number }>();
@@ -39,7 +50,9 @@
 
 <div class="row">
   <h1 class="grow">{t('screen-stock')}</h1>
-  <button class="quiet" onclick={() => task.run(importList)}>{t('import-tags')}</button>
+  {#if isSupervisor(status())}<button class="quiet" onclick={() => task.run(importList)}>
+      {t('import-tags')}
+    </button>{/if}
   <button class="quiet" disabled={count('ready') === 0} onclick={() => (exporting = { count: count('ready') })}>
     {t('export-tags')}
   </button>

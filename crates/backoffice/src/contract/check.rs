@@ -14,6 +14,7 @@ const SAMPLE: &[(&str, &str)] = &[
     ("client_id", "1001"),
     ("request_id", "5f0c2d8e9a7b41c3b6d4e2f1a0987654"),
     ("time", "2027-01-04T13:30:00Z"),
+    ("reason", "Tag danificada"),
     ("token", "123456"),
     ("identifier", "B1D000000000000000000001"),
     ("tag_data", "B1D000000000000000000001"),

@@ -17,11 +17,12 @@ use super::{
 const OPEN: &str = "?";
 
 /// Ends of paths, folded, that usually mean a console value other than the one of the same name.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: [(&str, &str); 13] = [
     ("RESULTADO", value::RESULT),
     ("WSRESULT", value::RESULT),
     ("MENSAGEM", value::MESSAGE),
     ("TOKENVALOR", value::TOKEN),
+    ("MOTIVO", value::REASON),
     ("TAGID", value::TID),
     ("IDTAG", value::TID),
     ("IVCE", value::IDENTIFIER),

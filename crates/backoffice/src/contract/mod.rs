@@ -113,6 +113,16 @@ impl Contract {
         self.operation(operation.name()).ok()?.doubt.query.as_deref()
     }
 
+    /// Checks a value that a person typed as a reply's own would be checked.
+    pub fn read_typed(&self, name: &str, text: &str) -> Result<String> {
+        let mut fields =
+            self.spec.operations.values().flat_map(|operation| &operation.get_ref().reply).map(toml::Spanned::get_ref);
+        match fields.find(|field| field.value.as_deref() == Some(name)).and_then(|field| field.format.as_ref()) {
+            Some(format) => Ok(format.read(text).ok_or(Code::SchemaViolation)?),
+            None => Ok(text.to_owned()),
+        }
+    }
+
     /// The console values that an operation sends, by name.
     pub fn needs(&self, operation: Operation) -> Result<BTreeMap<String, Need>> {
         let mut needs = BTreeMap::<String, Need>::new();

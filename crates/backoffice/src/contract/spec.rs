@@ -35,9 +35,13 @@ pub(crate) struct Spec {
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|error: toml::de::Error| {
+        let mut spec: Self = toml::from_str(text).map_err(|error: toml::de::Error| {
             fault(SPEC_FILE, line_at(text, error.span().map_or(0, |span| span.start)), error.message())
-        })
+        })?;
+        let queries: Vec<_> =
+            spec.operations.values().filter_map(|operation| operation.get_ref().doubt.query.clone()).collect();
+        spec.operations.iter_mut().for_each(|(name, operation)| operation.get_mut().is_query = queries.contains(name));
+        Ok(spec)
     }
 }
 
@@ -157,6 +161,9 @@ pub(crate) struct OperationSpec {
     pub reply: Vec<Spanned<FieldSpec>>,
     #[serde(default)]
     pub doubt: Doubt,
+    /// Whether another operation names it as its `doubt.query`.
+    #[serde(skip)]
+    pub is_query: bool,
 }
 
 impl OperationSpec {
@@ -170,7 +177,7 @@ impl OperationSpec {
 pub(crate) struct Doubt {
     pub query: Option<String>,
     pub safe_repeat: bool,
-    /// Values that an `already-done` reply must repeat to count as this request's success.
+    /// Values that an `already-done` reply, or a query's `done`, must repeat to count as this request's success.
     pub proof: Vec<String>,
 }
 

@@ -27,11 +27,11 @@ impl Contract {
         let replies = |name: &str| spec.reply.iter().any(|field| field.get_ref().value.as_deref() == Some(name));
         let change = Operation::ALL.into_iter().find(|operation| operation.name() == name);
         let is_poll = Operation::ALL.iter().any(|operation| operation.poll() == Some(name));
-        let is_query = self.spec.operations.values().any(|other| other.get_ref().doubt.query.as_deref() == Some(name));
+        let sends = |name: &str| spec.request.iter().any(|field| field.get_ref().value.as_deref() == Some(name));
         let missing_poll = change.and_then(Operation::poll).filter(|poll| replies(value::TOKEN) && !has(poll));
         self.verify_name(&spec.element)?;
         self.verify_name(&spec.reply_element())?;
-        if change.is_none() && !is_poll && !is_query {
+        if change.is_none() && !is_poll && !spec.is_query {
             Err(format!("`{name}` is neither an operation of the manual nor the `doubt.query` of one"))
         } else if !self.validators.contains_key(self.resolve(&spec.element).0.unwrap_or_default()) {
             Err(format!("no file in `schemas` has the namespace of `{}`", spec.element.as_str()))
@@ -45,6 +45,8 @@ impl Contract {
             Err("a query is repeated freely, so it cannot be an operation that changes something".to_owned())
         } else if let Some(proof) = spec.doubt.proof.iter().find(|proof| !replies(proof)) {
             Err(format!("the proof `{proof}` is not a value of the reply"))
+        } else if spec.is_query && !sends(value::REQUEST_ID) && spec.doubt.proof.is_empty() {
+            Err("a query must ask by `request_id`, or list in `doubt.proof` what its answer must repeat".to_owned())
         } else if !spec.action.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'"') {
             Err("the action must be a URI".to_owned())
         } else {

@@ -113,6 +113,13 @@ impl Transport {
         }
     }
 
+    /// Posts JSON to the address itself. Gives the response only if it was not a success.
+    pub async fn post_json(&self, body: String, headers: &[(&'static str, String)]) -> Result<Option<Response>> {
+        let post = self.client.post(self.address.clone()).header(header::CONTENT_TYPE, "application/json").body(body);
+        let response = exchange(headers.iter().fold(post, |post, (name, value)| post.header(*name, value))).await;
+        Ok(Some(response.map_err(|failure| failure.problem)?).filter(|response| !(200..300).contains(&response.status)))
+    }
+
     /// Fetches the contract's harmless address. Gives the problem, if any, and the response, if one came.
     pub async fn probe(&self, contract: &Contract) -> (Result<()>, Option<Response>) {
         let response = match exchange(self.client.get(self.url(&contract.spec.probe))).await {

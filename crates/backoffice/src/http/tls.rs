@@ -17,6 +17,8 @@ pub enum ClientKey {
     Unlocked(Arc<dyn SigningKey>),
     /// The handshake fails with this problem. Going on with no certificate could turn a wait into a refusal.
     Locked(Problem),
+    /// For a server that is not the back office.
+    Anonymous,
 }
 
 pub(super) fn parse_roots(roots: &[String]) -> Result<Vec<CertificateDer<'static>>> {
@@ -44,7 +46,7 @@ impl ClientKey {
     fn supports(&self, scheme: Scheme) -> bool {
         match self {
             Self::Unlocked(key) => key.supports(scheme),
-            Self::Locked(_) => true,
+            Self::Locked(_) | Self::Anonymous => true,
         }
     }
 }
@@ -60,6 +62,7 @@ impl ResolvesClientCert for ClientKey {
         let chain = match self {
             Self::Unlocked(key) => key.chain().iter().cloned().map(CertificateDer::from).collect(),
             Self::Locked(_) => Vec::new(),
+            Self::Anonymous => return None,
         };
         Some(Arc::new(CertifiedKey::new(chain, Arc::new(self.clone()))))
     }
@@ -97,6 +100,7 @@ impl sign::Signer for Handshake {
         let signature = match &self.key {
             ClientKey::Unlocked(key) => tokio::task::block_in_place(|| key.sign(self.scheme, message)),
             ClientKey::Locked(problem) => Err(problem.clone()),
+            ClientKey::Anonymous => Err(Code::KeyLocked.into()),
         };
         signature.map_err(|problem| rustls::Error::Other(OtherError(Arc::new(problem))))
     }

@@ -53,6 +53,7 @@ fn ready_tags_travel_to_another_station_of_the_same_environment() {
     }
     assert_eq!(depot.ok("tag stock")["by_state"], json!({"dispatched": 1}));
     site.write("list.json", std::fs::read(depot.path("list.json")).unwrap());
+    site.ok("--environment producao user init chefia");
     assert_eq!(site.refusal("--environment producao tag import list.json"), "other-environment");
     assert_eq!(
         [site.ok("tag import list.json"), site.ok("tag import list.json")],

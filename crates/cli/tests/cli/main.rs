@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod demo;
+mod desk;
 mod queue;
+mod roles;
 mod storage;
 mod support;
 

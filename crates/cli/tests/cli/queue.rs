@@ -58,7 +58,7 @@ fn an_unusual_good_reply_or_a_try_later_ends_bound() {
 
 #[test]
 fn a_lost_poll_is_simply_asked_again_with_the_same_signature() {
-    for fault in [Fault::ReplyLost, Fault::OtherTag] {
+    for fault in [Fault::ReplyLost, Fault::OtherTag, Fault::ClientFault] {
         let (_desk, _server, tally) = demo_with("recuperaStatusInicializacao", fault);
         assert_eq!((&tally["bound"], &tally["signatures"]), (&json!(1), &json!(3)));
     }
@@ -159,4 +159,30 @@ fn a_sender_with_no_key_makes_way_for_a_process_that_has_one() {
     assert_eq!(desk.run("queue run").1["requests"][0]["state"], "refused");
     until("the background sender to return", || desk.ok("status")["link"]["state"] == "online");
     assert_eq!(server.office().report().unwrap().changes, 1);
+}
+
+#[test]
+fn an_unverified_tag_whose_binding_is_withdrawn_does_not_become_ready() {
+    let desk = Desk::new();
+    let tid = desk.ok("training present")["tid"].as_str().unwrap().to_owned();
+    desk.write("truck.json", json!(training::truck(1)).to_string());
+    let id = desk.ok(&format!("tag bind --tid {tid} --vehicle truck.json"))["id"].clone();
+    assert_eq!(desk.refusal(&format!("queue correct {id} --set cor=AZUL")), "request-moved-on");
+    desk.ok(&format!("queue withdraw {id}"));
+    assert_eq!(desk.ok("tag stock")["by_state"], json!({}));
+    assert_eq!(desk.ok("tag prepare")["standing"], "requested");
+}
+
+#[test]
+fn a_typed_identifier_must_be_well_formed_and_no_other_tags() {
+    let (desk, server, _) = demo_with("inicializaIvceTag", Fault::ReplyLost);
+    desk.run(&format!("demo --installs 2 --keep . --backoffice {}", server.url()));
+    let taken = desk.ok("tag list --state bound")[0]["identifier"].as_str().unwrap().to_owned();
+    let settle = |identifier: &str| {
+        desk.refusal(&format!("queue settle {} --identifier {identifier} --reason x", desk.open()[0]["id"]))
+    };
+    assert_eq!(
+        [settle("nao~sei"), settle(&taken[1..]), settle(&taken)],
+        ["schema-violation", "schema-violation", "identifier-taken"]
+    );
 }

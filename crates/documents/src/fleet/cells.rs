@@ -111,6 +111,13 @@ impl Reader {
         };
         let count = |text: &str| Ok(whole_number(text.trim()).replace(['.', ',', ' ', '\u{A0}', '\u{202F}'], ""));
         let printed = match field {
+            // A count or a weight has too few digits to lose any.
+            _ if field.is_number()
+                && is_scientific(text)
+                && let Ok(number) = text.replace(',', ".").parse::<f64>() =>
+            {
+                return self.read(&Cell { text: number.to_string(), kind: Kind::Number });
+            }
             _ if cell.kind == Kind::Date => Err(Code::CellIsDate.into()),
             _ if is_scientific(text) || (cell.kind == Kind::Number && is_digits(text) && text.len() > EXACT_DIGITS) => {
                 Err(Code::CellLostDigits.into())

@@ -6,7 +6,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use super::message::Answer;
 
-/// Except for the first three, the back office acts on the request and only its reply suffers.
+/// Except for the first four, the back office acts on the request and only its reply suffers.
 #[derive(Clone, Copy, Debug, PartialEq, Display, EnumIter, EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Fault {
@@ -16,6 +16,8 @@ pub enum Fault {
     Busy,
     /// "Try later", with a Retry-After of one second.
     BusyForASecond,
+    /// The message is turned away as not understood.
+    ClientFault,
     ReplyLost,
     Gateway,
     WebPage,
@@ -97,6 +99,7 @@ impl Wire {
             Some(Fault::Empty) => Self::xml(200, ""),
             Some(Fault::CutShort) => Self { breaks: true, ..Self::xml(status, xml) },
             Some(Fault::ServerFault) => Self::xml(500, Answer::fault("Server", "Erro interno").xml),
+            Some(Fault::ClientFault) => Self::xml(500, Answer::fault("Client", "Método desconhecido").xml),
             Some(Fault::Redirect) => Self::xml(307, "").header("location", "/ivce"),
             Some(Fault::UnknownResult) => Self::xml(status, xml.replace("<resultado>", "<resultado>NOVO_")),
             Some(Fault::OtherTag) => Self::xml(status, xml.replace("<tid>", "<tid>00")),

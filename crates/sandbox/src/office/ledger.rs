@@ -9,7 +9,7 @@ use serde::Serialize;
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS clients (id TEXT PRIMARY KEY, key BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS tags (
-        tid TEXT PRIMARY KEY, token TEXT UNIQUE, ivce TEXT, granted_at INTEGER,
+        tid TEXT PRIMARY KEY, token TEXT UNIQUE, ivce TEXT, granted_at INTEGER, cancelled INTEGER,
         placa TEXT UNIQUE, renavam TEXT UNIQUE, chassi TEXT UNIQUE);
     CREATE TABLE IF NOT EXISTS changes (operation TEXT NOT NULL, subject TEXT NOT NULL);";
 

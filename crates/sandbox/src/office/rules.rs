@@ -13,6 +13,9 @@ use super::{
 /// A plate that starts so is refused, which lets a trainee see a refusal.
 const IRREGULAR_PLATES: &str = "ZZZ";
 
+/// A tag whose id ends so waits a week for its grant.
+const SLOW_TAGS: &str = "0000FFFF";
+
 pub(super) fn apply(ledger: &Open, message: &Message, grant_after: Duration) -> Result<Reply> {
     if !message.operation.starts_with("recupera") {
         ledger.run("INSERT INTO changes VALUES (?1, ?2)", (message.operation, message.text("tid")))?;
@@ -21,6 +24,7 @@ pub(super) fn apply(ledger: &Open, message: &Message, grant_after: Duration) -> 
         "inicializaIvceTag" => initialise(ledger, message, grant_after),
         "recuperaStatusInicializacao" => initialisation_status(ledger, message),
         "vinculaIVCe" => bind(ledger, message),
+        "cancelaIVCe" => cancel(ledger, message),
         other => bail!("no such operation: {other}"),
     }
 }
@@ -33,6 +37,7 @@ fn random_hex<const BYTES: usize>() -> Result<String> {
 
 fn initialise(ledger: &Open, message: &Message, grant_after: Duration) -> Result<Reply> {
     let (tid, token, ivce) = (message.text("tid"), random_hex::<8>()?, format!("B1D0{}", random_hex::<10>()?));
+    let grant_after = if tid.ends_with(SLOW_TAGS) { Duration::from_secs(7 * 86_400) } else { grant_after };
     let granted_at = (Timestamp::now() + grant_after).as_millisecond();
     let sql = "INSERT OR IGNORE INTO tags (tid, token, ivce, granted_at) VALUES (?1, ?2, ?3, ?4)";
     Ok(match ledger.run(sql, (tid, &token, ivce, granted_at))? {
@@ -59,6 +64,8 @@ fn bind(ledger: &Open, message: &Message) -> Result<Reply> {
     let [tid, placa, renavam, chassi] = ["tid", "placa", "renavam", "chassi"].map(|name| message.text(name));
     let result = if granted(ledger, tid)?.is_none() {
         "TAG_NAO_INICIALIZADA"
+    } else if is_cancelled(ledger, tid)? {
+        "TAG_CANCELADA"
     } else if ledger.has("SELECT * FROM tags WHERE tid = ?1 AND placa IS NOT NULL", [tid])? {
         "TAG_JA_VINCULADA"
     } else if ledger
@@ -73,6 +80,21 @@ fn bind(ledger: &Open, message: &Message) -> Result<Reply> {
             [tid, placa, renavam, chassi],
         )?;
         "SUCESSO"
+    };
+    Ok(message.reply(result).with("tid", tid))
+}
+
+fn is_cancelled(ledger: &Open, tid: &str) -> Result<bool> {
+    ledger.has("SELECT * FROM tags WHERE tid = ?1 AND cancelled", [tid])
+}
+
+fn cancel(ledger: &Open, message: &Message) -> Result<Reply> {
+    let tid = message.text("tid");
+    let sql = "UPDATE tags SET cancelled = 1, placa = NULL, renavam = NULL, chassi = NULL WHERE tid = ?1 AND placa IS NOT NULL";
+    let result = match ledger.run(sql, [tid])? {
+        0 if is_cancelled(ledger, tid)? => "TAG_CANCELADA",
+        0 => "TAG_NAO_VINCULADA",
+        _ => "SUCESSO",
     };
     Ok(message.reply(result).with("tid", tid))
 }

@@ -105,7 +105,7 @@ async fn respond(office: Arc<Office>, request: Request<Incoming>) -> Result<Resp
                 Limited::new(body, MAX_REQUEST_BYTES).collect().await.map_err(|error| anyhow!(error))?.to_bytes();
             let fault = office.faults.lock().draw(&body);
             ensure!(fault != Some(Fault::RequestLost), "request lost");
-            let busy = matches!(fault, Some(Fault::Busy | Fault::BusyForASecond));
+            let busy = matches!(fault, Some(Fault::Busy | Fault::BusyForASecond | Fault::ClientFault));
             Wire::after(fault, office.answer(service, &body, busy)).context("reply lost")?
         }
         (Method::GET, Some(service), _) => {

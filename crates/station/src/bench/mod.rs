@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use backoffice::Contract;
 use domain::{
-    Code, Operation, Problem, Result, Tid,
+    Code, Operation, Problem, Result, Role, Tid,
     tag::{Area, Change, Family, State},
 };
 use parking_lot::Mutex;
@@ -151,11 +151,14 @@ impl Station {
     /// One round of the bench's duty. Gives how long to pause.
     pub(crate) fn watch_bench(&self) -> Duration {
         let mode = *self.bench.mode.lock();
-        match mode != Mode::Off
-            && tend(&self.unattended(), mode == Mode::Batch).is_err_and(|problem| is_programmers_fault(&problem))
-        {
-            true => AFTER_A_FAULT,
-            false => WATCHING,
+        // The bench works in the name of whoever is signed in, and stops when nobody is.
+        let Some(call) = (mode != Mode::Off).then(|| self.as_signed_in(Some(Role::Technician)).ok()).flatten() else {
+            return WATCHING;
+        };
+        if tend(&call, mode == Mode::Batch).is_err_and(|problem| is_programmers_fault(&problem)) {
+            AFTER_A_FAULT
+        } else {
+            WATCHING
         }
     }
 }
@@ -249,7 +252,7 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
 }
 
 /// `cleared` is what the tag held, where a person allowed that to be overwritten. Asking twice queues one request.
-fn request_initialisation(call: &Call, settings: &Settings, tid: &Tid, cleared: Option<Vec<u8>>) -> Result<()> {
+fn request_initialisation(call: &Call, settings: &Settings, tid: &Tid, cleared: Option<String>) -> Result<()> {
     let contract = call.usable_contract(settings)?;
     call.write(|writer| {
         if writer.tag(tid)?.is_none_or(|tag| !matches!(tag.state, State::Requested | State::Granted)) {
@@ -270,13 +273,13 @@ pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool) -> Result<()> {
     if !under_way && !standing.can_initialise(&seen, known.as_ref(), contract.tag()) {
         return Err(standing.refusal());
     }
-    let begun = known.is_some_and(|tag| tag.image.is_some() || tag.cleared);
+    let begun = known.is_some_and(|tag| tag.state == State::Granted && tag.image.is_some());
     let loses_data = standing::would_lose_data(&seen, contract.tag()) && !begun;
     if loses_data && !overwrite {
         return Err(Code::TagHoldsData.into());
     }
     *call.bench.mishap.lock() = None;
-    request_initialisation(call, &settings, &tid, loses_data.then_some(seen.data))
+    request_initialisation(call, &settings, &tid, loses_data.then(|| hex::encode(seen.data)))
 }
 
 pub(crate) fn initialise_typed(call: &Call, tag: Typed) -> Result<()> {

@@ -23,6 +23,7 @@ pub enum Standing {
     Altered,
     Fitted,
     Bound,
+    Cancelled,
     Refused,
     Scrapped,
 }
@@ -35,8 +36,9 @@ pub(super) fn would_lose_data(seen: &Seen, rules: &TagRules) -> bool {
 impl Standing {
     pub(crate) fn of(seen: &Seen, known: Option<&Tag>, environment: Environment, rules: &TagRules) -> Self {
         let practice_in_earnest = environment == Environment::Producao && seen.is_practice();
-        let altered =
-            practice_in_earnest || known.and_then(|tag| tag.image.as_ref()).is_some_and(|image| !seen.holds(image));
+        let altered = practice_in_earnest
+            || (seen.blank && !rules.keyed_elsewhere && known.is_some_and(|tag| tag.image.is_none()))
+            || known.and_then(|tag| tag.image.as_ref()).is_some_and(|image| !seen.holds(image));
         match known.map_or(State::Blank, |tag| tag.state) {
             State::Blank if !rules.families.contains(&seen.family) => Self::NotAllowed,
             State::Blank if would_lose_data(seen, rules) || (seen.locked && !rules.keyed_elsewhere) => Self::Foreign,
@@ -47,6 +49,7 @@ impl Standing {
             State::Ready | State::Dispatched => Self::Ready,
             State::Fitted => Self::Fitted,
             State::Bound => Self::Bound,
+            State::Cancelling | State::Cancelled => Self::Cancelled,
             State::Refused => Self::Refused,
             State::Scrapped => Self::Scrapped,
         }
@@ -71,7 +74,9 @@ impl Standing {
             Self::Foreign => Code::TagForeign,
             Self::NotAllowed => Code::TagNotAllowed,
             Self::Altered => Code::TagAltered,
-            Self::Ready | Self::Fitted | Self::Bound | Self::Refused | Self::Scrapped => Code::TagMovedOn,
+            Self::Ready | Self::Fitted | Self::Bound | Self::Cancelled | Self::Refused | Self::Scrapped => {
+                Code::TagMovedOn
+            }
         }
         .into()
     }

@@ -2,11 +2,10 @@
 
 use backoffice::Contract;
 use domain::{
-    Code, Context, Environment, Result, Tag, Tid, Values,
+    Code, Environment, Result, Tag, Tid, Values,
     tag::{Area, Change, Image, PRACTICE_MARK, State},
     value,
 };
-use openssl::{hash::MessageDigest, pkey::PKey, sign::Signer};
 use programmer::{Password, Seen};
 use store::Writer;
 
@@ -41,7 +40,7 @@ fn begin(call: &Call, settings: &Settings, contract: &Contract, seen: &Seen, tag
     if seen.locked {
         return Err(Code::TagLocked.into());
     }
-    if would_lose_data(seen, contract.tag()) && !tag.cleared {
+    if would_lose_data(seen, contract.tag()) && tag.cleared != Some(hex::encode(&seen.data)) {
         return Err(Code::TagHoldsData.into());
     }
     if !call.with_programmer(settings, |programmer| programmer.fits(&tag.tid, &image))? {
@@ -77,7 +76,11 @@ fn password(writer: &Writer, grant: &Values, tid: &Tid) -> Result<Password> {
     }
     let key = writer.note(STATION_KEY)?.map_or_else(crate::random_bytes::<32>, Ok)?;
     writer.set_note(STATION_KEY, &key)?;
-    let mac = PKey::hmac(&key)
-        .and_then(|key| Signer::new(MessageDigest::sha256(), &key)?.sign_oneshot_to_vec(&tid.to_bytes()));
-    Ok(mac.context(Code::CryptoFailed)?.as_chunks().0.iter().copied().find(protects).ok_or(Code::CryptoFailed)?)
+    Ok(crate::hmac_sha256(&key, &tid.to_bytes())?
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .find(protects)
+        .ok_or(Code::CryptoFailed)?)
 }

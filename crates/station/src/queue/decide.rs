@@ -1,8 +1,11 @@
 //! What a person can decide about a request.
 
+use std::sync::Arc;
+
+use backoffice::Contract;
 use domain::{
-    Code, Event, Operation, Request, RequestId, Result,
-    request::{Change, State},
+    Code, Event, Operation, Request, RequestId, Result, Role,
+    request::{Change, Concern, State},
     tag, value,
 };
 use serde::{Deserialize, Serialize};
@@ -10,11 +13,19 @@ use store::{Reader, Writer};
 use ts_rs::TS;
 
 use super::RequestView;
-use crate::{Call, contracts::NewRequest, settings::sendable, stock};
+use crate::{
+    Call,
+    contracts::NewRequest,
+    install,
+    settings::{Settings, sendable},
+    stock,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
+    Approve,
+    Acknowledge,
     SendNow,
     Withdraw,
     Retry,
@@ -33,6 +44,9 @@ pub enum Action {
 #[derive(Clone, Deserialize, TS)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum Decision {
+    Approve,
+    /// Takes note of an unverified tag or an overridden warning.
+    Acknowledge,
     /// Ends a hold or a pause.
     SendNow,
     /// Takes back an unsent request. A tag that is already glued cannot be used again, and is scrapped.
@@ -54,45 +68,74 @@ pub enum Decision {
     ConfirmRefused,
     /// Gives up the request and its tag.
     Abandon,
-    /// Asks again for an initialisation that was refused.
+    /// Asks again for an initialisation or a cancellation that was refused.
     Resubmit,
     /// Closes a refusal by giving up its tag.
     Scrap,
 }
 
 impl Action {
-    pub(super) fn allowed(reader: &Reader, request: &Request) -> Result<Vec<Self>> {
+    /// What the request's state allows, whoever asks.
+    pub(super) fn possible(reader: &Reader, request: &Request) -> Result<Vec<Self>> {
         use Action::*;
         let opening = &request.opening;
         let initialises = opening.operation == Operation::Initialise;
         let done = if initialises && !opening.terms.keyed_elsewhere { EnterIdentifier } else { ConfirmDone };
-        let still_refused = || {
-            reader
-                .known_tag(&opening.tid)
-                .map(|tag| tag.state == tag::State::Refused && tag.request == Some(request.id))
+        let (unknown, in_doubt) = (request.outcome_is_unknown(), request.state == State::InDoubt);
+        let refused = request.state == State::Refused && {
+            let tag = reader.known_tag(&opening.tid)?;
+            tag.is_refused() && tag.request == Some(request.id)
         };
-        Ok(match request.state {
-            State::Held => vec![Withdraw, SendNow],
-            State::Queued if request.is_unsent() => {
-                (request.attempts > 0).then_some(SendNow).into_iter().chain([Withdraw]).collect()
-            }
-            State::Queued => vec![Abandon],
-            State::Polling => vec![SendNow, done, Abandon],
-            State::InDoubt => [done]
-                .into_iter()
-                .chain(initialises.then_some(EnterToken))
-                .chain([ConfirmRefused, Resend, Abandon])
-                .collect(),
-            State::Exhausted => vec![Retry, Withdraw],
-            State::Refused if still_refused()? => vec![if initialises { Resubmit } else { Correct }, Scrap],
-            State::Sending | State::Done | State::Refused | State::Withdrawn | State::Abandoned => Vec::new(),
-        })
+        let paused = match request.state {
+            State::Held => !request.is_blocked(),
+            State::Queued => request.attempts > 0,
+            state => state == State::Polling,
+        };
+        let table = [
+            (Approve, request.concern() == Some(Concern::Approval)),
+            (Acknowledge, matches!(request.concern(), Some(Concern::Unverified | Concern::Overridden))),
+            (Retry, request.state == State::Exhausted),
+            (Withdraw, request.is_unsent()),
+            (SendNow, paused),
+            (done, unknown),
+            (EnterToken, in_doubt && opening.operation.poll().is_some()),
+            (ConfirmRefused, unknown),
+            (Resend, in_doubt),
+            (Abandon, unknown),
+            (if opening.operation == Operation::Bind { Correct } else { Resubmit }, refused),
+            (Scrap, refused),
+        ];
+        Ok(table.into_iter().filter(|(_, possible)| *possible).map(|(action, _)| action).collect())
+    }
+
+    /// Whether this caller may take it.
+    pub(super) fn check_allowed(self, reader: &Reader, call: &Call, request: &Request) -> Result<()> {
+        use Action::*;
+        // Scrapping a tag whose cancellation was refused lets its replacement go ahead.
+        let frees_vehicle = self == Scrap && request.opening.operation == Operation::Cancel;
+        let for_technicians = matches!(self, SendNow | Withdraw | Retry | Correct | Resubmit | Scrap) && !frees_vehicle;
+        if !for_technicians && call.role != Some(Role::Supervisor) {
+            return Err(Code::SupervisorOnly.into());
+        }
+        let is_another_supervisor = |account: &store::Account| {
+            account.role == Some(Role::Supervisor) && Some(&account.name) != call.by.as_ref()
+        };
+        if self == Approve
+            && call.by.is_some()
+            && call.by == request.opened_by
+            && reader.accounts()?.iter().any(is_another_supervisor)
+        {
+            return Err(Code::OwnRequest.into());
+        }
+        Ok(())
     }
 }
 
 impl Decision {
     fn action(&self) -> Action {
         match self {
+            Self::Approve => Action::Approve,
+            Self::Acknowledge => Action::Acknowledge,
             Self::SendNow => Action::SendNow,
             Self::Withdraw { .. } => Action::Withdraw,
             Self::Retry => Action::Retry,
@@ -109,7 +152,61 @@ impl Decision {
 
     /// Whether it overrules what the station knows, or costs a tag.
     fn needs_reason(&self) -> bool {
-        !matches!(self, Self::SendNow | Self::Withdraw { glued: false } | Self::Retry | Self::Resubmit)
+        !matches!(
+            self,
+            Self::Approve
+                | Self::Acknowledge
+                | Self::SendNow
+                | Self::Withdraw { glued: false }
+                | Self::Retry
+                | Self::Resubmit
+        )
+    }
+}
+
+/// A decision with its reason, and all that carrying it out needs from outside the transaction.
+struct Ruling<'a> {
+    call: &'a Call<'a>,
+    decision: Decision,
+    note: Option<String>,
+    settings: Settings,
+    contract: Result<Arc<Contract>>,
+}
+
+impl<'a> Ruling<'a> {
+    fn new(call: &'a Call, decision: Decision, note: Option<String>) -> Result<Self> {
+        let note = note.filter(|note| !note.trim().is_empty());
+        let note = (note.is_some() || decision.needs_reason())
+            .then(|| stock::reason(&note.unwrap_or_default()))
+            .transpose()?;
+        let settings = call.settings()?;
+        Ok(Self { call, decision, note, contract: call.usable_contract(&settings), settings })
+    }
+
+    fn check(&self, reader: &Reader, request: &Request) -> Result<()> {
+        let action = self.decision.action();
+        action.check_allowed(reader, self.call, request)?;
+        if Action::possible(reader, request)?.contains(&action) { Ok(()) } else { Err(Code::RequestMovedOn.into()) }
+    }
+
+    /// Gives the request that now stands for the job.
+    fn apply(&self, writer: &mut Writer, request: &Request) -> Result<RequestId> {
+        let (Self { decision, note, .. }, id, tid) = (self, request.id, &request.opening.tid);
+        if let Decision::Resubmit = decision {
+            let again = match writer.values(request)?.get(value::REASON) {
+                Some(reason) => install::cancellation(writer, tid, reason)?,
+                None => NewRequest::new(request.opening.operation, tid.clone()),
+            };
+            return again.open(writer, &self.settings, &*self.contract.clone()?);
+        }
+        if let Some(change) = change(writer, request, decision)? {
+            writer.record(Event::Request { id, follows: request.head, change, reply: None, note: note.clone() })?;
+        }
+        if matches!(decision, Decision::Scrap | Decision::Withdraw { glued: true }) {
+            let tag = writer.known_tag(tid)?;
+            writer.change_tag(&tag, tag::Change::Scrapped { reason: note.clone().unwrap_or_default() })?;
+        }
+        Ok(id)
     }
 }
 
@@ -117,36 +214,45 @@ pub(crate) fn decide(
     call: &Call,
     id: RequestId,
     seen: Option<String>,
-    decision: Decision,
+    mut decision: Decision,
     note: Option<String>,
 ) -> Result<RequestView> {
-    let note = note.filter(|note| !note.trim().is_empty());
-    let note =
-        (note.is_some() || decision.needs_reason()).then(|| stock::reason(&note.unwrap_or_default())).transpose()?;
-    let settings = call.settings()?;
-    let contract = call.usable_contract(&settings);
+    if let Decision::EnterIdentifier { identifier } = &mut decision {
+        let contract = call.contract(Some(&call.store.read(|reader| reader.request(id))?.opening.contract))?;
+        *identifier = contract.read_typed(value::IDENTIFIER, identifier.trim())?;
+    }
+    let ruling = Ruling::new(call, decision, note)?;
     let id = call.write(|writer| {
         let request = writer.request(id)?;
-        let stale = seen.is_some_and(|seen| seen.parse().ok() != Some(request.since));
+        ruling.check(writer, &request)?;
         // Undoing is as good a moment after the hold has ended, as long as nothing was sent.
-        let stale = stale && !matches!(decision, Decision::Withdraw { .. });
-        if stale || !Action::allowed(writer, &request)?.contains(&decision.action()) {
+        if seen.is_some_and(|seen| seen.parse().ok() != Some(request.since))
+            && !matches!(ruling.decision, Decision::Withdraw { .. })
+        {
             return Err(Code::RequestMovedOn.into());
         }
-        let tid = request.opening.tid.clone();
-        if let Decision::Resubmit = decision {
-            return NewRequest::new(request.opening.operation, tid).open(writer, &settings, &*contract?);
-        }
-        if let Some(change) = change(writer, &request, &decision)? {
-            writer.record(Event::Request { id, follows: request.head, change, reply: None, note: note.clone() })?;
-        }
-        if matches!(decision, Decision::Scrap | Decision::Withdraw { glued: true }) {
-            let tag = writer.known_tag(&tid)?;
-            writer.change_tag(&tag, tag::Change::Scrapped { reason: note.unwrap_or_default() })?;
-        }
-        Ok(id)
+        ruling.apply(writer, &request)
     })?;
     super::view(call, id)
+}
+
+/// Passes over the requests that the decision does not fit. Gives how many it was applied to.
+pub(crate) fn decide_many(call: &Call, ids: Vec<RequestId>, decision: Decision, note: Option<String>) -> Result<usize> {
+    if matches!(decision, Decision::EnterIdentifier { .. } | Decision::EnterToken { .. }) {
+        return Err(Code::RequestMovedOn.because("a token or an identifier belongs to one request"));
+    }
+    let ruling = Ruling::new(call, decision, note)?;
+    call.write(|writer| {
+        let mut applied = 0;
+        for id in ids {
+            let request = writer.request(id)?;
+            if ruling.check(writer, &request).is_ok() {
+                ruling.apply(writer, &request)?;
+                applied += 1;
+            }
+        }
+        Ok(applied)
+    })
 }
 
 /// None for a decision that leaves the request as it is.
@@ -159,6 +265,8 @@ fn change(writer: &Writer, request: &Request, decision: &Decision) -> Result<Opt
         writer.attach_json(&values).map(|learned| (text, learned))
     };
     Ok(Some(match decision {
+        Decision::Approve => Change::Approved,
+        Decision::Acknowledge => Change::Reviewed,
         Decision::SendNow if request.state == State::Held => Change::Released,
         Decision::SendNow => Change::Rescheduled { due },
         Decision::Withdraw { .. } => Change::Withdrawn,
@@ -168,6 +276,7 @@ fn change(writer: &Writer, request: &Request, decision: &Decision) -> Result<Opt
         }
         Decision::EnterIdentifier { identifier } => {
             let (identifier, learned) = learn(value::IDENTIFIER, identifier)?;
+            writer.check_identifier_is_free(&identifier, &request.opening.tid)?;
             Change::Done { identifier: Some(identifier), learned }
         }
         Decision::EnterToken { token } => {

@@ -2,10 +2,10 @@
 
 mod decide;
 mod export;
-mod timeline;
+pub(crate) mod timeline;
 
-pub(crate) use decide::decide;
 pub use decide::{Action, Decision};
+pub(crate) use decide::{decide, decide_many};
 use domain::{
     Field, FieldProblems, Operation, Placa, Problem, Request, RequestId, Result, Tid, Values, Vehicle, VehicleForm,
     request::State,
@@ -18,7 +18,7 @@ use store::{Page, Reader, RequestFilter};
 pub use timeline::Moment;
 use ts_rs::TS;
 
-use crate::{Call, Station, sending::Message, settings::Settings, stock::TagView};
+use crate::{Call, sending::Message, settings::Settings, stock::TagView};
 
 /// What must happen for a request to move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -26,6 +26,9 @@ use crate::{Call, Station, sending::Message, settings::Settings, stock::TagView}
 pub enum Wait {
     /// The time in which it can be undone.
     Undo,
+    Approval,
+    /// The cancellation of the vehicle's old tag.
+    Cancellation,
     /// No process is sending for this folder.
     Sender,
     Key,
@@ -85,6 +88,8 @@ pub struct RequestDetail {
     /// What was typed, ready to be corrected.
     pub form: VehicleForm,
     pub overridden: FieldProblems,
+    /// Why the tag is to be cancelled.
+    pub cancel_reason: Option<String>,
     /// Everything that happened to the tag, oldest first.
     pub timeline: Vec<Moment>,
 }
@@ -94,22 +99,24 @@ pub(crate) fn overdue_before(settings: &Settings, now: Timestamp) -> Timestamp {
 }
 
 /// What every request's view depends on besides the request.
-struct Scene<'a> {
-    reader: &'a Reader<'a>,
-    now: Timestamp,
-    overdue: Timestamp,
+pub(crate) struct Scene<'a> {
+    call: &'a Call<'a>,
+    pub reader: &'a Reader<'a>,
+    pub now: Timestamp,
+    pub overdue: Timestamp,
     link: LinkStatus,
     has_sender: bool,
     has_key: bool,
 }
 
-impl Station {
-    fn with_scene<T>(&self, look: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
+impl Call<'_> {
+    pub(crate) fn with_scene<T>(&self, look: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
         let now = Timestamp::now();
         let (overdue, has_sender, has_key) =
             (overdue_before(&self.settings()?, now), self.has_sender(), self.any_process_has_key());
         self.store.read(|reader| {
             look(&Scene {
+                call: self,
                 reader,
                 now,
                 overdue,
@@ -122,12 +129,14 @@ impl Station {
 }
 
 impl Scene<'_> {
-    fn waits_for(&self, request: &Request, actions: &[Action]) -> Option<Wait> {
+    fn waits_for(&self, request: &Request, still_open: bool) -> Option<Wait> {
         let paused = request.due.is_some_and(|due| due > self.now);
         Some(match request.state {
             State::Done | State::Withdrawn | State::Abandoned => return None,
-            State::Refused if actions.is_empty() => return None,
+            State::Refused if !still_open => return None,
             State::Sending if self.has_sender => Wait::Reply,
+            State::Held if request.awaits_approval => Wait::Approval,
+            State::Held if request.awaits_tag.is_some() => Wait::Cancellation,
             State::Held if paused => Wait::Undo,
             State::Refused | State::Exhausted | State::InDoubt if request.due.is_none() => Wait::Person,
             _ if !self.has_sender => Wait::Sender,
@@ -147,9 +156,10 @@ impl Scene<'_> {
         }
     }
 
-    fn view(&self, request: Request) -> Result<RequestView> {
-        let actions = Action::allowed(self.reader, &request)?;
-        let waits_for = self.waits_for(&request, &actions);
+    pub fn view(&self, request: Request) -> Result<RequestView> {
+        let mut actions = Action::possible(self.reader, &request)?;
+        let waits_for = self.waits_for(&request, !actions.is_empty());
+        actions.retain(|action| action.check_allowed(self.reader, self.call, &request).is_ok());
         let contact = |mut values: Values| {
             let mut take = |field: Field| values.remove(&field.to_string());
             Contact { name: take(Field::ProprietarioNome), phone: take(Field::Telefone) }
@@ -183,8 +193,8 @@ impl Scene<'_> {
     }
 }
 
-pub(crate) fn view(station: &Station, id: RequestId) -> Result<RequestView> {
-    station.with_scene(|scene| scene.view(scene.reader.request(id)?))
+pub(crate) fn view(call: &Call, id: RequestId) -> Result<RequestView> {
+    call.with_scene(|scene| scene.view(scene.reader.request(id)?))
 }
 
 pub(crate) fn list(call: &Call, filter: RequestFilter, page: Page) -> Result<RequestList> {
@@ -203,6 +213,7 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
     call.with_scene(|scene| {
         let request = scene.reader.request(id)?;
         let values = scene.reader.values(&request)?;
+        let cancel_reason = values.get(domain::value::REASON).cloned();
         let mut form = Vehicle::from_values(&values).form();
         let typed = |name: &String| {
             contract.extras().get(name).is_some_and(|extra| extra.per == backoffice::contract::Per::Vehicle)
@@ -214,6 +225,7 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
             overridden: request.opening.overridden.clone(),
             request: scene.view(request)?,
             form,
+            cancel_reason,
         })
     })
 }

@@ -23,6 +23,14 @@ pub struct Moment {
     pub message: Option<String>,
 }
 
+impl Moment {
+    pub fn describe(&self, texts: &crate::Texts) -> String {
+        let more = [self.by.clone(), self.reason.as_ref().map(|reason| texts.problem(reason)), self.note.clone()];
+        let head = format!("{}  {}", texts.time(self.at), texts.term("moment", &self.what));
+        more.into_iter().flatten().fold(head, |line, part| format!("{line} · {part}"))
+    }
+}
+
 pub(crate) fn of(reader: &Reader, tid: &Tid) -> Result<Vec<Moment>> {
     let text = |stored: &Attachment| {
         reader.attachment(stored).map(|bytes| backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None))

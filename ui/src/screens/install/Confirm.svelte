@@ -1,5 +1,6 @@
 <script lang="ts">
   import Dialog from '../../parts/Dialog.svelte';
+  import Note from '../../parts/Note.svelte';
   import Plate from '../../parts/Plate.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
@@ -11,16 +12,27 @@
     $props();
   const warnings = $derived(Object.entries(check.warnings));
   let accepted = $state<string[]>([]);
+  let replacing = $state('');
 
   async function bind(): Promise<void> {
-    job.bound((await call('BindTag', { tag: source, form: check.clean, accepted, undoable: true })).id);
+    job.bound(
+      (
+        await call('BindTag', {
+          tag: source,
+          form: check.clean,
+          accepted,
+          undoable: true,
+          replacing: replacing || null,
+        })
+      ).id,
+    );
   }
 </script>
 
 <Dialog
   title={t('confirm-title')}
   action={t('confirm-bind')}
-  ready={accepted.length === warnings.length}
+  ready={accepted.length === warnings.length && (!check.replaces || replacing.trim() !== '')}
   onsubmit={bind}
   {onclose}
 >
@@ -32,6 +44,10 @@
       <span class="muted">{[check.clean.marca_modelo, check.clean.chassi].filter(Boolean).join(' · ')}</span>
     </p>
   </div>
+  {#if check.replaces}
+    <Note tone="warn" text={t('replaces', { tid: check.replaces })} />
+    <label class="field">{t('replace-reason')}<input maxlength="60" bind:value={replacing} /></label>
+  {/if}
   {#each warnings as [name, problem] (name)}
     <label class="check">
       <input type="checkbox" value={name} bind:group={accepted} />

@@ -3,6 +3,7 @@
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import Plate from '../../parts/Plate.svelte';
+  import SaveReceipt from '../../parts/SaveReceipt.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { hint, secondsUntil, t } from '../../text.svelte';
@@ -29,7 +30,7 @@
   {const { state, placa, tid, form, next_try, waits_for, reason, tag } = $derived(request.value)}
   {const tone = $derived(REQUEST_TONES[state])}
   {const Icon = $derived(ICONS[tone])}
-  {const headline = $derived(state === 'held' || tone !== 'wait' ? `receipt-${state}` : 'receipt-waiting')}
+  {const headline = $derived(waits_for === 'undo' || tone !== 'wait' ? `receipt-${state}` : 'receipt-waiting')}
   <section class="card stack {tone}">
     <h1 class="row" aria-live="polite"><Icon size={30} color="var(--tone)" />{t(headline)}</h1>
     <p class="muted">
@@ -58,6 +59,7 @@
         <button onclick={() => task.run(() => call('TestRead', { tid }))}>{t('test-read')}</button>
       {/if}
     </div>
+    <div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>
     <div class="row next">
       <button class="large" onclick={nextOfSameOwner}>{t('next-same-owner')}</button>
       <button class="large primary" onclick={() => job.start()} {@attach (button) => button.focus()}>

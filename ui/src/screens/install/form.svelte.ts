@@ -10,7 +10,7 @@ export type Source = 'crlv' | 'fleet' | 'previous';
 
 /** A pause in typing this long saves the form. */
 const SAVE_AFTER_MS = 300;
-const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {} };
+const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: null };
 
 class Job {
   form = $state<Form>({});

@@ -29,7 +29,13 @@
       job.park();
       job.start({ ...request.form }, { tag: { source: { from: 'refusal', request: request.id }, tid: request.tid } });
       go('install');
-    } else if (action === 'send_now' || action === 'retry' || action === 'resubmit') {
+    } else if (
+      action === 'send_now' ||
+      action === 'retry' ||
+      action === 'resubmit' ||
+      action === 'approve' ||
+      action === 'acknowledge'
+    ) {
       void task.run(() => decide({ action }, request.since));
     } else {
       asking = { action, seen: request.since, text: '', glued: false, note: '' };
@@ -44,11 +50,14 @@
   }
 
   const label = (action: Action): string =>
-    t(action === 'withdraw' && request.state === 'held' ? 'undo' : `action-${action}`);
+    t(action === 'withdraw' && request.waits_for === 'undo' ? 'undo' : `action-${action}`);
 </script>
 
 {#each request.actions as action (action)}
-  <button class={{ danger: action === 'abandon' || action === 'scrap' }} onclick={() => begin(action)}>
+  <button
+    class={{ primary: action === 'approve', danger: action === 'abandon' || action === 'scrap' }}
+    onclick={() => begin(action)}
+  >
     {label(action)}
   </button>
 {/each}

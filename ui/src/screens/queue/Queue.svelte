@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { announce, getStatus } from '../../app.svelte';
+  import { announce, getStatus, isSupervisor } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
@@ -25,7 +25,7 @@
 
 <div class="row">
   <h1 class="grow">{t('screen-queue')}</h1>
-  {#if status().attention > 0}<button class="quiet" onclick={() => task.run(exportDoubts)}>
+  {#if status().attention > 0 && isSupervisor(status())}<button class="quiet" onclick={() => task.run(exportDoubts)}>
       {t('export-doubts')}
     </button>{/if}
   <Tabs

@@ -10,6 +10,7 @@
   import { explain, t } from '../../text.svelte';
   import { REQUEST_TONES } from '../../tones';
   import Actions from './Actions.svelte';
+  import Records from './Records.svelte';
   import Timeline from './Timeline.svelte';
 
   const { id }: { id: number } = $props();
@@ -39,7 +40,7 @@
       <dl>
         <dt>{t('tag')}</dt>
         <dd><TagId {tid} /> {tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
-        {#each [['identifier', tag.identifier], ['token', token]] as const as [name, value] (name)}
+        {#each [['reason', detail.value.cancel_reason], ['identifier', tag.identifier], ['token', token]] as const as [name, value] (name)}
           {#if value}<dt>{t(name)}</dt>
             <dd class="mono">{value}</dd>{/if}
         {/each}
@@ -52,6 +53,7 @@
           <dd>{t(`field-${name}`)}: {explain(warning)[0]}</dd>
         {/each}
       </dl>
+      <Records request={detail.value} />
       <h3>{t('history')}</h3>
       <Timeline {timeline} />
     {/if}

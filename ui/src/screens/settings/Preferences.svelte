@@ -24,7 +24,7 @@
         <option value="en" lang="en">English</option>
       </select>
     </label>
-    {#each ['undo_s', 'overdue_h', 'stock_days'] as const as name (name)}
+    {#each ['undo_s', 'overdue_h', 'stock_days', 'lock_min', 'backups_kept'] as const as name (name)}
       <label class="field">
         {t(`preference-${name}`)}<input type="number" required min="0" bind:value={preferences[name]} />
       </label>
@@ -33,6 +33,9 @@
       <label class="field">{label}<input placeholder={example} bind:value={preferences.extras[name]} /></label>
     {/each}
   </div>
+  {#each ['approve_initialisations', 'approve_bindings'] as const as name (name)}
+    <label class="check"><input type="checkbox" bind:checked={preferences[name]} />{t(`preference-${name}`)}</label>
+  {/each}
   {#if task.problem}<Note problem={task.problem} />{/if}
   <div class="row"><button class="primary">{t('save')}</button></div>
 </form>

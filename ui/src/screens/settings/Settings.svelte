@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Component } from 'svelte';
 
-  import { place, type Section } from '../../app.svelte';
+  import { getStatus, isSupervisor, place, type Section } from '../../app.svelte';
   import { Live } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import Tabs from '../../parts/Tabs.svelte';
@@ -11,10 +11,12 @@
   import Certificate from './Certificate.svelte';
   import Connection from './Connection.svelte';
   import Contract from './Contract.svelte';
+  import Data from './Data.svelte';
   import Doctor from './Doctor.svelte';
   import Environment from './Environment.svelte';
   import Preferences from './Preferences.svelte';
   import Programmer from './Programmer.svelte';
+  import Users from './Users.svelte';
 
   /** In the order in which a new station is set up. */
   const SECTIONS: Record<Section, Component<{ settings: SettingsView }>> = {
@@ -25,11 +27,16 @@
     connection: Connection,
     doctor: Doctor as Component<object>,
     preferences: Preferences,
+    users: Users as Component<object>,
+    data: Data,
   };
+  const FOR_SUPERVISORS: Section[] = ['contract', 'connection', 'preferences', 'data'];
+
+  const status = getStatus();
   const View = $derived(SECTIONS[place.section]);
   const settings = new Live(() => call('GetSettings', {}));
   const fixed = $derived(
-    settings.value?.environment === 'treinamento' && ['contract', 'connection'].includes(place.section),
+    settings.value?.environment === 'treinamento' && ['contract', 'connection', 'users'].includes(place.section),
   );
 </script>
 
@@ -48,6 +55,8 @@
   {#if settings.problem}<Note problem={settings.problem} />{/if}
   {#if fixed}
     <Note tone="plain" text="{t('not-in-training')} {hint('not-in-training')}" />
+  {:else if FOR_SUPERVISORS.includes(place.section) && !isSupervisor(status())}
+    <Note tone="plain" text={t('supervisor-only')} />
   {:else if settings.value}
     <View settings={settings.value} />
   {/if}

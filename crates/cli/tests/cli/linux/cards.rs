@@ -15,7 +15,7 @@ use signer::{FileKey, Module};
 use super::rig::{CARD_SLOT, OPENSC, PYTHON, TAG_SLOT, isolated, library, must, pcscd, peer};
 use crate::support::{Desk, IVCE, Running, company, until};
 
-pub const PIN: &str = "739154";
+pub const PIN: &str = "73x9Q154";
 
 /// Inserts a card, waits for OpenSC to see it, and chooses its certificate.
 pub fn use_card(desk: &Desk, card: &PivCard) -> Slot {
@@ -270,5 +270,29 @@ fn no_service_no_reader_no_card_no_driver_and_a_crashing_driver_are_told_apart()
         must(&desk, "cc", "-shared -fPIC -o crash.so crash.c");
         assert_eq!(why("./crash.so")["code"], "module-stopped");
         assert_eq!(why("./crash.c")["code"], "module-unusable");
+    });
+}
+
+#[test]
+fn no_pin_or_password_reaches_any_file() {
+    isolated(|mut desk| {
+        let (_pcscd, card, file_password) = (pcscd(&desk), PivCard::new(company(), PIN), "senha do a1 5521");
+        let _station = with_queue(&desk, &card, 2);
+        desk.write("a1.pfx", company().to_pfx(file_password).unwrap());
+        desk.env = vec![("IVCE_PIN", PIN.into()), ("IVCE_PFX_PASSWORD", file_password.into())];
+        for step in [
+            "queue run",
+            "doctor --unlock --report data/card.txt",
+            "certificate use --pfx a1.pfx",
+            "certificate use --pfx missing.pfx",
+            "doctor --unlock --report data/file.txt",
+            "backup now",
+        ] {
+            desk.run(step);
+        }
+        assert!(crate::desk::holds(&desk.path("data/logs"), "vinculaIVCe") && desk.path("data/file.txt").exists());
+        for secret in [PIN, file_password, crate::support::PASSWORD] {
+            assert!(!crate::desk::holds(&desk.path("data"), secret), "{secret}");
+        }
     });
 }

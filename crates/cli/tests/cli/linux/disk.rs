@@ -24,7 +24,8 @@ fn a_full_disk_is_named_and_the_sender_goes_on_once_there_is_room() {
         assert!(!outside(&desk, "dd", "if=/dev/zero of=data/filler bs=4k").0);
         server.set_online(true).unwrap();
         assert_eq!(desk.refusal("config --undo 5"), "disk-full");
-        assert_eq!((desk.open().len(), server.office().report().unwrap().changes), (1, 0));
+        assert_eq!(desk.ok("status")["open"], 1);
+        assert_eq!(server.office().report().unwrap().changes, 0);
 
         std::fs::remove_file(desk.path("data/filler")).unwrap();
         until("the answer", || desk.open()[0]["state"] == "refused");

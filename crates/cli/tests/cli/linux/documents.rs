@@ -85,3 +85,21 @@ fn the_template_is_understood_in_both_languages_and_as_ods_and_xls() {
         }
     }
 }
+
+#[test]
+fn a_receipt_says_whether_the_back_office_has_confirmed() {
+    let desk = Desk::new();
+    desk.write("truck.json", json!(training::truck(1)).to_string());
+    for step in ["training present", "tag prepare", "queue run", "tag prepare"] {
+        desk.ok(step);
+    }
+    let id = desk.ok("tag bind --vehicle truck.json --set proprietario_nome=JOSÉ~&~FILHOS~(LTDA)")["id"].clone();
+    for (paper, width, standing) in [("roll", "226.77", "Provisório"), ("a4", "595.28", "Vínculo confirmado")] {
+        desk.ok(&format!("receipt {id} r.pdf --paper {paper}"));
+        must(&desk, "qpdf", "--check r.pdf");
+        let text = must(&desk, "pdftotext", "r.pdf -");
+        assert!([standing, "JOSÉ & FILHOS (LTDA)", "sem valor"].iter().all(|words| text.contains(words)), "{text}");
+        assert!(must(&desk, "pdfinfo", "r.pdf").contains(width));
+        desk.ok("queue run");
+    }
+}

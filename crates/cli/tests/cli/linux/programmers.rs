@@ -13,13 +13,13 @@ use sandbox::{
 use station::{Duties, Folder, Policy, Station, bench::Standing, command::*, install::TagSource};
 
 use super::rig::{TAG_SLOT, isolated, must, pcscd};
-use crate::support::{Desk, company, until};
+use crate::support::{Desk, PASSWORD, SUPERVISOR, company, until};
 
 const THEIRS: &[u8; 12] = b"\x30\x75SOMEONE'S!";
 
 struct Shop<T> {
     station: Arc<Station>,
-    duties: Duties,
+    _duties: Duties,
     bench: SharedBench<T>,
     server: Server,
     serial: u64,
@@ -28,14 +28,13 @@ struct Shop<T> {
 impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
     fn open(desk: &Desk, bench: SharedBench<T>, programmer: &str, environment: Environment) -> Self {
         let server = desk.office();
-        desk.ok(&format!("environment {environment}"));
-        desk.ok(&format!("config --client-id 1001 --address {}", server.url()));
-        desk.ok("contract use --accept-reconstructed");
+        desk.in_environment(&environment.to_string(), &server.url());
         desk.ok(&format!("programmer use {programmer}"));
         desk.use_key(&company());
         let station = Arc::new(Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), environment).unwrap());
-        let duties = Duties::start(&station, Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
-        Self { station, duties, bench, server, serial: 0 }
+        station.call(SignIn { name: SUPERVISOR.into(), password: PASSWORD.into() }).unwrap();
+        let _duties = Duties::start(&station, Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
+        Self { station, _duties, bench, server, serial: 0 }
     }
 
     fn blank(&mut self) -> T {
@@ -55,7 +54,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
     fn granted(&self, tag: T) -> Tid {
         let tid = self.present(tag);
         self.station.call(InitialiseTag { tid: tid.clone(), overwrite: false }).unwrap();
-        self.duties.drain().unwrap();
+        self.station.settle_requests().unwrap();
         tid
     }
 
@@ -146,7 +145,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
             assert!(initialise(false).is_err() && self.on_bench() == theirs);
             assert_eq!(initialise(true), password.map_or(Ok(()), |_| Err(Code::TagForeign)));
         }
-        self.duties.drain().unwrap();
+        self.station.settle_requests().unwrap();
         assert_eq!(self.tend(), Ok(Some(Standing::Ready)));
 
         // Another system gets to a tag between its grant and its write.
@@ -164,6 +163,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
                 form: training::truck(1),
                 accepted: vec![],
                 undoable: false,
+                replacing: None,
             };
             shop.station.call(binding).map(drop).map_err(|problem| problem.code)
         };
@@ -186,7 +186,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
         );
         must(desk, "sqlite3", &format!("office.db {grant}"));
         self.server.set_online(true).unwrap();
-        self.duties.drain().unwrap();
+        self.station.settle_requests().unwrap();
         assert!(self.tend() == Err(Code::TagTooSmall) && self.on_bench() == blank);
         self.station.call(ScrapTag { tid, reason: "pequena".into() }).unwrap();
         assert_eq!(self.tend(), Ok(Some(Standing::Scrapped)));

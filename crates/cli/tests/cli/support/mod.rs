@@ -12,6 +12,9 @@ use serde_json::Value;
 
 pub const IVCE: &str = env!("CARGO_BIN_EXE_ivce");
 
+pub const SUPERVISOR: &str = "chefia";
+pub const PASSWORD: &str = "senha de teste 8841";
+
 /// A scratch folder, and `ivce` working in it.
 pub struct Desk {
     folder: tempfile::TempDir,
@@ -46,6 +49,7 @@ impl Desk {
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
+        command.envs([("IVCE_USER", SUPERVISOR), ("IVCE_PASSWORD", PASSWORD), ("IVCE_NEW_PASSWORD", PASSWORD)]);
         command.current_dir(self.folder.path()).envs(self.env.iter().cloned()).stdin(Stdio::null());
         command
     }
@@ -92,7 +96,12 @@ impl Desk {
 
     /// Sets Produção up for `address` under the shipped contract, with no key yet.
     pub fn in_production(&self, address: &str) {
-        self.ok("environment producao");
+        self.in_environment("producao", address);
+    }
+
+    pub fn in_environment(&self, environment: &str, address: &str) {
+        self.ok(&format!("environment {environment}"));
+        self.ok(&format!("user init {SUPERVISOR}"));
         self.ok(&format!("config --client-id 1001 --address {address}"));
         self.ok("contract use --accept-reconstructed");
     }

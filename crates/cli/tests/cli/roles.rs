@@ -1,0 +1,73 @@
+//! Every command, as JSON reaches the station from the window, called by nobody, a technician and a supervisor.
+
+use std::collections::BTreeSet;
+
+use domain::{Code, Environment};
+use serde_json::{Value, json};
+use station::{Folder, Station, command::*};
+
+use crate::support::{Desk, PASSWORD, SUPERVISOR};
+
+/// Who may call each command, written out apart from the code that enforces it.
+const ANYONE: &str =
+    "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess";
+const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
+    CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
+    ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag ExportReadyTags GetSettings \
+    ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt";
+const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
+    UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit SaveAccount ListReview GetFigures \
+    SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook";
+
+/// Arguments that fit any command, since each takes only the ones that it knows.
+fn arguments(desk: &Desk) -> Value {
+    let mut arguments = json!({
+        "mode": "off", "tid": "E2000001", "form": {}, "accepted": [], "tag": {"from": "keyboard", "id": "", "again": ""},
+        "paths": [], "folder": desk.path("out"), "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
+        "page": {"offset": 0, "limit": 1}, "filter": "open", "id": 1, "ids": [], "decision": {"action": "retry"},
+        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4",
+    });
+    let alike = [
+        ("reason name fleet text fingerprint password secret code current document", json!("")),
+        ("initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try", json!(false)),
+        ("typed allow_plain_http", json!(true)),
+        ("path module", json!(desk.path("missing/file"))),
+        ("from to", json!("2027-01-01")),
+    ];
+    for (names, value) in alike {
+        names.split(' ').for_each(|name| arguments[name] = value.clone());
+    }
+    arguments
+}
+
+#[test]
+fn each_command_admits_exactly_the_roles_that_it_should() {
+    let rows: Vec<_> = [ANYONE, TECHNICIAN, SUPERVISOR_ONLY]
+        .iter()
+        .zip(0..)
+        .flat_map(|(names, rank)| names.split_whitespace().map(move |name| (name, rank)))
+        .collect();
+    assert_eq!(
+        rows.iter().map(|(name, _)| *name).collect::<BTreeSet<_>>(),
+        NAMES.iter().copied().collect(),
+        "a command has no row here"
+    );
+
+    let desk = Desk::new();
+    desk.in_production("http://127.0.0.1:1/");
+    desk.ok("user add bancada");
+    for (rank, user) in [None, Some("bancada"), Some(SUPERVISOR)].into_iter().enumerate() {
+        let station = Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), Environment::Producao).unwrap();
+        user.into_iter()
+            .for_each(|name| station.call(SignIn { name: name.into(), password: PASSWORD.into() }).unwrap());
+        let (last, others): (Vec<_>, Vec<_>) = rows.iter().partition(|(name, _)| *name == "SignOut");
+        for (name, needed) in others.into_iter().chain(last) {
+            let command = serde_json::from_value(json!({"name": name, "with": arguments(&desk)}))
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            let refused = station
+                .dispatch(command)
+                .is_err_and(|problem| matches!(problem.code, Code::SignInRequired | Code::SupervisorOnly));
+            assert_eq!(refused, rank < needed, "{name} as {user:?}");
+        }
+    }
+}

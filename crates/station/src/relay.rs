@@ -1,0 +1,65 @@
+//! Passes events of the journal on to another system: in order, at least once, with the sender's pauses between tries.
+
+use std::time::Duration;
+
+use domain::{Entry, Result, Seq};
+use outbox::{Outage, Pacer, Policy};
+
+use crate::Station;
+
+const GLANCE: Duration = Duration::from_secs(1);
+const BATCH: u32 = 500;
+
+/// A system that hears of some events.
+pub(crate) trait Outlet {
+    /// Names the note that holds its place in the journal, its lock, and its fault.
+    const NAME: &'static str;
+
+    /// Returns only once the other system has taken every one of these events that concerns it.
+    fn deliver(&self, station: &Station, entries: &[Entry], taken: &mut dyn FnMut(Seq)) -> Result<(), Outage>;
+}
+
+#[derive(Default)]
+pub(crate) struct Relay {
+    failures: u32,
+    /// How far the journal has been looked through. Only a delivery is worth a commit.
+    scanned: Seq,
+}
+
+impl Relay {
+    /// One round of the duty. Gives how long to pause.
+    pub fn run<O: Outlet>(&mut self, station: &Station, outlet: &O) -> Duration {
+        let outcome = self.step(station, outlet);
+        station.report_fault(O::NAME, outcome.as_ref().err().map(|outage| outage.problem.clone()));
+        self.failures = if outcome.is_ok() { 0 } else { self.failures + 1 };
+        let mut pacer = Pacer { policy: Policy::default(), random: fastrand::Rng::new() };
+        match outcome {
+            Ok(more) => GLANCE * u32::from(!more),
+            Err(outage) => pacer.pause(self.failures - 1, pacer.policy.longest_retry_pause, outage.retry_after),
+        }
+    }
+
+    /// Says whether there may be more. An outlet with no place in the journal is off.
+    pub fn step<O: Outlet>(&mut self, station: &Station, outlet: &O) -> Result<bool, Outage> {
+        let Some(place) = station.store.read(|reader| reader.note::<Option<Seq>>(O::NAME))?.flatten() else {
+            return Ok(false);
+        };
+        let entries = station.store.read(|reader| reader.entries_after(place.max(self.scanned), BATCH))?;
+        let Some(last) = entries.last() else { return Ok(false) };
+        let lock = station.folder.lock_file(station.environment, O::NAME)?;
+        if lock.try_lock().is_err() {
+            return Ok(false);
+        }
+        let mut taken = None;
+        let outcome = outlet.deliver(station, &entries, &mut |seq| taken = Some(seq));
+        if let Some(seq) = taken {
+            // It may have been turned off meanwhile.
+            station.unattended().write(|writer| {
+                writer.set_note(O::NAME, &writer.note::<Option<Seq>>(O::NAME)?.flatten().map(|place| place.max(seq)))
+            })?;
+        }
+        outcome?;
+        self.scanned = last.seq;
+        Ok(true)
+    }
+}

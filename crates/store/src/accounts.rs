@@ -1,0 +1,34 @@
+//! Local accounts. Their password hashes stay out of the journal.
+
+use domain::{Result, Role};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Reader, Writer, sql::to_json};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Account {
+    pub name: String,
+    /// None for an account that is disabled.
+    pub role: Option<Role>,
+    /// In PHC string form.
+    pub hash: String,
+    /// Wrong passwords in a row, and when the last was tried.
+    pub failures: Option<(u32, Timestamp)>,
+}
+
+impl Reader<'_> {
+    pub fn accounts(&self) -> Result<Vec<Account>> {
+        self.docs("SELECT doc FROM accounts ORDER BY name", [])
+    }
+
+    pub fn account(&self, name: &str) -> Result<Option<Account>> {
+        self.doc("SELECT doc FROM accounts WHERE name = ?1", [name])
+    }
+}
+
+impl Writer<'_> {
+    pub fn put_account(&self, account: &Account) -> Result<()> {
+        self.run("REPLACE INTO accounts VALUES (?1, ?2)", (&account.name, to_json(account))).map(drop)
+    }
+}

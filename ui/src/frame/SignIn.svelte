@@ -1,0 +1,74 @@
+<script lang="ts">
+  import { Live, Task } from '../live.svelte';
+  import NewPassword from '../parts/NewPassword.svelte';
+  import Note from '../parts/Note.svelte';
+  import { call, switchEnvironment } from '../shell';
+  import { hint, t } from '../text.svelte';
+  import type { Status } from '../types';
+
+  /** `oncode` gets a recovery code, which must be shown before anything else. */
+  const { status, oncode }: { status: Status; oncode: (code: string) => void } = $props();
+  const people = new Live(() => call('ListAccounts', {}));
+  const task = new Task();
+  let recovering = $state(false);
+  let name = $state('');
+  let password = $state('');
+  let code = $state('');
+  const step = $derived(
+    status.access.state === 'no_accounts' ? 'first-supervisor' : recovering ? 'recover' : 'sign-in',
+  );
+
+  async function submit(): Promise<void> {
+    if (step === 'first-supervisor') return oncode(await call('CreateFirstSupervisor', { name, password }));
+    if (step === 'recover') return oncode(await call('RecoverAccess', { code, name, password }));
+    await call('SignIn', { name, password }).finally(() => (password = ''));
+  }
+
+  function pick(person: string): void {
+    name = person;
+    document.querySelector<HTMLElement>('[type="password"]')?.focus();
+  }
+</script>
+
+<p class="muted">IVC-e Console · <b>{t(`environment-${status.environment}`)}</b></p>
+<form class="stack" onsubmit={task.submit(submit)}>
+  <div>
+    <h1>{t(step)}</h1>
+    <p class="muted">{hint(step, { count: status.open })}</p>
+  </div>
+  {#if step === 'sign-in'}
+    <div class="row">
+      {#each people.value?.filter((person) => person.role) ?? [] as person (person.name)}
+        <button type="button" class="compact" onclick={() => pick(person.name)}>{person.name}</button>
+      {/each}
+    </div>
+  {/if}
+  <label class="field">
+    {t('user-name')}<input required autocomplete="off" bind:value={name} {@attach (box) => box.focus()} />
+  </label>
+  {#if step === 'recover'}
+    <label class="field">
+      {t('recovery-code')}<input class="mono" required autocomplete="off" bind:value={code} />
+    </label>
+  {/if}
+  {#if step === 'sign-in'}
+    <label class="field">
+      {t('password')}<input type="password" required autocomplete="off" bind:value={password} />
+    </label>
+  {:else}
+    <NewPassword bind:password />
+  {/if}
+  {#if task.problem}<Note problem={task.problem} />{/if}
+  <button class="primary large">{t(`${step}-action`)}</button>
+</form>
+<div class="row">
+  {#if step !== 'first-supervisor'}
+    <button class="compact quiet" onclick={() => (recovering = !recovering)}>
+      {t(recovering ? 'back' : 'forgot-password')}
+    </button>
+  {/if}
+  <span class="grow"></span>
+  <button class="compact quiet" onclick={() => switchEnvironment('treinamento')}>
+    {t('switch-to', { name: t('environment-treinamento') })}
+  </button>
+</div>

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import { pickFile, restore } from '../shell';
+  import { hint, t } from '../text.svelte';
+  import Dialog from './Dialog.svelte';
+
+  /** With no `backup`, the person picks the file. */
+  const { backup }: { backup?: string } = $props();
+  let asking = $state<{ path: string; name: string; password: string }>();
+
+  async function begin(): Promise<void> {
+    const path = backup ?? (await pickFile('db'));
+    if (path) asking = { path, name: '', password: '' };
+  }
+
+  async function run({ path, name, password }: NonNullable<typeof asking>): Promise<void> {
+    const restored = await restore(path, name, password);
+    // Restoring signs everyone out, so the outcome is kept for the screen that comes next.
+    sessionStorage.setItem('notice', t('restored-counts', { salvaged: restored.salvaged, doubts: restored.in_doubt }));
+    location.reload();
+  }
+</script>
+
+<button class={{ compact: backup }} onclick={begin}>{t(backup ? 'restore' : 'restore-file')}</button>
+
+{#if asking}
+  {const answers = $derived(asking)}
+  <Dialog title={t('restore')} action={t('restore')} onsubmit={() => run(answers)} onclose={() => (asking = undefined)}>
+    <p class="mono small muted">{asking.path}</p>
+    <p>{hint('restore')}</p>
+    <label class="field">{t('role-supervisor')}<input autocomplete="off" bind:value={asking.name} /></label>
+    <label class="field">
+      {t('password')}<input type="password" autocomplete="off" bind:value={asking.password} />
+    </label>
+  </Dialog>
+{/if}

@@ -1,0 +1,154 @@
+<script lang="ts">
+  import { announce, place } from '../../app.svelte';
+  import { Live, Task } from '../../live.svelte';
+  import Badge from '../../parts/Badge.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Empty from '../../parts/Empty.svelte';
+  import Note from '../../parts/Note.svelte';
+  import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Tabs from '../../parts/Tabs.svelte';
+  import TagId from '../../parts/TagId.svelte';
+  import { call } from '../../shell';
+  import { explain, hint, moment, number, relative, t } from '../../text.svelte';
+  import type { Concern, ReviewItem } from '../../types';
+
+  /** The decisions that can be made for many at once, and whether each needs a reason. */
+  const BULK = { approve: false, acknowledge: false, retry: false, confirm_done: true, resend: true, abandon: true };
+  type Bulk = keyof typeof BULK;
+
+  let filter = $state<Concern | 'all'>('all');
+  let offset = $state(0);
+  let ticked = $state<number[]>([]);
+  let asking = $state<{ action: Bulk; note: string }>();
+  const task = new Task();
+  const review = new Live(() =>
+    call('ListReview', { concern: filter === 'all' ? null : filter, page: { offset, limit: PAGE_SIZE } }),
+  );
+  const items = $derived(review.value?.items ?? []);
+  const counts = $derived(review.value?.counts ?? {});
+  const count = (name: Concern | 'all'): number =>
+    name === 'all' ? Object.values(counts).reduce((sum, n) => sum + n, 0) : (counts[name] ?? 0);
+  const fitting = (action: Bulk): ReviewItem[] =>
+    items.filter((item) => ticked.includes(item.id) && item.actions.includes(action));
+
+  // A filter that has been worked through gives way to the whole list.
+  $effect(() => {
+    if (review.value && count(filter) === 0) filter = 'all';
+  });
+
+  async function decide(action: Bulk, note: string | null = null): Promise<void> {
+    const ids = fitting(action).map((item) => item.id);
+    announce(t('requests-decided', { count: await call('DecideMany', { ids, decision: { action }, note }) }));
+    ticked = [];
+  }
+
+  function begin(action: Bulk): void {
+    if (BULK[action]) asking = { action, note: '' };
+    else void task.run(() => decide(action));
+  }
+</script>
+
+{#if review.value?.pending_total}
+  <section class="card row pending" aria-labelledby="pending">
+    <h2 id="pending" class="small">{t('pending-initialisations', { count: review.value.pending_total })}</h2>
+    {#each review.value.pending as { id, tid, opened_at } (id)}
+      <button class="compact quiet" onclick={() => (place.request = id)}>
+        <span class="mono">…{tid.slice(-6)}</span><span class="muted">{relative(opened_at)}</span>
+      </button>
+    {/each}
+  </section>
+{/if}
+{#if task.problem ?? review.problem}<Note problem={task.problem ?? review.problem} />{/if}
+{#if count('all') > 0}
+  <div class="row">
+    <Tabs
+      names={['all', ...(Object.keys(counts) as Concern[])] as const}
+      value={filter}
+      label={(name) => `${t(name === 'all' ? 'filter-all' : `concern-${name}`)} · ${number(count(name))}`}
+      onchange={(name) => ([filter, offset, ticked] = [name, 0, []])}
+    />
+    <span class="grow"></span>
+    {#each (Object.keys(BULK) as Bulk[]).filter((action) => fitting(action).length > 0) as action (action)}
+      <button class={{ primary: !BULK[action] }} onclick={() => begin(action)}>
+        {t(`action-${action}`)} ({fitting(action).length})
+      </button>
+    {/each}
+  </div>
+  <div class="card">
+    <table>
+      <thead>
+        <tr>
+          <th>
+            <input
+              type="checkbox"
+              aria-label={t('tick-all')}
+              bind:checked={
+                () => items.length > 0 && items.every(({ id }) => ticked.includes(id)),
+                (all) => (ticked = all ? items.map(({ id }) => id) : [])
+              }
+            />
+          </th>
+          <th>{t('request')}</th>
+          <th>{t('why-here')}</th>
+          <th>{t('opened')}</th>
+          <th><span class="unseen">{t('actions')}</span></th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each items as item (`${item.id} ${item.concern}`)}
+          <tr>
+            <td class="tight">
+              <input type="checkbox" aria-label={item.placa ?? item.tid} value={item.id} bind:group={ticked} />
+            </td>
+            <td class="tight">
+              {t(`operation-${item.operation}`)} <b class="mono">{item.placa}</b><br />
+              <span class="small"><TagId tid={item.tid} /></span>
+            </td>
+            <td>
+              <Badge
+                tone={item.concern === 'refused' ? 'bad' : item.concern === 'approval' ? 'wait' : 'warn'}
+                text={t(`concern-${item.concern}`)}
+              />
+              {#if item.reason}<p class="muted small">{explain(item.reason)[0]}</p>{/if}
+              {#if item.contact?.phone}<p class="small">{t('call-back', { phone: item.contact.phone })}</p>{/if}
+            </td>
+            <td class="tight muted" title={moment(item.opened_at)}>
+              {relative(item.opened_at)}<br /><span class="small">{item.opened_by}</span>
+            </td>
+            <td class="tight">
+              <button class="compact" onclick={() => (place.request = item.id)}>{t('open')}</button>
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+  <Pager bind:offset total={count(filter)} />
+{:else if review.value}
+  <Empty message="queue-empty-attention" />
+{/if}
+
+{#if asking}
+  {const { action, note } = $derived(asking)}
+  <Dialog
+    title="{t(`action-${action}`)} ({fitting(action).length})"
+    action={t(`action-${action}`)}
+    onsubmit={() => decide(action, note)}
+    onclose={() => (asking = undefined)}
+  >
+    <p>{hint(`action-${action}`)}</p>
+    <label class="field">{t('reason')}<input bind:value={asking.note} /></label>
+  </Dialog>
+{/if}
+
+<style>
+  .pending {
+    padding: 0.4rem 1rem;
+  }
+
+  input {
+    display: block;
+    width: 1.5rem;
+    height: 1.5rem;
+  }
+</style>

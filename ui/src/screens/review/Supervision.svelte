@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { announce, getStatus } from '../../app.svelte';
+  import { Task } from '../../live.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Note from '../../parts/Note.svelte';
+  import Tabs from '../../parts/Tabs.svelte';
+  import { call, control, pickSavePath } from '../../shell';
+  import { t } from '../../text.svelte';
+  import Charts from './Charts.svelte';
+  import ReviewList from './ReviewList.svelte';
+
+  const status = getStatus();
+  const task = new Task();
+  let part = $state<'list' | 'charts'>('list');
+  let period = $state<{ from: string; to: string }>();
+
+  function beginReport(): void {
+    // Sweden writes dates as date fields want them.
+    const today = new Intl.DateTimeFormat('sv').format();
+    period = { from: `${today.slice(0, 8)}01`, to: today };
+  }
+
+  async function saveReport({ from, to }: NonNullable<typeof period>): Promise<void> {
+    const path = await pickSavePath(`ivce-${from}-${to}`, 'xlsx', 'csv');
+    if (path) await call('SaveReport', { from, to, path }).then(() => announce(t('saved')));
+  }
+</script>
+
+<div class="row">
+  <h1 class="grow">{t('screen-review')}</h1>
+  {#if status().environment === 'treinamento'}
+    <button class="quiet" disabled={task.busy} onclick={() => task.run(() => control({ control: 'sample_week' }))}>
+      {t(task.busy ? 'working' : 'sample-week')}
+    </button>
+  {/if}
+  <button class="quiet" onclick={beginReport}>{t('report')}</button>
+  <Tabs
+    names={['list', 'charts'] as const}
+    value={part}
+    label={(name) => t(`review-${name}`)}
+    onchange={(name) => (part = name)}
+  />
+</div>
+{#if task.problem}<Note problem={task.problem} />{/if}
+{#if part === 'list'}<ReviewList />{:else}<Charts />{/if}
+
+{#if period}
+  {const chosen = $derived(period)}
+  <Dialog
+    title={t('report')}
+    action={t('choose-file')}
+    onsubmit={() => saveReport(chosen)}
+    onclose={() => (period = undefined)}
+  >
+    <label class="field">{t('from-day')}<input type="date" required bind:value={period.from} /></label>
+    <label class="field">{t('to-day')}<input type="date" required bind:value={period.to} /></label>
+  </Dialog>
+{/if}
