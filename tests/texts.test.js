@@ -47,6 +47,7 @@ test('every variant that is shown has its words', () => {
     DoctorStep: 'step',
     Operation: 'operation',
     Concern: 'concern',
+    LotState: 'lot',
   };
   const known = outline('pt-BR');
   for (const [type, family] of Object.entries(families)) {

@@ -60,3 +60,10 @@ paper-replaces = Replaces tag
 paper-fitted = Fitted on
 paper-confirmed-at = Confirmed on
 paper-footer = As of { $time }. This receipt is not a fiscal document.
+ask-broker = Broker's URL:
+out-reads-stored =
+    { $count ->
+        [0] No reads.
+        [one] 1 read stored.
+       *[other] { $count } reads stored.
+    }

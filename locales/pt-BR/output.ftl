@@ -60,3 +60,10 @@ paper-replaces = Substitui a tag
 paper-fitted = Instalada em
 paper-confirmed-at = Confirmada em
 paper-footer = Situação em { $time }. Este comprovante não é documento fiscal.
+ask-broker = Endereço do broker:
+out-reads-stored =
+    { $count ->
+        [0] Nenhuma leitura.
+        [one] 1 leitura guardada.
+       *[other] { $count } leituras guardadas.
+    }

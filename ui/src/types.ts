@@ -2,7 +2,7 @@
 export type Access = { "state": "open" } | { "state": "no_accounts" } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
 export type Action = "approve" | "acknowledge" | "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, DecideLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -38,13 +38,14 @@ fingerprint: string, };
 export type ChangePassword = { current: string, password: string, };
 export type Check = { step: DoctorStep, } & ({ "result": "fine" } | { "result": "skipped" } | { "result": "broken", problem: Problem, });
 export type CheckForm = { form: { [key in string]: string }, tid: Tid | null, };
+export type CheckLotTags = { sale: string, tids: Array<Tid>, };
 export type CheckTypedTag = { tag: TypedTag, };
 export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "backoffice-refused" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "account-unknown" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "ep-missing" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook };
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "DecideLot", "with": DecideLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type Connection = { address: string | null, 
@@ -67,7 +68,7 @@ export type Connector = { name: string, is_pcsc: boolean, product: string | null
 usb: string | null, };
 export type Contact = { name: string | null, phone: string | null, };
 export type ContractView = { name: string, reconstructed: boolean, shipped: boolean, station_fields: Array<FieldSpec>, };
-export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" } | { "control": "sample_week" };
+export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" } | { "control": "sample_week" } | { "control": "sample_lot" };
 export type Cover = { ready: number, 
 /**
  * None where nothing was fitted lately.
@@ -84,6 +85,7 @@ installations: Array<[string | null, number]>,
  */
 ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
+export type DecideLot = { sale: string, refusal: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
 export type Decision = { "action": "approve" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
 export type Diagnose = { report: string | null, };
@@ -93,6 +95,7 @@ export type Documento = string;
 export type Draft = { id: string, form: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };
+export type Errand = { "errand": "request_tids", quantity: number, } | { "errand": "decide_tids", order: string, approved: boolean, } | { "errand": "cancel_tids", order: string, } | { "errand": "register_eps", list: string, generate_into: string | null, } | { "errand": "register_sale", buyer: string, list: string, } | { "errand": "cancel_sale", sale: string, reason: string, } | { "errand": "passage", read: Read, } | { "errand": "decode", block: string, };
 export type ExportDoubts = { path: string, };
 export type ExportEnvelopes = { folder: string, };
 export type ExportEvidence = { tid: Tid, folder: string, };
@@ -170,10 +173,12 @@ kind: string | null, issuer: string, not_before: string, not_after: string,
  * SHA-256, in hex.
  */
 fingerprint: string, };
+export type GetAnswer = { id: number, };
 export type GetBench = Record<symbol, never>;
 export type GetFigures = Record<symbol, never>;
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
+export type GetLot = { sale: string, limit: number, };
 export type GetRequest = { id: number, };
 export type GetSettings = Record<symbol, never>;
 export type GetStatus = Record<symbol, never>;
@@ -186,8 +191,8 @@ export type Imported = { added: number,
  * Already known, and brought up to date.
  */
 updated: number, };
-export type InitialiseTag = { tid: Tid, overwrite: boolean, };
-export type InitialiseTyped = { tag: TypedTag, };
+export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
+export type InitialiseTyped = { tag: TypedTag, outside_lots: boolean, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
 export type Language = "pt-BR" | "en";
 export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
@@ -197,11 +202,48 @@ export type ListCertificates = { module: string | null, };
 export type ListConnectors = Record<symbol, never>;
 export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
+export type ListLots = { page: Page, };
 export type ListRequests = { filter: RequestFilter, page: Page, };
 export type ListReview = { concern: Concern | null, page: Page, };
 export type ListTags = { state: TagState, page: Page, };
 export type ListVehicles = { fleet: string, fitted: boolean, page: Page, };
 export type LockKey = Record<symbol, never>;
+export type LotDetail = { missing_tids: Array<string>, extra_tids: Array<string>, 
+/**
+ * Its latest request, while that is open.
+ */
+request: RequestView | null, can_decide: boolean, sale: string, state: LotState, listed: number, 
+/**
+ * Listed, and not yet read.
+ */
+missing: number, 
+/**
+ * Read, and not listed.
+ */
+extra: number, 
+/**
+ * Its listed tags that are no longer blank.
+ */
+by_state: { [key in TagState]?: number }, };
+export type LotList = { total: number, lots: Array<LotView>, };
+export type LotState = "asked" | "received" | "confirmed" | "cancelled";
+export type LotView = { 
+/**
+ * Its latest request, while that is open.
+ */
+request: RequestView | null, can_decide: boolean, sale: string, state: LotState, listed: number, 
+/**
+ * Listed, and not yet read.
+ */
+missing: number, 
+/**
+ * Read, and not listed.
+ */
+extra: number, 
+/**
+ * Its listed tags that are no longer blank.
+ */
+by_state: { [key in TagState]?: number }, };
 export type Matches = { vehicles: Array<VehicleView>, tags: Array<TagView>, };
 export type Moment = { at: string, by: string | null, request: number | null, 
 /**
@@ -212,7 +254,7 @@ what: string, reason: Problem | null, note: string | null,
  * The envelope that was signed, or the reply that came.
  */
 message: string | null, };
-export type Operation = "initialise" | "bind" | "cancel";
+export type Operation = "initialise" | "bind" | "cancel" | "request_tids" | "confirm_tids" | "cancel_tids" | "register_eps" | "register_sale" | "fetch_sale" | "confirm_purchase" | "cancel_sale" | "passage" | "decode";
 export type Origin = "here" | "imported" | "unverified";
 export type Page = { offset: number, limit: number, };
 export type Paper = "a4" | "roll";
@@ -274,6 +316,12 @@ export type ProgrammerStatus = {
  */
 choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
+export type PublishReads = { url: string, queue: string, };
+export type Read = { identifier: string, site: string, 
+/**
+ * Now, unless given.
+ */
+at: string | null, };
 export type ReadCrlv = { path: string, };
 export type ReadTag = Record<symbol, never>;
 export type Reading = { tid: Tid, family: Family, 
@@ -281,20 +329,25 @@ export type Reading = { tid: Tid, family: Family,
  * The EPC or user data, in hex.
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
+export type ReceiveLot = { sale: string, };
 export type RecoverAccess = { code: string, name: string, password: string, };
-export type RequestDetail = { tag: TagView, 
+export type RequestDetail = { tag: TagView | null, 
 /**
  * What was typed, ready to be corrected.
  */
 form: { [key in string]: string }, overridden: { [key in string]: Problem }, 
 /**
- * Why the tag is to be cancelled.
+ * Why the tag or the sale is to be cancelled.
  */
 cancel_reason: string | null, 
 /**
  * Everything that happened to the tag, oldest first.
  */
-timeline: Array<Moment>, id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+timeline: Array<Moment>, id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+/**
+ * The TID, the lot's number, or whatever else it is about.
+ */
+subject: string, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
 /**
  * None once nothing more is to happen.
  */
@@ -306,7 +359,11 @@ contact: Contact | null, actions: Array<Action>, };
 export type RequestFilter = "open" | "attention" | "all";
 export type RequestList = { total: number, requests: Array<RequestView>, };
 export type RequestState = "held" | "queued" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
-export type RequestView = { id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+export type RequestView = { id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+/**
+ * The TID, the lot's number, or whatever else it is about.
+ */
+subject: string, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
 /**
  * None once nothing more is to happen.
  */
@@ -334,7 +391,11 @@ export type Review = { counts: { [key in Concern]?: number }, items: Array<Revie
  * The oldest initialisations that wait for the back office, and how many do.
  */
 pending: Array<RequestView>, pending_total: number, };
-export type ReviewItem = { concern: Concern, id: number, operation: Operation, state: RequestState, tid: Tid, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
+export type ReviewItem = { concern: Concern, id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+/**
+ * The TID, the lot's number, or whatever else it is about.
+ */
+subject: string, placa: Placa | null, opened_at: string, opened_by: string | null, since: string, next_try: string | null, 
 /**
  * None once nothing more is to happen.
  */
@@ -369,6 +430,7 @@ export type Scene = { online: boolean, tag: Tid | null,
 truck: { [key in string]: string }, crlv: string, };
 export type ScrapTag = { tid: Tid, reason: string, };
 export type Search = { text: string, };
+export type SendErrand = { errand: Errand, };
 export type SetConnection = { client_id: string | null, connection: Connection, proxy_password: string | null, };
 export type SetPreferences = { preferences: Preferences, };
 export type SetWebhook = { address: string | null, allow_plain_http: boolean, };
@@ -403,6 +465,7 @@ progress: number | null,
 warnings: Array<Problem>, };
 export type StaySignedIn = Record<symbol, never>;
 export type Stock = { cover: Cover, by_state: { [key in TagState]?: number }, };
+export type StoreReads = { reads: Array<Read>, };
 export type Survey = { certificates: Array<FoundCertificate>, 
 /**
  * Each module that failed, or why there is nothing to list.
@@ -412,7 +475,11 @@ export type TagOnBench = { standing: Standing, can_initialise: boolean,
 /**
  * Initialising it would destroy what it holds.
  */
-must_overwrite: boolean, can_bind: boolean, known: TagView | null, request: RequestView | null, tid: Tid, family: Family, 
+must_overwrite: boolean, 
+/**
+ * No confirmed lot lists it.
+ */
+outside_lots: boolean, can_bind: boolean, known: TagView | null, request: RequestView | null, tid: Tid, family: Family, 
 /**
  * The EPC or user data, in hex.
  */

@@ -2,6 +2,7 @@
 //!
 //! No field name or result code is written here; a [`Contract`] supplies them all. Nothing here stores or retries.
 
+mod broker;
 pub mod contract;
 mod http;
 mod reader;
@@ -9,6 +10,7 @@ mod signature;
 mod writer;
 mod xml;
 
+pub use broker::Broker;
 pub use contract::Contract;
 pub use http::{ClientKey, Connection, Proxy, Response, Transport};
 pub use reader::decode;

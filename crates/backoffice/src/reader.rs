@@ -77,7 +77,7 @@ impl Contract {
         }
         let mut values = Values::new();
         for field in spec.reply.iter().map(toml::Spanned::get_ref) {
-            values.extend(field.value.clone().zip(self.value(&document, content, field)?));
+            values.extend(field.value.clone().zip(self.value(&document, content, 0, field)?));
         }
         let verdict = self.verdict(spec, sent, &mut values)?;
         if matches!(verdict, Verdict::Done | Verdict::Pending) && !(200..300).contains(&response.status) {
@@ -86,12 +86,20 @@ impl Contract {
         Ok((verdict, values))
     }
 
-    fn value(&self, document: &Document, content: NodeId, field: &FieldSpec) -> Result<Option<String>> {
+    /// `start` is the element that the first `depth` steps of the field's path lead to.
+    fn value(&self, document: &Document, start: NodeId, depth: usize, field: &FieldSpec) -> Result<Option<String>> {
         let malformed =
             |what: &str| Code::ReplyMalformed.because(format!("{} {what}", field.value.as_deref().unwrap_or_default()));
-        let mut node = content;
-        for name in &field.path.elements {
+        let mut node = start;
+        for (depth, name) in field.path.elements.iter().enumerate().skip(depth) {
             let (namespace, local) = self.resolve(name);
+            if field.path.repeated == Some(depth) {
+                let items = xml::children(document, node, namespace, local).map(|item| {
+                    let text = self.value(document, item, depth + 1, field)?.filter(|text| !text.contains('\n'));
+                    text.ok_or_else(|| malformed("has an item that is empty or of several lines"))
+                });
+                return Ok(Some(items.collect::<Result<Vec<_>>>()?.join("\n")).filter(|list| !list.is_empty()));
+            }
             match xml::children(document, node, namespace, local).take(2).collect::<Vec<_>>()[..] {
                 [] => return Ok(None),
                 [only] => node = only,
@@ -128,7 +136,8 @@ impl Contract {
 
         let agrees = |name: &str| Some(same(name, sent.get(name)?, values.get(name)?));
         let names_subject = |name: &&String| {
-            [value::REQUEST_ID, value::IDENTIFIER, "placa", "renavam", "chassi"].contains(&name.as_str())
+            [value::REQUEST_ID, value::IDENTIFIER, value::SALE, value::ORDER, "placa", "renavam", "chassi"]
+                .contains(&name.as_str())
                 || (*name == value::TOKEN && spec.request.iter().any(|f| f.get_ref().value.as_ref() == Some(name)))
         };
         // A refusal may well name the other vehicle that has the tag. A success may not.

@@ -45,21 +45,29 @@ impl<'c> Element<'c> {
     }
 
     /// Fields that follow one another share the elements that their paths have in common.
-    fn put(&mut self, path: &'c [Name], field: Field<'c>, text: String) {
-        let attribute = &field.get_ref().path.attribute;
-        let Some((first, rest)) = path.split_first() else {
-            match attribute {
+    ///
+    /// The `nth` items of two lists share the `nth` repeated element.
+    fn put(&mut self, depth: usize, field: Field<'c>, nth: usize, text: String) {
+        let path = &field.get_ref().path;
+        let Some(name) = path.elements.get(depth) else {
+            match &path.attribute {
                 Some(name) => drop(write!(self.attributes, r#" {}="{}""#, name.as_str(), escape(text))),
                 None => (self.text, self.field) = (Some(text), Some(field)),
             }
             return;
         };
-        let is_text = rest.is_empty() && attribute.is_none();
-        match self.children.last_mut().filter(|last| last.name == first && !(is_text && last.text.is_some())) {
-            Some(last) => last.put(rest, field, text),
+        let is_text = depth + 1 == path.elements.len() && path.attribute.is_none();
+        let shared = if path.repeated == Some(depth) {
+            let first = self.children.iter().position(|child| child.name == name);
+            first.and_then(|first| self.children.get_mut(first + nth))
+        } else {
+            self.children.last_mut()
+        };
+        match shared.filter(|shared| shared.name == name && !(is_text && shared.text.is_some())) {
+            Some(shared) => shared.put(depth + 1, field, nth, text),
             None => {
-                let mut child = Element::new(first, Some(field));
-                child.put(rest, field, text);
+                let mut child = Element::new(name, Some(field));
+                child.put(depth + 1, field, nth, text);
                 self.children.push(child);
             }
         }
@@ -67,12 +75,13 @@ impl<'c> Element<'c> {
 
     /// With `lines`, each element starts a line and its field is noted, so that a validator's line names a field.
     fn write(&self, out: &mut String, mut lines: Option<&mut Vec<Option<Field<'c>>>>) {
+        let start =
+            format!("<{}{}>{}", self.name.as_str(), self.attributes, escape(self.text.as_deref().unwrap_or("")));
         if let Some(lines) = lines.as_deref_mut() {
             out.push('\n');
-            lines.resize(out.lines().count(), None);
-            lines.push(self.field);
+            lines.extend(start.split('\n').map(|_| self.field));
         }
-        out.extend(["<", self.name.as_str(), &self.attributes, ">", &escape(self.text.as_deref().unwrap_or_default())]);
+        out.push_str(&start);
         self.children.iter().for_each(|child| child.write(out, lines.as_deref_mut()));
         out.extend(["</", self.name.as_str(), ">"]);
     }
@@ -91,8 +100,8 @@ impl Contract {
             let _ = write!(root.attributes, r#" xmlns:{prefix}="{}""#, escape(namespace));
         }
         for field in &spec.request {
-            let text = self.text(field.get_ref(), values).map_err(|problem| Flaw { problem, field: Some(field) })?;
-            text.into_iter().for_each(|text| root.put(&field.get_ref().path.elements, field, text));
+            let texts = self.texts(field.get_ref(), values).map_err(|problem| Flaw { problem, field: Some(field) })?;
+            texts.into_iter().enumerate().for_each(|(nth, text)| root.put(0, field, nth, text));
         }
         let mut compact = String::with_capacity(1024);
         root.write(&mut compact, None);
@@ -100,7 +109,7 @@ impl Contract {
             return Ok(compact);
         }
 
-        let (mut spread, mut lines) = (String::new(), Vec::new());
+        let (mut spread, mut lines) = (String::new(), vec![None]);
         root.write(&mut spread, Some(&mut lines));
         let errors = self.schema_errors(spec, &spread);
         // A misnamed element is reported twice: as missing from its parent, and as itself. The second names the field.
@@ -116,10 +125,16 @@ impl Contract {
         })
     }
 
-    fn text(&self, field: &FieldSpec, values: &Values) -> Result<Option<String>> {
-        let Some(value) = field.constant.as_ref().or_else(|| values.get(field.value.as_ref()?)) else {
-            return if field.optional { Ok(None) } else { Err(Code::Required.into()) };
-        };
+    fn texts(&self, field: &FieldSpec, values: &Values) -> Result<Vec<String>> {
+        match field.constant.as_ref().or_else(|| values.get(field.value.as_ref()?)) {
+            Some(list) if field.path.repeated.is_some() => list.lines().map(|item| self.text(field, item)).collect(),
+            Some(value) => Ok(vec![self.text(field, value)?]),
+            None if field.optional => Ok(Vec::new()),
+            None => Err(Code::Required.into()),
+        }
+    }
+
+    fn text(&self, field: &FieldSpec, value: &str) -> Result<String> {
         let value = match self.map(field) {
             Some(map) => {
                 let found = map.iter().find(|(text, _)| fold(text) == fold(value));
@@ -130,9 +145,8 @@ impl Contract {
         match &field.format {
             Some(format) => format
                 .write(value)
-                .map(Some)
                 .ok_or_else(|| Code::SchemaViolation.because(format!("`{value}` does not fit the field's format"))),
-            None => Ok(Some(value.clone())),
+            None => Ok(value.to_owned()),
         }
     }
 

@@ -57,11 +57,14 @@ pub enum Command {
     /// Make, list and restore backups
     #[command(subcommand)]
     Backup(Backup),
-    /// Send bindings, refusals and cancellations to this address, and print the signing secret. With none, stop
+    /// Send bindings, refusals and cancellations to this address, and print the signing secret. With none, show it
     Webhook {
         url: Option<String>,
         #[arg(long)]
         allow_plain_http: bool,
+        /// Stop sending them
+        #[arg(long, conflicts_with = "url")]
+        off: bool,
     },
 }
 
@@ -75,9 +78,9 @@ pub enum User {
     /// Add an account, or set its role and password
     Add {
         name: String,
-        /// technician or supervisor
-        #[arg(long, default_value = "technician")]
-        role: Role,
+        /// technician or supervisor [default: the account's present role, or technician]
+        #[arg(long)]
+        role: Option<Role>,
     },
     Disable {
         name: String,
@@ -116,6 +119,9 @@ fn user(context: &Context, command: User) -> Result<Output> {
         User::Init { name } => context.call(CreateFirstSupervisor { name, password: new_password()? }).map(recovery),
         User::Add { name, role } => {
             context.sign_in()?;
+            let known =
+                context.call(ListAccounts {})?.into_iter().find(|known| known.name.eq_ignore_ascii_case(name.trim()));
+            let role = role.or(known.and_then(|known| known.role)).unwrap_or(Role::Technician);
             context.perform(SaveAccount { name, role: Some(role), password: Some(new_password()?) })
         }
         User::Disable { name } => context.perform(SaveAccount { name, role: None, password: None }),
@@ -171,7 +177,10 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
                 texts.with("restored-counts", &[("salvaged", &restored.salvaged), ("doubts", &restored.in_doubt)]),
             ))
         }
-        Command::Webhook { url, allow_plain_http } => context
+        Command::Webhook { url: None, off: false, .. } => {
+            Ok(Output::record(json!({ "url": context.call(GetSettings {})?.webhook })))
+        }
+        Command::Webhook { url, allow_plain_http, .. } => context
             .call(SetWebhook { address: url, allow_plain_http })
             .map(|secret| Output::record(json!({ "secret": secret }))),
     }

@@ -3,7 +3,9 @@
 mod certificate;
 mod context;
 mod desk;
+mod errands;
 mod fleet;
+mod lot;
 mod queue;
 mod setup;
 mod simulate;
@@ -65,6 +67,9 @@ enum Command {
     /// Read, prepare and bind tags
     #[command(subcommand)]
     Tag(tag::Command),
+    /// Receive, check and confirm lots of tags
+    #[command(subcommand)]
+    Lot(lot::Command),
     /// List, send and settle requests
     #[command(subcommand)]
     Queue(queue::Command),
@@ -75,6 +80,15 @@ enum Command {
     Setup(setup::Command),
     #[command(flatten)]
     Desk(desk::Command),
+    /// For a tag factory: order TIDs, register EPs and sell
+    #[command(subcommand)]
+    Factory(errands::Factory),
+    /// For the certifying committee: decide on orders of TIDs
+    #[command(subcommand)]
+    Committee(errands::Committee),
+    /// For a roadside reader: decode tags and register passages
+    #[command(subcommand)]
+    Passage(errands::Passage),
     /// Check the journal
     #[command(subcommand)]
     Audit(Audit),
@@ -127,6 +141,10 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Fleet(command) => fleet::run(context, command),
         Command::Search { text } => fleet::search(context, text),
         Command::Tag(command) => tag::run(context, command),
+        Command::Lot(command) => lot::run(context, command),
+        Command::Factory(command) => errands::factory(context, command),
+        Command::Committee(command) => errands::committee(context, command),
+        Command::Passage(command) => errands::passage(context, command),
         Command::Queue(command) => queue::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),

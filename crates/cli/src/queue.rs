@@ -1,6 +1,9 @@
 //! `ivce queue`.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use clap::{Args, Subcommand};
 use domain::{Code, Problem, RequestId, Result};
@@ -44,7 +47,7 @@ pub enum Command {
         #[arg(required = true)]
         ids: Vec<RequestId>,
     },
-    /// Take note of unverified tags or overridden warnings
+    /// Take note of unverified tags, overridden warnings, or refusals that concern no tag
     Acknowledge {
         #[arg(required = true)]
         ids: Vec<RequestId>,
@@ -115,7 +118,7 @@ pub struct Told {
 pub fn line(context: &Context, request: &RequestView) -> String {
     let texts = &context.texts;
     let subject =
-        request.placa.as_ref().map_or_else(|| request.tid.to_string(), |placa| format!("{placa} {}", request.tid));
+        request.placa.as_ref().map_or_else(|| request.subject.clone(), |placa| format!("{placa} {}", request.subject));
     let notes = [
         request.waits_for.map(|wait| texts.term("wait", wait)),
         request.reason.as_ref().map(|reason| texts.problem(reason)),
@@ -194,13 +197,40 @@ fn show(context: &Context, id: RequestId) -> Result<Output> {
 
 /// Sends with whatever key can be had, since what is already signed needs none. Gives why there was no key.
 pub fn drain(context: &Context) -> Result<(Duties, Option<Problem>)> {
+    let started = start_sending(context)?;
+    context.console()?.station.settle_requests().map(|()| started)
+}
+
+fn start_sending(context: &Context) -> Result<(Duties, Option<Problem>)> {
     let locked = certificate::unlock(context).err();
     if let Some(problem) = &locked {
         context.remark(&format!("{} [{}]", context.texts.problem(problem), problem.code));
     }
-    let duties = context.duties()?;
-    context.console()?.station.settle_requests()?;
-    Ok((duties, locked))
+    Ok((context.duties()?, locked))
+}
+
+/// Sends until this request has an answer, or must wait for more than a moment. Says how it goes meanwhile.
+pub fn follow(context: &Context, id: RequestId) -> Result<RequestView> {
+    const PATIENCE: Duration = Duration::from_secs(15);
+    let ((_duties, locked), started) = (start_sending(context)?, Instant::now());
+    let (mut said, mut changes) = (None, 0);
+    loop {
+        let request = context.call(GetRequest { id })?.request;
+        let Some(wait) = request.waits_for else { return Ok(request) };
+        let rests = match wait {
+            Wait::Grant => request.next_try.is_some(),
+            Wait::Key => locked.is_some() || started.elapsed() > PATIENCE,
+            Wait::Link | Wait::Retry | Wait::Sender => started.elapsed() > PATIENCE,
+            _ => wait == Wait::Person,
+        };
+        if rests {
+            return Ok(request);
+        }
+        if started.elapsed() > Duration::from_millis(500) && said.replace(wait) != Some(wait) {
+            context.remark(&context.texts.term("wait", wait));
+        }
+        changes = context.console()?.station.wait_for_change(changes, Duration::from_millis(200));
+    }
 }
 
 fn send(context: &Context, watch: bool) -> Result<Output> {

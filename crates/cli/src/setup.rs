@@ -131,7 +131,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
         Command::Environment { name } => {
             name.map_or(Ok(()), |name| context.folder()?.choose_environment(name))?;
-            let environment = context.folder()?.environment()?;
+            let environment = name.map_or_else(|| context.environment(), Ok)?;
             Ok(Output::new(json!({ "environment": environment }), environment.to_string()))
         }
         Command::Config(config) => configure(context, *config),
@@ -215,6 +215,10 @@ fn configure(context: &Context, config: Config) -> Result<Output> {
     preferences.lock_min = config.lock_after.unwrap_or(preferences.lock_min);
     preferences.backup_folder = config.backup_folder.or(preferences.backup_folder);
     preferences.backups_kept = config.backups_kept.unwrap_or(preferences.backups_kept);
+    let declared = |name: &String| current.contract.station_fields.iter().any(|field| field.name == *name);
+    if let Some((name, _)) = config.extra.iter().find(|(name, _)| !declared(name)) {
+        return Err(Code::ExtraUnknown.with("name", name));
+    }
     preferences.extras.extend(config.extra);
     if preferences != current.preferences {
         context.call(SetPreferences { preferences })?;

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use clap::{Args, Subcommand};
 use domain::{Code, Context as _, Result, Tid};
-use sandbox::office::{Office, Server};
+use sandbox::office::{Office, Role, Server};
 use serde_json::json;
 use station::Folder;
 use training::{Control, Demo};
@@ -40,6 +40,8 @@ pub enum Training {
     Crlv,
     /// Add a made-up week of work, for a supervisor to practise on
     Week,
+    /// Have a made-up factory sell this station a lot
+    Lot,
 }
 
 #[derive(Subcommand)]
@@ -60,7 +62,13 @@ pub enum Sandbox {
         seed: u64,
     },
     /// Register a client's public key, as `ivce certificate export` saves it
-    Register { client_id: String, pem: PathBuf },
+    Register {
+        client_id: String,
+        pem: PathBuf,
+        /// operator, factory, committee or reader
+        #[arg(long, default_value_t = Role::Operator)]
+        role: Role,
+    },
     /// Count what it has seen, changes that arrived twice included
     Report,
 }
@@ -93,6 +101,7 @@ pub fn training(context: &Context, command: Training) -> Result<Output> {
         Training::Week => Control::SampleWeek,
         Training::Present { tid } => tid.map_or(Control::PresentBlank, |tid| Control::Present { tid }),
         Training::Crlv => return control(Control::MakeCrlv).map(|scene| Output::record(json!({ "path": scene.crlv }))),
+        Training::Lot => Control::SampleLot,
         Training::Remove => Control::Remove,
         Training::Offline => Control::Network { online: false },
         Training::Online => Control::Network { online: true },
@@ -109,10 +118,10 @@ pub fn sandbox(context: &Context, command: Sandbox) -> Result<Output> {
     let open = |grant_after| Office::open(&folder.path().join("sandbox.db"), grant_after).context(Code::SandboxFailed);
     match command {
         Sandbox::Report => open(Duration::ZERO)?.report().map(Output::record).context(Code::SandboxFailed),
-        Sandbox::Register { client_id, pem } => {
+        Sandbox::Register { client_id, pem, role } => {
             let key = std::fs::read(&pem).context(Code::FileUnreadable.with("path", pem.display()))?;
             open(Duration::ZERO)?
-                .register(&client_id, &key)
+                .register(&client_id, role, &key)
                 .map(|()| context.done())
                 .context(Code::CertificateUnreadable)
         }

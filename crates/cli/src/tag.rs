@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use domain::{Code, Context as _, Result, Tid, VehicleForm, tag::State};
+use domain::{Code, Context as _, Result, Tid, Vehicle, VehicleForm, tag::State};
+use serde_json::{Map, Value};
 use station::{
     Page, ProgrammerChoice,
     bench::{self, TagOnBench},
@@ -26,6 +27,9 @@ pub enum Command {
     },
     /// Take the tag on the programmer one step on: queue a blank one, or write a granted one
     Prepare {
+        /// Go ahead though no confirmed lot lists the tag
+        #[arg(long)]
+        outside_lots: bool,
         /// Give up what the tag holds
         #[arg(long)]
         overwrite: bool,
@@ -106,7 +110,17 @@ impl VehicleOptions {
         }
         if let Some(path) = self.vehicle {
             let json = station::read_text(&path, 1)?;
-            form.extend(serde_json::from_str::<VehicleForm>(&json).context(Code::NotAVehicleFile)?);
+            for (name, value) in serde_json::from_str::<Map<_, _>>(&json).context(Code::NotAVehicleFile)? {
+                match value {
+                    Value::String(text) => drop(form.insert(name, text)),
+                    // As `ivce crlv` prints it, so a weight is in kilograms.
+                    Value::Number(number) => {
+                        form.extend(Vehicle::from_values(&[(name, number.to_string())].into()).form())
+                    }
+                    Value::Null => {}
+                    _ => return Err(Code::NotAVehicleFile.into()),
+                }
+            }
         }
         form.extend(self.fields);
         let warnings = context.call(CheckForm { form: form.clone(), tid: None })?.warnings;
@@ -132,12 +146,14 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
         Command::Read { programmer: Some(choice) } => bench::read(&choice).map(Output::record),
         Command::Read { programmer: None } => context.call(ReadTag {}).map(Output::record),
-        Command::Prepare { tid: Some(id), .. } => context.perform(InitialiseTyped { tag: typed(id) }),
-        Command::Prepare { overwrite, tid: None } => {
+        Command::Prepare { tid: Some(id), outside_lots, .. } => {
+            context.perform(InitialiseTyped { tag: typed(id), outside_lots })
+        }
+        Command::Prepare { overwrite, outside_lots, tid: None } => {
             let reading = context.call(ReadTag {})?;
             let tag = context.call(GetBench {})?.tag.ok_or(Code::TagAbsent)?;
             if overwrite || tag.known.is_none() || tag.can_initialise {
-                context.call(InitialiseTag { tid: reading.tid, overwrite })?;
+                context.call(InitialiseTag { tid: reading.tid, overwrite, outside_lots })?;
             }
             let tag = on_bench(context, false)?;
             Ok(Output::new(&tag, format!("{}: {}", tag.reading.tid, context.texts.term("standing", tag.standing))))

@@ -25,8 +25,29 @@ pub mod value {
     /// Four hex bytes, where the back office chooses the tag's password.
     pub const TAG_PASSWORD: &str = "tag_password";
 
-    pub const ALL: &[&str] =
-        &[TID, CLIENT_ID, REQUEST_ID, TIME, REASON, RESULT, MESSAGE, TOKEN, IDENTIFIER, TAG_DATA, TAG_PASSWORD];
+    /// A list, like [`EPS`]: one item a line.
+    pub const TIDS: &str = "tids";
+    pub const EPS: &str = "eps";
+    pub const QUANTITY: &str = "quantity";
+    /// The token of a request for TIDs.
+    pub const ORDER: &str = "order";
+    /// The token of a sale.
+    pub const SALE: &str = "sale";
+    /// The client id of the operator that a lot is sold to.
+    pub const BUYER: &str = "buyer";
+    /// `true` or `false`: the committee's decision, or whether a sale is confirmed.
+    pub const APPROVED: &str = "approved";
+    /// Where a tag was read, and when.
+    pub const SITE: &str = "site";
+    pub const READ_AT: &str = "read_at";
+    /// What a reader got from a tag, in hex.
+    pub const BLOCK: &str = "block";
+
+    #[rustfmt::skip]
+    pub const ALL: &[&str] = &[
+        TID, CLIENT_ID, REQUEST_ID, TIME, REASON, RESULT, MESSAGE, TOKEN, IDENTIFIER, TAG_DATA, TAG_PASSWORD,
+        TIDS, EPS, QUANTITY, ORDER, SALE, BUYER, APPROVED, SITE, READ_AT, BLOCK,
+    ];
 }
 
 /// How a send ended, as far as this station can tell.

@@ -72,9 +72,27 @@ pub enum Fact {
         added: usize,
         updated: usize,
     },
+    /// These tags were found in a lot's delivery.
+    LotChecked {
+        sale: String,
+        tids: Vec<Tid>,
+    },
+    /// A read that waits to be published to the broker.
+    Passed(Passage),
     SettingsChanged {
         settings: Attachment,
     },
+}
+
+/// A vehicle's tag, read at a site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    /// The same each time the read is published, so that a receiver can drop repeats.
+    pub id: String,
+    pub client_id: String,
+    pub identifier: String,
+    pub site: String,
+    pub at: Timestamp,
 }
 
 /// An event as the journal holds it.

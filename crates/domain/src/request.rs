@@ -5,41 +5,10 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 use ts_rs::TS;
 
-use crate::{Attachment, Code, Entry, FieldProblems, Problem, Result, Seq, Tid, VehicleId};
+use crate::{Attachment, Code, Entry, FieldProblems, Operation, Problem, Result, Seq, Subject, Tid, VehicleId};
 
 /// The sequence number of the event that opened the request.
 pub type RequestId = Seq;
-
-/// The manual's operations that change something at the back office.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Operation {
-    Initialise,
-    Bind,
-    Cancel,
-}
-
-impl Operation {
-    pub const ALL: [Self; 3] = [Self::Initialise, Self::Bind, Self::Cancel];
-
-    /// Its name in the manual, and so in a contract.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Initialise => "inicializaIvceTag",
-            Self::Bind => "vinculaIVCe",
-            Self::Cancel => "cancelaIVCe",
-        }
-    }
-
-    /// The read that turns this operation's token into its result, if it is asynchronous.
-    pub fn poll(self) -> Option<&'static str> {
-        match self {
-            Self::Initialise => Some("recuperaStatusInicializacao"),
-            Self::Bind | Self::Cancel => None,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, Display, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -82,7 +51,7 @@ pub struct Terms {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
     pub operation: Operation,
-    pub tid: Tid,
+    pub subject: Subject,
     pub vehicle: Option<VehicleId>,
     /// The request's [`crate::Values`], which name the owner.
     pub values: Attachment,
@@ -161,7 +130,7 @@ pub enum Change {
     },
     Released,
     Approved,
-    /// A supervisor has seen its overridden warnings, or that its tag is unverified.
+    /// A supervisor has seen its overridden warnings, its unverified tag, or a refusal that concerns no tag.
     Reviewed,
     /// The data came from a backup or another machine, where it may have been sent since.
     Restored,
@@ -269,6 +238,31 @@ impl Request {
         }
     }
 
+    pub fn tid(&self) -> Option<&Tid> {
+        self.opening.subject.tid()
+    }
+
+    /// Names the story that its events belong to: its tag's, or else its own.
+    pub fn story(&self) -> String {
+        self.tid().map_or_else(|| format!("#{}", self.id), Tid::to_string)
+    }
+
+    /// Whether nothing more is to be done about it. A refusal about a tag is closed by what becomes of the tag.
+    pub fn is_closed(&self) -> bool {
+        match self.state {
+            State::Refused => self.tid().is_none() && (self.reviewed || self.opening.operation.is_read()),
+            state => matches!(state, State::Done | State::Withdrawn | State::Abandoned),
+        }
+    }
+
+    /// Whether all that it needs of a supervisor is to be seen.
+    pub fn awaits_review(&self) -> bool {
+        match self.concern() {
+            Some(Concern::Refused) => self.tid().is_none(),
+            concern => matches!(concern, Some(Concern::Unverified | Concern::Overridden)),
+        }
+    }
+
     /// Whether the back office certainly has not acted on it, and is not about to.
     pub fn is_unsent(&self) -> bool {
         matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
@@ -284,7 +278,7 @@ impl Request {
         match self.state {
             State::Held if self.awaits_approval => Some(Concern::Approval),
             State::InDoubt if self.due.is_none() => Some(Concern::InDoubt),
-            State::Refused => Some(Concern::Refused),
+            State::Refused => (!self.is_closed()).then_some(Concern::Refused),
             State::Exhausted => Some(Concern::Exhausted),
             State::Withdrawn | State::Abandoned => None,
             _ if self.reviewed => None,
@@ -336,7 +330,7 @@ impl Request {
             Change::Moved { .. } | Change::Withdrawn => self.is_unsent(),
             Change::Released => self.step() == Some(Step::Release),
             Change::Approved => self.state == Held && self.awaits_approval,
-            Change::Reviewed => matches!(self.concern(), Some(Concern::Unverified | Concern::Overridden)),
+            Change::Reviewed => self.awaits_review(),
             Change::Restored => matches!(self.state, Held | Queued | Sending | Exhausted),
             Change::Sent => self.step() == Some(Step::Send),
             Change::Returned { .. } | Change::Exhausted { .. } => self.state == Sending,

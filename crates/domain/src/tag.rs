@@ -157,6 +157,7 @@ impl Tag {
             Operation::Initialise => matches!(self.state, State::Blank | State::Refused) && !refused_on_vehicle,
             Operation::Bind => matches!(self.state, State::Ready | State::Dispatched) || refused_on_vehicle,
             Operation::Cancel => self.state == State::Bound || self.cancellation_refused,
+            _ => false,
         }
     }
 
@@ -183,7 +184,7 @@ impl Tag {
                 Self { origin: Origin::Here, cleared: None, image: None, ..self }.enter(entry, State::Requested)
             }
             Operation::Cancel => self.enter(entry, State::Cancelling),
-            Operation::Bind => self.enter(entry, State::Fitted),
+            _ => self.enter(entry, State::Fitted),
         })
     }
 
@@ -204,6 +205,7 @@ impl Tag {
             (Bind, Withdrawn) => State::Ready,
             (_, Refused) => State::Refused,
             (_, Abandoned) => State::Scrapped,
+            (_, Done | Withdrawn) => return None,
         })
     }
 

@@ -42,7 +42,7 @@ impl Settlement<'_, '_> {
             Delivery::Unknown { problem, .. } => return Ok(self.doubt(problem.clone())),
             Delivery::Answered(reply) => reply,
         };
-        let was_in_doubt = self.request.doubts > 0;
+        let was_in_doubt = self.request.doubts > 0 && !self.request.opening.operation.is_read();
         Ok(match reply.verdict.clone() {
             Verdict::Done | Verdict::Pending => self.success(reply)?,
             // Bytes that may have been acted on are never signed again, so waiting cannot mend this.
@@ -94,15 +94,16 @@ impl Settlement<'_, '_> {
     fn success(&mut self, reply: &Reply) -> Result<Change> {
         let mut values = self.writer.learned(&self.request)?;
         values.extend(reply.values.clone());
-        let (token, identifier) = (reply.values.get(value::TOKEN), values.get(value::IDENTIFIER).cloned());
-        let opening = &self.request.opening;
+        let (token, opening) = (reply.values.get(value::TOKEN), &self.request.opening);
+        let initialises = opening.operation == Operation::Initialise;
+        let identifier = values.get(value::IDENTIFIER).filter(|_| initialises).cloned();
         let asynchronous = opening.operation.poll().is_some();
         let polling = self.request.state == State::Polling;
-        let complete =
-            !asynchronous || identifier.is_some() || (opening.terms.keyed_elsewhere && (polling || token.is_none()));
-        let granted = identifier.as_ref().filter(|_| opening.operation == Operation::Initialise);
-        if let Some(Err(taken)) =
-            granted.map(|identifier| self.writer.check_identifier_is_free(identifier, &opening.tid))
+        let has_answer = opening.operation.answer().is_some_and(|answer| values.contains_key(answer));
+        let needs_none = opening.operation.answer().is_none() || (initialises && opening.terms.keyed_elsewhere);
+        let complete = has_answer || (needs_none && (!asynchronous || polling || token.is_none()));
+        let granted = identifier.as_ref().zip(self.request.tid());
+        if let Some(Err(taken)) = granted.map(|(identifier, tid)| self.writer.check_identifier_is_free(identifier, tid))
         {
             return if taken.code == Code::IdentifierTaken {
                 Ok(Change::Doubted { reason: taken, ask_at: None })

@@ -113,7 +113,7 @@ impl World {
                 needs_approval: false,
                 replaces: None,
                 unverified: false,
-                tid,
+                subject: domain::Subject::Tag(tid),
                 vehicle,
                 terms,
             })))
@@ -145,8 +145,7 @@ impl World {
             (Part::Change, _) => {
                 record.arrivals += 1;
                 // One job in each schedule is always refused.
-                let refuses =
-                    request.opening.tid.as_str().ends_with('4') || (record.carried_out && !self.terms.safe_repeat);
+                let refuses = request.story().ends_with('4') || (record.carried_out && !self.terms.safe_repeat);
                 record.carried_out |= !refuses;
                 if refuses { (Verdict::Refused(refusal()), Values::new()) } else { accepted }
             }

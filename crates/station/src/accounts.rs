@@ -13,7 +13,7 @@ use serde::Serialize;
 use store::{Account, Writer};
 use ts_rs::TS;
 
-use crate::{Call, Station, settings::sendable};
+use crate::{Call, Station, settings::required};
 
 const SHORTEST_PASSWORD: usize = 8;
 /// Wrong passwords that cost no wait. Each one after them doubles it.
@@ -160,7 +160,7 @@ pub(crate) fn list(call: &Call) -> Result<Vec<Person>> {
 
 pub(crate) fn create_first(call: &Call, name: String, password: SecretString) -> Result<String> {
     call.check_not_training()?;
-    let (name, hash) = (sendable(&name)?.ok_or(Code::Required)?, new_password(&password)?);
+    let (name, hash) = (required(&name)?, new_password(&password)?);
     let code = call.write(|writer| {
         if !writer.accounts()?.is_empty() {
             return Err(Code::AccountsExist.into());
@@ -211,9 +211,10 @@ pub(crate) fn change_password(call: &Call, current: SecretString, password: Secr
 
 pub(crate) fn save(call: &Call, name: String, role: Option<Role>, password: Option<SecretString>) -> Result<()> {
     call.check_not_training()?;
-    let (name, hash) = (sendable(&name)?.ok_or(Code::Required)?, password.as_ref().map(new_password).transpose()?);
+    let (name, hash) = (required(&name)?, password.as_ref().map(new_password).transpose()?);
     call.write(|writer| {
         let (name, known) = writer.account(&name)?.map_or((name, None), |account| (account.name, Some(account.hash)));
-        put(writer, name, role, hash.or(known).ok_or(Code::PasswordShort.with("limit", SHORTEST_PASSWORD))?)
+        let hash = hash.or(known).ok_or_else(|| Code::AccountUnknown.with("name", &name))?;
+        put(writer, name, role, hash)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use domain::{Code, Environment, RequestId, Result, Role, Tid, VehicleForm, request::Concern, tag};
+use domain::{Code, Environment, RequestId, Result, Role, Tid, Values, VehicleForm, request::Concern, tag};
 use jiff::{Timestamp, civil::Date};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,8 @@ use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
 
 use crate::{
-    Call, Station, accounts, backups, bench, clock, contracts, doctor, install, keys, queue, records, review, settings,
-    status, stock, vehicles, webhook,
+    Call, Station, accounts, backups, bench, clock, contracts, doctor, errands, install, keys, lots, passages, queue,
+    records, review, settings, status, stock, vehicles, webhook,
 };
 
 pub trait UseCase {
@@ -101,10 +101,11 @@ commands! {
     Technician: ReadTag {} -> bench::Reading = bench::read_now;
     /// Looks now, and finishes a tag whose grant has come. With `initialise`, also queues a blank one.
     Technician: TendBench { initialise: bool } -> bench::BenchView = bench::tend_now;
-    /// Queues the tag on the programmer for initialisation. `overwrite` gives up what it holds.
-    Technician: InitialiseTag { tid: Tid, overwrite: bool } -> () = bench::initialise;
+    /// Queues the tag on the programmer for initialisation. `overwrite` gives up what it holds, and
+    /// `outside_lots` accepts that no confirmed lot lists it.
+    Technician: InitialiseTag { tid: Tid, overwrite: bool, outside_lots: bool } -> () = bench::initialise;
     /// Queues a tag that other equipment keys, by its scanned or typed id.
-    Technician: InitialiseTyped { tag: install::Typed } -> () = bench::initialise_typed;
+    Technician: InitialiseTyped { tag: install::Typed, outside_lots: bool } -> () = bench::initialise_typed;
     /// Reads a fitted tag, and records whether it answered as it should.
     Technician: TestRead { tid: Tid } -> bool = bench::test_read;
 
@@ -149,6 +150,25 @@ commands! {
     /// Saves a list of up to `count` ready tags for another station, and takes them out of this one's stock.
     Technician: ExportReadyTags { path: PathBuf, count: Option<u32> } -> usize = stock::export;
     Supervisor: ImportReadyTags { path: PathBuf } -> usize = stock::import;
+
+    /// Asks the back office what a sale holds.
+    Technician: ReceiveLot { sale: String } -> queue::RequestView = lots::receive;
+    Technician: ListLots { page: Page } -> lots::LotList = lots::list;
+    /// With up to `limit` of its missing tags, and as many of its extra ones.
+    Technician: GetLot { sale: String, limit: u32 } -> lots::LotDetail = lots::detail;
+    /// Records tags found in a lot's delivery. Gives those that it does not list.
+    Technician: CheckLotTags { sale: String, tids: Vec<Tid> } -> Vec<Tid> = lots::check;
+    /// Confirms the purchase or, given a reason, cancels the sale.
+    Supervisor: DecideLot { sale: String, refusal: Option<String> } -> queue::RequestView = lots::decide;
+
+    /// Queues a request of the factory, the committee or a reader.
+    Supervisor: SendErrand { errand: errands::Errand } -> queue::RequestView = errands::send;
+    /// What the back office has answered to an errand.
+    Supervisor: GetAnswer { id: RequestId } -> Values = errands::answer;
+    /// Stores reads for the broker. Gives their number.
+    Supervisor: StoreReads { reads: Vec<passages::Read> } -> usize = passages::store;
+    /// Publishes every stored read that the broker has not confirmed.
+    Supervisor: PublishReads { #[ts(type = "string")] url: SecretString, queue: String } -> () = passages::publish;
 
     Technician: GetSettings {} -> settings::SettingsView = settings::view;
     Supervisor: SetPreferences { preferences: settings::Preferences } -> () = settings::set_preferences;

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use backoffice::{Contract, contract::Per};
 use domain::{
-    Code, Environment, Event, FieldProblems, Operation, RequestId, Result, Tid, Values, VehicleId,
+    Code, Environment, Event, FieldProblems, Operation, RequestId, Result, Subject, Tid, Values, VehicleId,
     request::{Change, Opening},
     value,
 };
@@ -55,7 +55,7 @@ impl Station {
 /// A request before it is queued.
 pub(crate) struct NewRequest {
     pub operation: Operation,
-    pub tid: Tid,
+    pub subject: Subject,
     pub vehicle: Option<VehicleId>,
     pub values: Values,
     pub held_until: Option<Timestamp>,
@@ -66,9 +66,13 @@ pub(crate) struct NewRequest {
 
 impl NewRequest {
     pub fn new(operation: Operation, tid: Tid) -> Self {
+        Self::about(operation, Subject::Tag(tid))
+    }
+
+    pub fn about(operation: Operation, subject: Subject) -> Self {
         Self {
             operation,
-            tid,
+            subject,
             vehicle: None,
             values: Values::new(),
             held_until: None,
@@ -78,15 +82,20 @@ impl NewRequest {
         }
     }
 
+    pub fn with(mut self, name: &str, text: impl ToString) -> Self {
+        self.values.insert(name.to_owned(), text.to_string());
+        self
+    }
+
     /// Queues it, if it makes a valid message. What is accepted here can always be signed later.
     pub fn open(self, writer: &mut Writer, settings: &Settings, contract: &Contract) -> Result<RequestId> {
-        let Self { operation, tid, vehicle, mut values, held_until, overridden, replaces, unverified } = self;
+        let Self { operation, subject, vehicle, mut values, held_until, overridden, replaces, unverified } = self;
         let needs_approval = match operation {
             Operation::Initialise => settings.preferences.approve_initialisations,
             Operation::Bind => settings.preferences.approve_bindings,
-            Operation::Cancel => true,
+            other => other == Operation::Cancel,
         };
-        values.insert(value::TID.to_owned(), tid.to_string());
+        values.extend(subject.tid().map(|tid| (value::TID.to_owned(), tid.to_string())));
         values.insert(value::REQUEST_ID.to_owned(), hex::encode(crate::random_bytes::<16>()?));
         values.insert(value::TIME.to_owned(), writer.now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
         let per_station = |name: &String| contract.extras().get(name).is_some_and(|extra| extra.per == Per::Station);
@@ -98,7 +107,7 @@ impl NewRequest {
             (writer.attach_json(&values)?, contract.terms(operation)?, contract.digest().to_owned());
         writer.record(Event::Opened(Box::new(Opening {
             operation,
-            tid,
+            subject,
             vehicle,
             values,
             contract,

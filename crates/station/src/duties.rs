@@ -14,7 +14,9 @@ use outbox::{LINK_NOTE, LinkStatus, Policy};
 
 use crate::{
     Station,
+    relay::Relay,
     sending::{self, Message},
+    webhook::Webhook,
 };
 
 const KEY_WATCH: Duration = Duration::from_millis(500);
@@ -43,8 +45,8 @@ impl Duties {
         });
         duties.repeat(Station::watch_bench);
         duties.repeat(crate::backups::daily);
-        let mut relay = crate::relay::Relay::default();
-        duties.repeat(move |station| relay.run(station, &crate::webhook::Webhook));
+        let mut relay = Relay::default();
+        duties.repeat(move |station| relay.run(station, &Webhook));
         duties
     }
 
@@ -82,6 +84,9 @@ impl Station {
                 usable_at = Instant::now();
             }
             if !moving || progress_at.elapsed() > PATIENCE || usable_at.elapsed() > PATIENCE_OFFLINE {
+                // The caller may be about to exit, and the shop's system should hear of what was just done.
+                let mut relay = Relay::default();
+                while relay.step(self, &Webhook).unwrap_or(false) {}
                 return self.sender_fault.lock().clone().filter(|_| moving).map_or(Ok(()), Err);
             }
             // Counting is work too, so it is not done after every commit.

@@ -161,7 +161,10 @@ pub(crate) fn bind(
         TagSource::Refusal { request } => {
             let refused = queue::view(call, request)?;
             (
-                refused.actions.contains(&queue::Action::Correct).then_some(refused.tid).ok_or(Code::RequestMovedOn)?,
+                refused
+                    .tid
+                    .filter(|_| refused.actions.contains(&queue::Action::Correct))
+                    .ok_or(Code::RequestMovedOn)?,
                 None,
             )
         }

@@ -31,7 +31,7 @@ pub(crate) fn receipt(call: &Call, id: RequestId, paper: Paper, path: PathBuf) -
     let texts = Texts::new(settings.preferences.language);
     let (values, tag, request) = call.store.read(|reader| {
         let request = reader.request(id)?;
-        Ok((reader.values(&request)?, reader.known_tag(&request.opening.tid)?, request))
+        Ok((reader.values(&request)?, reader.known_tag(request.tid().ok_or(Code::NoReceipt)?)?, request))
     })?;
     let standing = match (request.opening.operation, request.state) {
         (Operation::Bind, State::Done) if tag.state == tag::State::Bound => "confirmed",
@@ -86,7 +86,7 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, path: PathBuf) -> Result
                 request.opened_by.unwrap_or_default(),
                 texts.term("operation", request.opening.operation),
                 texts.term("state", request.state),
-                request.opening.tid.to_string(),
+                request.opening.subject.to_string(),
                 request.opening.vehicle.map(|vehicle| vehicle.placa.to_string()).unwrap_or_default(),
                 request.reason.map(|reason| texts.problem(&reason)).unwrap_or_default(),
             ];
@@ -103,7 +103,7 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, path: PathBuf) -> Result
 pub(crate) fn evidence(call: &Call, tid: Tid, folder: PathBuf) -> Result<usize> {
     let texts = Texts::new(call.settings()?.preferences.language);
     call.store.read(|reader| {
-        let (history, mut count) = (reader.history(&reader.known_tag(&tid)?.tid)?, 0);
+        let (history, mut count) = (reader.history(reader.known_tag(&tid)?.tid.as_str())?, 0);
         store::create_private_folder(&folder)?;
         for entry in &history {
             let (name, message) = match &entry.event {
@@ -115,7 +115,8 @@ pub(crate) fn evidence(call: &Call, tid: Tid, folder: PathBuf) -> Result<usize> 
             count += 1;
         }
         write_file(&folder.join("events.json"), format!("{:#}", serde_json::json!(history)))?;
-        let lines: Vec<_> = timeline::of(reader, &tid)?.iter().map(|moment| moment.describe(&texts) + "\n").collect();
+        let lines: Vec<_> =
+            timeline::of(reader, tid.as_str())?.iter().map(|moment| moment.describe(&texts) + "\n").collect();
         write_file(&folder.join("timeline.txt"), lines.concat()).map(|()| count)
     })
 }

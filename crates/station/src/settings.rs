@@ -240,3 +240,8 @@ pub(crate) fn choose_programmer(call: &Call, choice: Option<Choice>) -> Result<(
         Ok(())
     })
 }
+
+/// As [`sendable`], for a text that cannot be left out.
+pub(crate) fn required(text: &str) -> Result<String> {
+    Ok(sendable(text)?.ok_or(Code::Required)?)
+}

@@ -147,10 +147,6 @@ pub(crate) fn carried(reader: &Reader, tag: &Tag) -> Result<Values> {
 }
 
 pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<usize> {
-    // An earlier list may be the only record that its tags left, so it is never overwritten.
-    if path.exists() {
-        return Err(Code::FileExists.with("path", path.display()));
-    }
     call.write(|writer| {
         let mut list = ReadyList {
             format: LIST_FORMAT.to_owned(),
@@ -167,7 +163,7 @@ pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<u
                 image: tag.image,
             });
         }
-        crate::write_file(&path, format!("{:#}", serde_json::json!(list)))?;
+        crate::files::write_only_copy(&path, &format!("{:#}", serde_json::json!(list)))?;
         Ok(list.tags.len())
     })
 }

@@ -39,10 +39,9 @@ fn message(station: &Station, entry: &Entry) -> Result<Option<serde_json::Value>
     else {
         return Ok(None);
     };
-    let (opening, tag) = station.store.read(|reader| {
-        let opening = reader.request(*id)?.opening;
-        reader.known_tag(&opening.tid).map(|tag| (opening, tag))
-    })?;
+    let opening = station.store.read(|reader| reader.request(*id))?.opening;
+    let Some(tid) = opening.subject.tid() else { return Ok(None) };
+    let tag = station.store.read(|reader| reader.known_tag(tid))?;
     let (event, result) = match (change, opening.operation) {
         (Change::Refused { reason }, _) => ("refused", reason.args.get("result")),
         (_, Operation::Bind) => ("bound", None),
@@ -50,12 +49,13 @@ fn message(station: &Station, entry: &Entry) -> Result<Option<serde_json::Value>
         _ => return Ok(None),
     };
     Ok(Some(json!({
-        "id": format!("{}-{}", station.store.station(), entry.seq),
+        // A request ends once, and this is the request's own even after a restore.
+        "id": opening.values.digest,
         "event": event,
         "at": entry.at,
         "environment": station.environment,
         "operation": opening.operation,
-        "tid": opening.tid,
+        "tid": tid,
         "identifier": tag.identifier,
         "vehicle": opening.vehicle,
         "result": result,

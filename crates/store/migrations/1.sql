@@ -1,6 +1,6 @@
 CREATE TABLE station (id TEXT NOT NULL, environment TEXT NOT NULL, machine TEXT) STRICT;
 
--- The journal. `hash` covers the previous row's hash and every other column but `tid`, which is an index key.
+-- The journal. `hash` covers the previous row's hash and every other column but `story`, which is an index key.
 CREATE TABLE events (
     seq     INTEGER PRIMARY KEY,
     station TEXT    NOT NULL,
@@ -9,9 +9,9 @@ CREATE TABLE events (
     version INTEGER NOT NULL,
     body    TEXT    NOT NULL,
     hash    BLOB    NOT NULL,
-    tid     TEXT
+    story   TEXT -- a TID, or # and the id of a request that concerns no tag
 ) STRICT;
-CREATE INDEX events_by_tag ON events (tid) WHERE tid IS NOT NULL;
+CREATE INDEX events_by_story ON events (story) WHERE story IS NOT NULL;
 CREATE TRIGGER events_never_change BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 CREATE TRIGGER events_never_go BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 
@@ -70,6 +70,12 @@ CREATE INDEX tags_by_ending ON tags (substr(tid, -6));
 CREATE INDEX tags_by_placa ON tags (placa, state) WHERE placa IS NOT NULL;
 CREATE INDEX tags_by_renavam ON tags (renavam) WHERE renavam IS NOT NULL;
 CREATE INDEX tags_by_chassi ON tags (chassi) WHERE chassi IS NOT NULL;
+
+-- The sales that this station has fetched as buyer. `request` is the latest about each.
+CREATE TABLE lots (sale TEXT PRIMARY KEY, state TEXT NOT NULL, request INTEGER NOT NULL) STRICT;
+CREATE TABLE lot_tags (sale TEXT, tid TEXT, listed INTEGER NOT NULL, seen INTEGER NOT NULL, PRIMARY KEY (sale, tid))
+    STRICT, WITHOUT ROWID;
+CREATE INDEX lot_tags_by_tid ON lot_tags (tid);
 
 -- How the count of tags in each state changed in each hour, which gives stock at any time without a scan.
 CREATE TABLE flows (state TEXT, hour INTEGER, change INTEGER NOT NULL, PRIMARY KEY (state, hour)) STRICT, WITHOUT ROWID;

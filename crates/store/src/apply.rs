@@ -1,16 +1,12 @@
 //! The one place that writes the current-state tables, live and in replay.
 
-use domain::{
-    Code, Entry, Event, Fact, Request, Result, Tag, Tid, VehicleId,
-    request::{Change, State},
-    tag,
-};
+use domain::{Code, Entry, Event, Fact, Request, Result, Tag, Tid, VehicleId, request::Change, tag};
 use rusqlite::params;
 
 use crate::sql::{Reader, to_json};
 
 /// The tables that a replay of the journal rebuilds.
-pub(crate) const DERIVED_TABLES: [&str; 4] = ["requests", "tags", "flows", "facts"];
+pub(crate) const DERIVED_TABLES: [&str; 6] = ["requests", "tags", "lots", "lot_tags", "flows", "facts"];
 
 pub(crate) const SETTINGS: &str = "settings";
 
@@ -19,16 +15,20 @@ pub(crate) fn pin_subject(certificate: &str) -> String {
 }
 
 impl Reader<'_> {
-    /// Gives the tag that the event concerns. An event that is refused changes nothing.
-    pub(crate) fn apply(&self, entry: &Entry) -> Result<Option<Tid>> {
+    /// Gives the story that the event belongs to. An event that is refused changes nothing.
+    ///
+    /// `source` holds the attachments, which a replay does not copy.
+    pub(crate) fn apply(&self, entry: &Entry, source: &Reader) -> Result<Option<String>> {
         let tag_or_unseen = |tid: &Tid, tag: Option<Tag>| tag.unwrap_or_else(|| Tag::unseen(tid.clone(), entry));
         match &entry.event {
             Event::Opened(opening) => {
                 let request = Request::open(entry, (**opening).clone());
-                let before = tag_or_unseen(&opening.tid, self.tag(&opening.tid)?);
-                self.put_tag(&before.clone().requested(entry, &request)?, &before)?;
-                self.put_request(&request)?;
-                Ok(Some(before.tid))
+                if let Some(tid) = request.tid() {
+                    let before = tag_or_unseen(tid, self.tag(tid)?);
+                    self.put_tag(&before.clone().requested(entry, &request)?, &before)?;
+                }
+                self.put_lot(&request, source)?;
+                self.put_request(&request).map(|()| Some(request.story()))
             }
             Event::Request { id, follows, change, .. } => {
                 let request = self.request(*id)?;
@@ -37,12 +37,13 @@ impl Reader<'_> {
                 }
                 let request = request.after(entry, change)?;
                 // A review changes nothing, and may come after the tag has moved on.
-                if let Some(state) = Tag::state_after(&request).filter(|_| *change != Change::Reviewed) {
-                    let before = self.known_tag(&request.opening.tid)?;
+                let settled = Tag::state_after(&request).filter(|_| *change != Change::Reviewed);
+                if let Some((tid, state)) = request.tid().zip(settled) {
+                    let before = self.known_tag(tid)?;
                     self.put_tag(&before.clone().settled(entry, &request, state), &before)?;
                 }
-                self.put_request(&request)?;
-                Ok(Some(request.opening.tid))
+                self.put_lot(&request, source)?;
+                self.put_request(&request).map(|()| Some(request.story()))
             }
             Event::Tag { tid, follows, change } => {
                 let tag = self.tag(tid)?;
@@ -51,7 +52,7 @@ impl Reader<'_> {
                 }
                 let before = tag_or_unseen(tid, tag);
                 self.put_tag(&before.clone().after(entry, change)?, &before)?;
-                Ok(Some(before.tid))
+                Ok(Some(tid.to_string()))
             }
             Event::Station(fact) => {
                 let subject = match fact {
@@ -59,7 +60,9 @@ impl Reader<'_> {
                     | Fact::PinAccepted { certificate }
                     | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
                     Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
+                    Fact::LotChecked { sale, tids } => return self.mark_seen(sale, tids).map(|()| None),
                     Fact::AccountChanged { .. }
+                    | Fact::Passed(_)
                     | Fact::Erased { .. }
                     | Fact::Restored { .. }
                     | Fact::FleetImported { .. } => return Ok(None),
@@ -78,7 +81,7 @@ impl Reader<'_> {
                 request.id,
                 request.opening.operation.name(),
                 <&str>::from(request.state),
-                !matches!(request.state, State::Done | State::Withdrawn | State::Abandoned),
+                !request.is_closed(),
                 request.unsigned().is_some(),
                 request.step().map(<&str>::from),
                 request.due.map(|due| due.as_millisecond()),

@@ -52,7 +52,7 @@ impl Reader<'_> {
                 if let Event::Station(Fact::Erased { attachments, .. }) = link.entry()?.event {
                     erased.extend(attachments);
                 }
-                if replay.apply(&link.entry()?).context(broken())?.map(|tid| tid.to_string()) != link.tid {
+                if replay.apply(&link.entry()?, self).context(broken())? != link.story {
                     return Err(broken());
                 }
                 hash = link.hash;

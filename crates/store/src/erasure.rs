@@ -17,7 +17,7 @@ impl Writer<'_> {
                 return Err(Code::OwnerHasOpenRequest.with("id", request.id));
             }
             attachments.push(request.opening.values.id);
-            for entry in self.history(&request.opening.tid)? {
+            for entry in self.history(&request.story())? {
                 match entry.event {
                     Event::Request { id, change: Change::Signed { signed, .. }, .. } if id == request.id => {
                         attachments.push(signed.envelope.id)

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Deref};
 
-use domain::{Code, Context, Entry, Event, Request, Result, Seq, Tag, Tid, request, tag};
+use domain::{Code, Context, Entry, Event, Request, Result, Seq, Tag, request, tag};
 use jiff::Timestamp;
 use openssl::sha::Sha256;
 use rusqlite::{Params, params};
@@ -21,7 +21,7 @@ pub(crate) struct Link {
     version: i64,
     pub body: String,
     pub hash: Vec<u8>,
-    pub tid: Option<String>,
+    pub story: Option<String>,
 }
 
 impl Link {
@@ -41,15 +41,15 @@ impl Link {
 
 impl Reader<'_> {
     pub(crate) fn links(&self, clause: &str, params: impl Params) -> Result<Vec<Link>> {
-        let sql = format!("SELECT seq, station, at, user, version, body, hash, tid FROM events {clause}");
+        let sql = format!("SELECT seq, station, at, user, version, body, hash, story FROM events {clause}");
         self.rows(&sql, params, |row| {
-            let (seq, station, at, user, version, body, hash, tid) = row.try_into()?;
-            Ok(Link { seq, station, at, user, version, body, hash, tid })
+            let (seq, station, at, user, version, body, hash, story) = row.try_into()?;
+            Ok(Link { seq, station, at, user, version, body, hash, story })
         })
     }
 
     pub(crate) fn append(&self, link: &Link) -> Result<()> {
-        let row = params![link.seq, link.station, link.at, link.user, link.version, link.body, link.hash, link.tid];
+        let row = params![link.seq, link.station, link.at, link.user, link.version, link.body, link.hash, link.story];
         self.run("INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", row).map(drop)
     }
 
@@ -66,9 +66,9 @@ impl Reader<'_> {
         self.last_link()?.map(|link| link.entry()).transpose()
     }
 
-    /// Every event about a tag or its requests, oldest first.
-    pub fn history(&self, tid: &Tid) -> Result<Vec<Entry>> {
-        self.links("WHERE tid = ?1 ORDER BY seq", [tid.as_str()])?.iter().map(Link::entry).collect()
+    /// Every event of a story, oldest first: see [`Request::story`].
+    pub fn history(&self, story: &str) -> Result<Vec<Entry>> {
+        self.links("WHERE story = ?1 ORDER BY seq", [story])?.iter().map(Link::entry).collect()
     }
 }
 
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
             None => self.last_link()?.map(|link| (link.seq, link.hash)).unwrap_or_default(),
         };
         let entry = Entry { seq: last_seq + 1, at: self.now, by: self.by.map(str::to_owned), event };
-        let tid = self.apply(&entry)?;
+        let story = self.apply(&entry, self)?;
         let link = Link {
             seq: entry.seq,
             station: self.station.to_string(),
@@ -121,7 +121,7 @@ impl<'a> Writer<'a> {
             version: EVENT_VERSION,
             body: to_json(&entry.event),
             hash: Vec::new(),
-            tid: tid.map(|tid| tid.to_string()),
+            story,
         };
         let hash = link.hash_after(&last_hash);
         self.append(&Link { hash: hash.clone(), ..link })?;

@@ -70,6 +70,8 @@ pub enum Control {
     /// Saves a made-up truck's CRLV-e at [`Scene::crlv`].
     MakeCrlv,
     SampleWeek,
+    /// A factory sells this station a dozen new tags, and the station asks for the list.
+    SampleLot,
 }
 
 #[derive(Serialize, TS)]
@@ -117,6 +119,12 @@ impl Console {
             }
             Control::Look => {}
             Control::SampleWeek => self.sample_week()?,
+            Control::SampleLot => {
+                let tids = (0..12).map(|_| Ok(world.make_tag()?.to_string())).collect::<Result<Vec<_>>>()?;
+                let buyer = self.station.call(command::GetSettings {})?.client_id.unwrap_or_default();
+                let sale = world.server.office().offer(&buyer, &tids).context(Code::SandboxFailed)?;
+                self.station.call(command::ReceiveLot { sale })?;
+            }
             Control::PresentBlank => world.present(Some(&world.make_tag()?))?,
             Control::PresentFromStock => world.present(Some(&self.next_from_stock(world)?))?,
             Control::Present { tid } => world.present(Some(&tid))?,

@@ -24,7 +24,12 @@ impl Console {
         let ago = |hours: i64| Timestamp::now() - SignedDuration::from_hours(hours);
         let prepare = |tid: &Tid, hours| {
             world.present(Some(tid))?;
-            station.rehearse(BENCHES[0], ago(hours), TendBench { initialise: true }).map(drop)
+            let request = InitialiseTag { tid: tid.clone(), overwrite: false, outside_lots: true };
+            station.rehearse(BENCHES[0], ago(hours), request)
+        };
+        let write = |tid: &Tid| {
+            world.present(Some(tid))?;
+            station.rehearse(BENCHES[0], ago(8 * 24), TendBench { initialise: false }).map(drop)
         };
         let with_policy = |approve_bindings| {
             let preferences = station.call(GetSettings {})?.preferences;
@@ -40,7 +45,7 @@ impl Console {
             .collect::<Result<Vec<_>>>()?;
         tids.iter().try_for_each(|tid| prepare(tid, 8 * 24))?;
         station.settle_requests()?;
-        tids.iter().try_for_each(|tid| prepare(tid, 8 * 24))?;
+        tids.iter().try_for_each(write)?;
 
         let policy = with_policy(false)?;
         let days = PER_DAY.iter().zip((0..7).rev()).flat_map(|(count, day)| std::iter::repeat_n(day * 24, *count));

@@ -16,7 +16,7 @@
   import RequestPanel from '../screens/queue/RequestPanel.svelte';
   import Supervision from '../screens/review/Supervision.svelte';
   import Settings from '../screens/settings/Settings.svelte';
-  import Stock from '../screens/Stock.svelte';
+  import Stock from '../screens/stock/Stock.svelte';
   import Vehicles from '../screens/vehicles/Vehicles.svelte';
   import { call } from '../shell';
   import { number, t } from '../text.svelte';

@@ -8,7 +8,7 @@
   import ScrapTag from '../parts/ScrapTag.svelte';
   import TagFace from '../parts/TagFace.svelte';
   import TypeTag from '../parts/TypeTag.svelte';
-  import { call } from '../shell';
+  import { asProblem, call } from '../shell';
   import { play, type Sound } from '../sounds';
   import { hint, t } from '../text.svelte';
   import type { Standing, TypedTag } from '../types';
@@ -16,6 +16,7 @@
   const status = getStatus();
   let running = $state(false);
   let typing = $state(false);
+  let warnedOf: string | undefined;
   const bench = watchBench(() => (running ? 'batch' : 'watch'));
   const stock = new Live(() => call('GetStock', {}));
   const finished = new SvelteSet<string>();
@@ -48,7 +49,12 @@
   }
 
   async function initialiseTyped(tag: TypedTag): Promise<void> {
-    await call('InitialiseTyped', { tag });
+    // Sending the same tag again, with the warning on screen, is the consent.
+    const outside_lots = warnedOf === tag.id;
+    await call('InitialiseTyped', { tag, outside_lots }).catch((thrown: unknown) => {
+      if (asProblem(thrown).code === 'tag-outside-lots') warnedOf = tag.id;
+      throw thrown;
+    });
     announce(t('moment-opened_initialise'));
   }
 </script>

@@ -17,7 +17,7 @@ use super::{
 const OPEN: &str = "?";
 
 /// Ends of paths, folded, that usually mean a console value other than the one of the same name.
-const SYNONYMS: [(&str, &str); 13] = [
+const SYNONYMS: [(&str, &str); 16] = [
     ("RESULTADO", value::RESULT),
     ("WSRESULT", value::RESULT),
     ("MENSAGEM", value::MESSAGE),
@@ -29,6 +29,9 @@ const SYNONYMS: [(&str, &str); 13] = [
     ("OBUID", value::IDENTIFIER),
     ("SIGNATURE", value::CLIENT_ID),
     ("DATAINSTALACAO", value::TIME),
+    ("DATALEITURA", value::READ_AT),
+    ("LOCAL", value::SITE),
+    ("BLOCO", value::BLOCK),
     ("CPFCNPJ", "proprietario_documento"),
     ("CHASSIS", "chassi"),
 ];
@@ -107,7 +110,7 @@ pub fn draft(wsdl: &Path, folder: &Path) -> Result<Vec<String>> {
     let service = Service::read(wsdl)?;
     let schemas = Schemas::parse(&service.files)?;
     let ours: Vec<_> =
-        Operation::ALL.into_iter().flat_map(|operation| [Some(operation.name()), operation.poll()]).flatten().collect();
+        Operation::all().flat_map(|operation| [Some(operation.name()), operation.poll()]).flatten().collect();
     let mut draft = Draft::default();
     for operation in &service.operations {
         let leaves = |element: &QName| {

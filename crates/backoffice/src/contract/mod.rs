@@ -24,9 +24,10 @@ const SPEC_FILE: &str = "contract.toml";
 /// Far above any real schema set; it stops a wrong folder from being read whole.
 const MAX_BYTES: u64 = 16 << 20;
 
-const SHIPPED: [(&str, &str); 2] = [
+const SHIPPED: [(&str, &str); 3] = [
     (SPEC_FILE, include_str!("../../../../xsd/contract.toml")),
     ("BackofficeBrasilIdIVCe.xsd", include_str!("../../../../xsd/BackofficeBrasilIdIVCe.xsd")),
+    ("BackofficeBrasilIdTag.xsd", include_str!("../../../../xsd/BackofficeBrasilIdTag.xsd")),
 ];
 
 pub struct Contract {
@@ -103,7 +104,7 @@ impl Contract {
         let doubt = &self.operation(operation.name())?.doubt;
         Ok(Terms {
             query: doubt.query.is_some(),
-            safe_repeat: doubt.safe_repeat,
+            safe_repeat: doubt.safe_repeat || operation.is_read(),
             keyed_elsewhere: self.spec.tag.keyed_elsewhere,
         })
     }

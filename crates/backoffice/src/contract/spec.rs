@@ -224,12 +224,14 @@ impl TryFrom<String> for Name {
     }
 }
 
-/// `veiculo/placa` or `veiculo/@versao`, from the operation's element.
+/// `veiculo/placa` or `veiculo/@versao`, from the operation's element. In `tidEP*/ep`, a list repeats `tidEP`.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct FieldPath {
     pub elements: Vec<Name>,
     pub attribute: Option<Name>,
+    /// Which of the elements is repeated.
+    pub repeated: Option<usize>,
 }
 
 impl TryFrom<String> for FieldPath {
@@ -238,7 +240,9 @@ impl TryFrom<String> for FieldPath {
     fn try_from(text: String) -> Result<Self, String> {
         let mut steps: Vec<_> = text.split('/').collect();
         let attribute = steps.pop_if(|last| last.starts_with('@')).map(|last| last[1..].to_owned().try_into());
+        let repeated = steps.iter().position(|step| step.ends_with('*'));
+        repeated.into_iter().for_each(|at| steps[at] = steps[at].trim_end_matches('*'));
         let elements = steps.into_iter().map(|step| step.to_owned().try_into()).collect::<Result<_, _>>()?;
-        Ok(Self { elements, attribute: attribute.transpose()? })
+        Ok(Self { elements, attribute: attribute.transpose()?, repeated })
     }
 }

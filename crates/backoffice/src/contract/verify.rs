@@ -25,8 +25,8 @@ impl Contract {
     fn verify_operation(&self, name: &str, spec: &OperationSpec) -> Result<(), String> {
         let has = |name: &str| self.spec.operations.contains_key(name);
         let replies = |name: &str| spec.reply.iter().any(|field| field.get_ref().value.as_deref() == Some(name));
-        let change = Operation::ALL.into_iter().find(|operation| operation.name() == name);
-        let is_poll = Operation::ALL.iter().any(|operation| operation.poll() == Some(name));
+        let change = Operation::all().find(|operation| operation.name() == name);
+        let is_poll = Operation::all().any(|operation| operation.poll() == Some(name));
         let sends = |name: &str| spec.request.iter().any(|field| field.get_ref().value.as_deref() == Some(name));
         let missing_poll = change.and_then(Operation::poll).filter(|poll| replies(value::TOKEN) && !has(poll));
         self.verify_name(&spec.element)?;
@@ -41,7 +41,7 @@ impl Contract {
             Err(format!("the reply has a token, so the operation `{poll}` is needed"))
         } else if let Some(query) = spec.doubt.query.as_ref().filter(|query| !has(query)) {
             Err(format!("the query `{query}` is not in [operations]"))
-        } else if spec.doubt.query.as_deref().is_some_and(|query| Operation::ALL.iter().any(|o| o.name() == query)) {
+        } else if Operation::all().any(|other| !other.is_read() && spec.doubt.query.as_deref() == Some(other.name())) {
             Err("a query is repeated freely, so it cannot be an operation that changes something".to_owned())
         } else if let Some(proof) = spec.doubt.proof.iter().find(|proof| !replies(proof)) {
             Err(format!("the proof `{proof}` is not a value of the reply"))
@@ -59,6 +59,11 @@ impl Contract {
         match (&field.value, &field.constant) {
             (Some(name), None) if !is_built_in(name) && !self.spec.extras.contains_key(name) => {
                 Err(format!("`{name}` is not a console value; correct it, or declare it in [extras]"))
+            }
+            (Some(name), None)
+                if [value::TIDS, value::EPS].contains(&name.as_str()) != field.path.repeated.is_some() =>
+            {
+                Err("the lists `tids` and `eps`, and only they, need a `*` after the element that repeats".to_owned())
             }
             (Some(_), None) if field.map.is_some() && self.map(field).is_none() => {
                 Err("that map is not in [maps]".to_owned())

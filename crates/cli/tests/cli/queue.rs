@@ -121,7 +121,10 @@ fn asking_twice_makes_one_request_and_a_vehicle_has_one_live_tag() {
 fn an_unknown_client_pauses_the_queue_and_a_new_key_signs_what_was_not_taken() {
     let desk = Desk::new();
     let (server, registered) = (desk.office(), company());
-    server.office().register("1001", &registered.key.public_key_to_pem().unwrap()).unwrap();
+    server
+        .office()
+        .register("1001", sandbox::office::Role::Operator, &registered.key.public_key_to_pem().unwrap())
+        .unwrap();
     desk.in_production(&server.url());
     desk.use_key(&company());
     for number in 1..=3 {

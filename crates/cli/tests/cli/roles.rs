@@ -14,10 +14,12 @@ const ANYONE: &str =
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag ExportReadyTags GetSettings \
-    ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt";
+    ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
+    ReceiveLot ListLots GetLot CheckLotTags";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit SaveAccount ListReview GetFigures \
-    SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook";
+    SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook DecideLot SendErrand GetAnswer StoreReads \
+    PublishReads";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -25,12 +27,13 @@ fn arguments(desk: &Desk) -> Value {
         "mode": "off", "tid": "E2000001", "form": {}, "accepted": [], "tag": {"from": "keyboard", "id": "", "again": ""},
         "paths": [], "folder": desk.path("out"), "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
         "page": {"offset": 0, "limit": 1}, "filter": "open", "id": 1, "ids": [], "decision": {"action": "retry"},
-        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4",
+        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [],
+        "errand": {"errand": "decode", "block": "?"},
     });
     let alike = [
-        ("reason name fleet text fingerprint password secret code current document", json!("")),
+        ("reason name fleet text fingerprint password secret code current document sale url queue", json!("")),
         ("initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try", json!(false)),
-        ("typed allow_plain_http", json!(true)),
+        ("typed allow_plain_http outside_lots", json!(true)),
         ("path module", json!(desk.path("missing/file"))),
         ("from to", json!("2027-01-01")),
     ];

@@ -33,7 +33,7 @@ macro_rules! service {
 
 impl Service {
     pub fn all() -> Result<Vec<Self>> {
-        Ok(vec![service!("/ivce", "BackofficeBrasilIdIVCe")])
+        Ok(vec![service!("/ivce", "BackofficeBrasilIdIVCe"), service!("/tag", "BackofficeBrasilIdTag")])
     }
 }
 
@@ -68,6 +68,10 @@ impl<'d> Message<'d> {
     /// The text of the first element with this name, or nothing.
     pub fn text(&self, name: &str) -> &'d str {
         self.texts(name).next().unwrap_or_default()
+    }
+
+    pub fn client(&self) -> &'d str {
+        self.text("Signature")
     }
 
     pub fn texts(&self, name: &str) -> impl Iterator<Item = &'d str> {

@@ -2,6 +2,7 @@
 
 mod faults;
 mod ledger;
+mod lots;
 mod message;
 mod rules;
 mod server;
@@ -15,6 +16,7 @@ use ledger::Ledger;
 pub use ledger::Report;
 use message::{Answer, Message, Service};
 use parking_lot::Mutex;
+pub use rules::Role;
 pub use server::Server;
 
 pub struct Office {
@@ -36,10 +38,15 @@ impl Office {
         })
     }
 
-    /// From the first registration on, only registered clients are served, each with its own key.
-    pub fn register(&self, client_id: &str, public_key_pem: &[u8]) -> Result<()> {
+    /// From the first registration on, only registered clients are served, each with its own key and role.
+    pub fn register(&self, client_id: &str, role: Role, public_key_pem: &[u8]) -> Result<()> {
         let key = openssl::pkey::PKey::public_key_from_pem(public_key_pem)?;
-        self.ledger.lock().register(client_id, &key.public_key_to_der()?)
+        self.ledger.lock().register(client_id, role, &key.public_key_to_der()?)
+    }
+
+    /// Sells these tags as if a factory had made them. Gives the sale's number.
+    pub fn offer(&self, buyer: &str, tids: &[String]) -> Result<String> {
+        self.ledger.lock().transact(|ledger| lots::offer(ledger, buyer, tids))
     }
 
     pub fn report(&self) -> Result<Report> {
@@ -55,7 +62,7 @@ impl Office {
         let answer = || {
             let document = uppsala::Parser::new().with_forbid_dtd(true).parse(str::from_utf8(body)?)?;
             let message = Message::read(service, &document)?;
-            let registered = self.ledger.lock().key_of(message.text("Signature"))?;
+            let registered = self.ledger.lock().key_of(message.client())?;
             let reply = match registered.map(|key| verify::signature(&document, message.body, key.as_deref())) {
                 None => message.reply("CLIENTE_DESCONHECIDO"),
                 Some(Err(error)) => message.reply("ASSINATURA_INVALIDA").with("mensagem", error),

@@ -74,6 +74,8 @@ pub struct TagOnBench {
     pub can_initialise: bool,
     /// Initialising it would destroy what it holds.
     pub must_overwrite: bool,
+    /// No confirmed lot lists it.
+    pub outside_lots: bool,
     pub can_bind: bool,
     pub known: Option<TagView>,
     pub request: Option<RequestView>,
@@ -173,6 +175,7 @@ fn is_programmers_fault(problem: &Problem) -> bool {
             | TagTooSmall
             | TagUnsupported
             | TagHoldsData
+            | TagOutsideLots
             | SeveralTags
             | WriteInterrupted
             | WriteFailed
@@ -197,7 +200,7 @@ fn tend(call: &Call, batch: bool) -> Result<()> {
     let known = call.store.read(|reader| reader.tag(&seen.tid))?;
     let outcome = match (Standing::of(&seen, known.as_ref(), call.environment, contract.tag()), known) {
         (Standing::Granted, Some(tag)) => write::finish(call, &settings, &contract, &seen, tag),
-        (Standing::Blank, _) if batch => request_initialisation(call, &settings, &seen.tid, None),
+        (Standing::Blank, _) if batch => request_initialisation(call, &settings, &seen.tid, None, false),
         _ => Ok(()),
     };
     call.changes.set(&call.bench.mishap, outcome.clone().err().map(|problem| (seen.tid, problem)));
@@ -242,6 +245,7 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
             reading: Reading::from(&seen),
             can_initialise: standing.can_initialise(&seen, known.as_ref(), &rules),
             must_overwrite: standing::would_lose_data(&seen, &rules),
+            outside_lots: call.store.read(|reader| reader.is_outside_lots(&seen.tid))?,
             can_bind: standing.can_bind(&seen, call.environment, &rules),
             request: known.as_ref().and_then(|tag| tag.request).map(|id| crate::queue::view(call, id)).transpose()?,
             known: known.map(TagView::from),
@@ -252,10 +256,19 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
 }
 
 /// `cleared` is what the tag held, where a person allowed that to be overwritten. Asking twice queues one request.
-fn request_initialisation(call: &Call, settings: &Settings, tid: &Tid, cleared: Option<String>) -> Result<()> {
+fn request_initialisation(
+    call: &Call,
+    settings: &Settings,
+    tid: &Tid,
+    cleared: Option<String>,
+    outside_lots: bool,
+) -> Result<()> {
     let contract = call.usable_contract(settings)?;
     call.write(|writer| {
         if writer.tag(tid)?.is_none_or(|tag| !matches!(tag.state, State::Requested | State::Granted)) {
+            if !outside_lots && writer.is_outside_lots(tid)? {
+                return Err(Code::TagOutsideLots.into());
+            }
             NewRequest::new(Operation::Initialise, tid.clone()).open(writer, settings, &contract)?;
         }
         let tag = writer.known_tag(tid)?;
@@ -263,7 +276,7 @@ fn request_initialisation(call: &Call, settings: &Settings, tid: &Tid, cleared: 
     })
 }
 
-pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool) -> Result<()> {
+pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool, outside_lots: bool) -> Result<()> {
     let settings = call.settings()?;
     let contract = call.chosen_contract(&settings)?;
     let seen = call.look_at(&tid, &settings, &contract)?;
@@ -279,15 +292,15 @@ pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool) -> Result<()> {
         return Err(Code::TagHoldsData.into());
     }
     *call.bench.mishap.lock() = None;
-    request_initialisation(call, &settings, &tid, loses_data.then(|| hex::encode(seen.data)))
+    request_initialisation(call, &settings, &tid, loses_data.then(|| hex::encode(seen.data)), outside_lots)
 }
 
-pub(crate) fn initialise_typed(call: &Call, tag: Typed) -> Result<()> {
+pub(crate) fn initialise_typed(call: &Call, tag: Typed, outside_lots: bool) -> Result<()> {
     let settings = call.settings()?;
     if !call.chosen_contract(&settings)?.tag().keyed_elsewhere {
         return Err(Code::TagMustBeRead.into());
     }
-    request_initialisation(call, &settings, &tag.tid()?, None)
+    request_initialisation(call, &settings, &tag.tid()?, None, outside_lots)
 }
 
 pub(crate) fn test_read(call: &Call, tid: Tid) -> Result<bool> {

@@ -17,7 +17,7 @@ use crate::{
     Call,
     contracts::NewRequest,
     install,
-    settings::{Settings, sendable},
+    settings::{Settings, required},
     stock,
 };
 
@@ -45,7 +45,7 @@ pub enum Action {
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum Decision {
     Approve,
-    /// Takes note of an unverified tag or an overridden warning.
+    /// Takes note of an unverified tag, an overridden warning, or a refusal that concerns no tag.
     Acknowledge,
     /// Ends a hold or a pause.
     SendNow,
@@ -81,11 +81,11 @@ impl Action {
         let opening = &request.opening;
         let initialises = opening.operation == Operation::Initialise;
         let done = if initialises && !opening.terms.keyed_elsewhere { EnterIdentifier } else { ConfirmDone };
+        // A list of TIDs cannot be taken down over the phone.
+        let can_be_told = initialises || opening.operation.answer().is_none();
         let (unknown, in_doubt) = (request.outcome_is_unknown(), request.state == State::InDoubt);
-        let refused = request.state == State::Refused && {
-            let tag = reader.known_tag(&opening.tid)?;
-            tag.is_refused() && tag.request == Some(request.id)
-        };
+        let tag = request.tid().filter(|_| request.state == State::Refused).map(|tid| reader.known_tag(tid));
+        let refused = tag.transpose()?.is_some_and(|tag| tag.is_refused() && tag.request == Some(request.id));
         let paused = match request.state {
             State::Held => !request.is_blocked(),
             State::Queued => request.attempts > 0,
@@ -93,11 +93,11 @@ impl Action {
         };
         let table = [
             (Approve, request.concern() == Some(Concern::Approval)),
-            (Acknowledge, matches!(request.concern(), Some(Concern::Unverified | Concern::Overridden))),
+            (Acknowledge, request.awaits_review()),
             (Retry, request.state == State::Exhausted),
             (Withdraw, request.is_unsent()),
             (SendNow, paused),
-            (done, unknown),
+            (done, unknown && can_be_told),
             (EnterToken, in_doubt && opening.operation.poll().is_some()),
             (ConfirmRefused, unknown),
             (Resend, in_doubt),
@@ -191,8 +191,8 @@ impl<'a> Ruling<'a> {
 
     /// Gives the request that now stands for the job.
     fn apply(&self, writer: &mut Writer, request: &Request) -> Result<RequestId> {
-        let (Self { decision, note, .. }, id, tid) = (self, request.id, &request.opening.tid);
-        if let Decision::Resubmit = decision {
+        let (Self { decision, note, .. }, id) = (self, request.id);
+        if let (Decision::Resubmit, Some(tid)) = (decision, request.tid()) {
             let again = match writer.values(request)?.get(value::REASON) {
                 Some(reason) => install::cancellation(writer, tid, reason)?,
                 None => NewRequest::new(request.opening.operation, tid.clone()),
@@ -202,7 +202,7 @@ impl<'a> Ruling<'a> {
         if let Some(change) = change(writer, request, decision)? {
             writer.record(Event::Request { id, follows: request.head, change, reply: None, note: note.clone() })?;
         }
-        if matches!(decision, Decision::Scrap | Decision::Withdraw { glued: true }) {
+        if let (Decision::Scrap | Decision::Withdraw { glued: true }, Some(tid)) = (decision, request.tid()) {
             let tag = writer.known_tag(tid)?;
             writer.change_tag(&tag, tag::Change::Scrapped { reason: note.clone().unwrap_or_default() })?;
         }
@@ -259,7 +259,7 @@ pub(crate) fn decide_many(call: &Call, ids: Vec<RequestId>, decision: Decision, 
 fn change(writer: &Writer, request: &Request, decision: &Decision) -> Result<Option<Change>> {
     let due = writer.now();
     let learn = |name: &str, text: &str| {
-        let text = sendable(text)?.ok_or(Code::Required)?;
+        let text = required(text)?;
         let mut values = writer.learned(request)?;
         values.insert(name.to_owned(), text.clone());
         writer.attach_json(&values).map(|learned| (text, learned))
@@ -276,7 +276,7 @@ fn change(writer: &Writer, request: &Request, decision: &Decision) -> Result<Opt
         }
         Decision::EnterIdentifier { identifier } => {
             let (identifier, learned) = learn(value::IDENTIFIER, identifier)?;
-            writer.check_identifier_is_free(&identifier, &request.opening.tid)?;
+            request.tid().map(|tid| writer.check_identifier_is_free(&identifier, tid)).transpose()?;
             Change::Done { identifier: Some(identifier), learned }
         }
         Decision::EnterToken { token } => {

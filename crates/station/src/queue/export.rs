@@ -18,7 +18,7 @@ pub(crate) fn export_doubts(call: &Call, path: PathBuf) -> Result<usize> {
             Ok(vec![
                 settings.client_id.clone().unwrap_or_default(),
                 request.opening.operation.name().to_owned(),
-                request.opening.tid.to_string(),
+                request.opening.subject.to_string(),
                 request.opening.vehicle.as_ref().map(|vehicle| vehicle.placa.to_string()).unwrap_or_default(),
                 request.token.clone().unwrap_or_default(),
                 texts.time(request.since),

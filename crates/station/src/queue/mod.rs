@@ -49,7 +49,9 @@ pub struct RequestView {
     pub id: RequestId,
     pub operation: Operation,
     pub state: State,
-    pub tid: Tid,
+    pub tid: Option<Tid>,
+    /// The TID, the lot's number, or whatever else it is about.
+    pub subject: String,
     pub placa: Option<Placa>,
     #[ts(type = "string")]
     pub opened_at: Timestamp,
@@ -84,11 +86,11 @@ pub struct RequestList {
 pub struct RequestDetail {
     #[serde(flatten)]
     pub request: RequestView,
-    pub tag: TagView,
+    pub tag: Option<TagView>,
     /// What was typed, ready to be corrected.
     pub form: VehicleForm,
     pub overridden: FieldProblems,
-    /// Why the tag is to be cancelled.
+    /// Why the tag or the sale is to be cancelled.
     pub cancel_reason: Option<String>,
     /// Everything that happened to the tag, oldest first.
     pub timeline: Vec<Moment>,
@@ -178,7 +180,8 @@ impl Scene<'_> {
             id: request.id,
             operation: request.opening.operation,
             state: request.state,
-            tid: request.opening.tid,
+            tid: request.tid().cloned(),
+            subject: request.opening.subject.to_string(),
             placa: request.opening.vehicle.map(|vehicle| vehicle.placa),
             opened_at: request.opened_at,
             opened_by: request.opened_by,
@@ -220,8 +223,8 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
         };
         form.extend(values.into_iter().filter(|(name, _)| typed(name)));
         Ok(RequestDetail {
-            tag: scene.reader.known_tag(&request.opening.tid)?.into(),
-            timeline: timeline::of(scene.reader, &request.opening.tid)?,
+            tag: request.tid().map(|tid| scene.reader.known_tag(tid)).transpose()?.map(TagView::from),
+            timeline: timeline::of(scene.reader, &request.story())?,
             overridden: request.opening.overridden.clone(),
             request: scene.view(request)?,
             form,

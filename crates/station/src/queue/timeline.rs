@@ -1,6 +1,6 @@
 //! A tag's story, told from the journal.
 
-use domain::{Attachment, Event, Problem, RequestId, Result, Tid, request, tag};
+use domain::{Attachment, Event, Problem, RequestId, Result, request, tag};
 use jiff::Timestamp;
 use serde::Serialize;
 use store::Reader;
@@ -31,12 +31,12 @@ impl Moment {
     }
 }
 
-pub(crate) fn of(reader: &Reader, tid: &Tid) -> Result<Vec<Moment>> {
+pub(crate) fn of(reader: &Reader, story: &str) -> Result<Vec<Moment>> {
     let text = |stored: &Attachment| {
         reader.attachment(stored).map(|bytes| backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None))
     };
     let mut moments = Vec::new();
-    for entry in reader.history(tid)? {
+    for entry in reader.history(story)? {
         let mut moment = Moment {
             at: entry.at,
             by: entry.by,
@@ -48,7 +48,9 @@ pub(crate) fn of(reader: &Reader, tid: &Tid) -> Result<Vec<Moment>> {
         };
         match entry.event {
             Event::Opened(opening) => {
-                (moment.request, moment.what) = (Some(entry.seq), format!("opened_{}", opening.operation));
+                let what =
+                    opening.subject.tid().map_or("opened".to_owned(), |_| format!("opened_{}", opening.operation));
+                (moment.request, moment.what) = (Some(entry.seq), what);
                 moment.note = opening.vehicle.map(|vehicle| vehicle.placa.to_string());
             }
             Event::Request { id, change, reply, note, .. } => {

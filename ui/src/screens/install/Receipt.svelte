@@ -27,7 +27,7 @@
 </script>
 
 {#if request.value}
-  {const { state, placa, tid, form, next_try, waits_for, reason, tag } = $derived(request.value)}
+  {const { state, placa, subject, form, next_try, waits_for, reason, tag } = $derived(request.value)}
   {const tone = $derived(REQUEST_TONES[state])}
   {const Icon = $derived(ICONS[tone])}
   {const headline = $derived(waits_for === 'undo' || tone !== 'wait' ? `receipt-${state}` : 'receipt-waiting')}
@@ -40,9 +40,9 @@
       })}
     </p>
     <Plate placa={placa ?? ''} />
-    <p><span class="tid"><TagId {tid} /></span><br />{form.proprietario_nome}</p>
+    <p><span class="tid"><TagId tid={subject} /></span><br />{form.proprietario_nome}</p>
     {#if reason && tone !== 'wait'}<Note problem={reason} {tone} />{/if}
-    {#if tag.read_test !== null}
+    {#if tag && tag.read_test !== null}
       <Note
         tone={tag.read_test ? 'good' : 'warn'}
         text={t(tag.read_test ? 'moment-read_tested' : 'moment-read_failed')}
@@ -56,7 +56,7 @@
         <Actions request={request.value} />
       {/if}
       {#if state !== 'refused'}
-        <button onclick={() => task.run(() => call('TestRead', { tid }))}>{t('test-read')}</button>
+        <button onclick={() => task.run(() => call('TestRead', { tid: subject }))}>{t('test-read')}</button>
       {/if}
     </div>
     <div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>

@@ -9,14 +9,14 @@
   import TypeTag from '../../parts/TypeTag.svelte';
   import { call } from '../../shell';
   import { hint, t } from '../../text.svelte';
-  import type { BenchView, TypedTag } from '../../types';
+  import type { BenchView, TagOnBench, TypedTag } from '../../types';
   import { job } from './form.svelte';
 
   const { bench }: { bench?: BenchView } = $props();
   const tag = $derived(bench?.tag);
   const task = new Task();
   let typing = $state(false);
-  let overwriting = $state.raw<{ tid: string; data: string }>();
+  let overwriting = $state.raw<TagOnBench>();
 
   async function useTyped(typed: TypedTag): Promise<void> {
     job.tag = { source: { from: 'keyboard', ...typed }, tid: await call('CheckTypedTag', { tag: typed }) };
@@ -32,11 +32,16 @@
   {:else}
     <TagFace {bench} />
     {#if task.problem}<Note problem={task.problem} />{/if}
+    {#if tag?.can_initialise && tag.outside_lots}<Note tone="warn" text={t('outside-lots')} />{/if}
     {#if tag?.can_initialise && tag.must_overwrite}
       <button onclick={() => (overwriting = tag)}>{t('overwrite')}</button>
     {:else if tag?.can_initialise}
-      <button class="primary" onclick={() => task.run(() => call('InitialiseTag', { tid: tag.tid, overwrite: false }))}>
-        {t('initialise')}
+      {const { tid, outside_lots } = $derived(tag)}
+      <button
+        class={{ primary: !outside_lots }}
+        onclick={() => task.run(() => call('InitialiseTag', { tid, overwrite: false, outside_lots }))}
+      >
+        {t(outside_lots ? 'initialise-anyway' : 'initialise')}
       </button>
     {:else if tag?.request && tag.standing !== 'ready' && tag.standing !== 'granted'}
       {const { id } = $derived(tag.request)}
@@ -51,14 +56,15 @@
 
 {#if typing}<TypeTag onsubmit={useTyped} onclose={() => (typing = false)} />{/if}
 {#if overwriting}
-  {const { tid, data } = $derived(overwriting)}
+  {const { tid, data, outside_lots } = $derived(overwriting)}
   <Dialog
     title={t('overwrite')}
     action={t('overwrite')}
-    onsubmit={() => call('InitialiseTag', { tid, overwrite: true })}
+    onsubmit={() => call('InitialiseTag', { tid, overwrite: true, outside_lots })}
     onclose={() => (overwriting = undefined)}
   >
     <Note tone="warn" text={hint('overwrite')} />
+    {#if outside_lots}<Note tone="warn" text={t('outside-lots')} />{/if}
     <p class="mono">{data}</p>
   </Dialog>
 {/if}

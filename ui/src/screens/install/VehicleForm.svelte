@@ -17,8 +17,8 @@
     {
       placa: 5,
       renavam: 7,
-      exercicio: 4,
-      ano_fabricacao: 4,
+      exercicio: 3,
+      ano_fabricacao: 5,
       ano_modelo: 4,
       marca_modelo: 12,
       especie: 5,

@@ -27,7 +27,10 @@
   function begin(action: Action): void {
     if (action === 'correct') {
       job.park();
-      job.start({ ...request.form }, { tag: { source: { from: 'refusal', request: request.id }, tid: request.tid } });
+      job.start(
+        { ...request.form },
+        { tag: { source: { from: 'refusal', request: request.id }, tid: request.subject } },
+      );
       go('install');
     } else if (
       action === 'send_now' ||

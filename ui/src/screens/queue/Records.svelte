@@ -6,10 +6,11 @@
   import SaveReceipt from '../../parts/SaveReceipt.svelte';
   import { call, pickFolder } from '../../shell';
   import { hint, t } from '../../text.svelte';
-  import type { RequestDetail } from '../../types';
+  import type { RequestDetail, TagView } from '../../types';
 
-  const { request }: { request: RequestDetail } = $props();
-  const { id, tid, placa, operation, state: standing, tag } = $derived(request);
+  const { request, tag }: { request: RequestDetail; tag: TagView } = $props();
+  const { id, placa, operation, state: standing } = $derived(request);
+  const { tid } = $derived(tag);
   const status = getStatus();
   const task = new Task();
   let cancelling = $state<{ reason: string }>();

@@ -31,16 +31,16 @@
     </div>
     {#if detail.problem}<Note problem={detail.problem} />{/if}
     {#if detail.value}
-      {const { state, waits_for, reason, tid, tag, token, form, overridden, timeline } = $derived(detail.value)}
+      {const { state, waits_for, reason, subject, tag, token, form, overridden, timeline } = $derived(detail.value)}
       {const tone = $derived(REQUEST_TONES[state])}
       <p class="row"><Badge {tone} text={t(`state-${state}`)} />{waits_for ? t(`wait-${waits_for}`) : ''}</p>
       {#if reason}<Note problem={reason} {tone} />{/if}
       {#if state === 'in_doubt'}<p class="muted">{t('doubt-explained')}</p>{/if}
       <div class="row"><Actions request={detail.value} /></div>
       <dl>
-        <dt>{t('tag')}</dt>
-        <dd><TagId {tid} /> {tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
-        {#each [['reason', detail.value.cancel_reason], ['identifier', tag.identifier], ['token', token]] as const as [name, value] (name)}
+        <dt>{t(tag ? 'tag' : 'subject')}</dt>
+        <dd><TagId tid={subject} /> {!tag || tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
+        {#each [['reason', detail.value.cancel_reason], ['identifier', tag?.identifier], ['token', token]] as const as [name, value] (name)}
           {#if value}<dt>{t(name)}</dt>
             <dd class="mono">{value}</dd>{/if}
         {/each}
@@ -53,7 +53,7 @@
           <dd>{t(`field-${name}`)}: {explain(warning)[0]}</dd>
         {/each}
       </dl>
-      <Records request={detail.value} />
+      {#if tag}<Records request={detail.value} {tag} />{/if}
       <h3>{t('history')}</h3>
       <Timeline {timeline} />
     {/if}

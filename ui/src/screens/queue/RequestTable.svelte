@@ -26,7 +26,7 @@
         <tr>
           <td class="tight">
             {t(`operation-${request.operation}`)} <b class="mono">{request.placa}</b><br />
-            <span class="small"><TagId tid={request.tid} /></span>
+            <span class="small"><TagId tid={request.subject} /></span>
           </td>
           <td class="tight"><Badge tone={REQUEST_TONES[request.state]} text={t(`state-${request.state}`)} /></td>
           <td>

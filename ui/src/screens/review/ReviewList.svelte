@@ -51,9 +51,9 @@
 {#if review.value?.pending_total}
   <section class="card row pending" aria-labelledby="pending">
     <h2 id="pending" class="small">{t('pending-initialisations', { count: review.value.pending_total })}</h2>
-    {#each review.value.pending as { id, tid, opened_at } (id)}
+    {#each review.value.pending as { id, subject, opened_at } (id)}
       <button class="compact quiet" onclick={() => (place.request = id)}>
-        <span class="mono">…{tid.slice(-6)}</span><span class="muted">{relative(opened_at)}</span>
+        <span class="mono">…{subject.slice(-12)}</span><span class="muted">{relative(opened_at)}</span>
       </button>
     {/each}
   </section>
@@ -98,11 +98,11 @@
         {#each items as item (`${item.id} ${item.concern}`)}
           <tr>
             <td class="tight">
-              <input type="checkbox" aria-label={item.placa ?? item.tid} value={item.id} bind:group={ticked} />
+              <input type="checkbox" aria-label={item.placa ?? item.subject} value={item.id} bind:group={ticked} />
             </td>
             <td class="tight">
               {t(`operation-${item.operation}`)} <b class="mono">{item.placa}</b><br />
-              <span class="small"><TagId tid={item.tid} /></span>
+              <span class="small"><TagId tid={item.subject} /></span>
             </td>
             <td>
               <Badge

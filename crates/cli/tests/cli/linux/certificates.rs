@@ -102,7 +102,10 @@ fn the_manuals_bare_key_signs_for_a_back_office_that_registered_it() {
     must(&desk, "openssl", "genrsa -traditional -out bare.pem 2048");
     desk.ok("certificate use --pfx bare.pem");
     desk.ok("certificate export public.pem");
-    server.office().register("1001", &std::fs::read(desk.path("public.pem")).unwrap()).unwrap();
+    server
+        .office()
+        .register("1001", sandbox::office::Role::Operator, &std::fs::read(desk.path("public.pem")).unwrap())
+        .unwrap();
     desk.queue_binding(1);
     assert_eq!(desk.run("queue run").1["requests"][0]["reason"]["args"]["result"], "TAG_NAO_INICIALIZADA");
 }

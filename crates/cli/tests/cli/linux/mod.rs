@@ -4,6 +4,7 @@ mod contract;
 mod disk;
 mod documents;
 mod link;
+mod lots;
 mod programmers;
 mod rig;
 mod signatures;

@@ -53,7 +53,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
 
     fn granted(&self, tag: T) -> Tid {
         let tid = self.present(tag);
-        self.station.call(InitialiseTag { tid: tid.clone(), overwrite: false }).unwrap();
+        self.station.call(InitialiseTag { tid: tid.clone(), overwrite: false, outside_lots: false }).unwrap();
         self.station.settle_requests().unwrap();
         tid
     }
@@ -140,7 +140,9 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
                 Standing::Foreign
             );
             let initialise = |overwrite| {
-                self.station.call(InitialiseTag { tid: tid.clone(), overwrite }).map_err(|problem| problem.code)
+                self.station
+                    .call(InitialiseTag { tid: tid.clone(), overwrite, outside_lots: false })
+                    .map_err(|problem| problem.code)
             };
             assert!(initialise(false).is_err() && self.on_bench() == theirs);
             assert_eq!(initialise(true), password.map_or(Ok(()), |_| Err(Code::TagForeign)));
@@ -179,7 +181,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
         let blank = self.blank();
         self.server.set_online(false).unwrap();
         let tid = self.present(blank.clone());
-        self.station.call(InitialiseTag { tid: tid.clone(), overwrite: false }).unwrap();
+        self.station.call(InitialiseTag { tid: tid.clone(), overwrite: false, outside_lots: false }).unwrap();
         let grant = format!(
             "CREATE~TRIGGER~large~AFTER~INSERT~ON~tags~BEGIN~UPDATE~tags~SET~ivce=hex(randomblob({}))~WHERE~tid=new.tid;END",
             if blank.tid().len() == 14 { 150 } else { 32 }

@@ -1,19 +1,21 @@
 <script lang="ts">
-  import { announce, getStatus, go, isSupervisor, place } from '../app.svelte';
-  import { Live, Task } from '../live.svelte';
-  import Badge from '../parts/Badge.svelte';
-  import Dialog from '../parts/Dialog.svelte';
-  import Empty from '../parts/Empty.svelte';
-  import Figure from '../parts/Figure.svelte';
-  import Note from '../parts/Note.svelte';
-  import Pager, { PAGE_SIZE } from '../parts/Pager.svelte';
-  import ScrapTag from '../parts/ScrapTag.svelte';
-  import Tabs from '../parts/Tabs.svelte';
-  import TagId from '../parts/TagId.svelte';
-  import { call, pickFile, pickSavePath } from '../shell';
-  import { hint, moment, number, t } from '../text.svelte';
-  import { TAG_TONES } from '../tones';
-  import type { TagState } from '../types';
+  import type { Snippet } from 'svelte';
+
+  import { announce, getStatus, go, isSupervisor, place } from '../../app.svelte';
+  import { Live, Task } from '../../live.svelte';
+  import Badge from '../../parts/Badge.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Empty from '../../parts/Empty.svelte';
+  import Figure from '../../parts/Figure.svelte';
+  import Note from '../../parts/Note.svelte';
+  import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import ScrapTag from '../../parts/ScrapTag.svelte';
+  import Tabs from '../../parts/Tabs.svelte';
+  import TagId from '../../parts/TagId.svelte';
+  import { call, pickFile, pickSavePath } from '../../shell';
+  import { hint, moment, number, t } from '../../text.svelte';
+  import { TAG_TONES } from '../../tones';
+  import type { TagState } from '../../types';
 
   const STATES = [
     'ready',
@@ -27,6 +29,7 @@
     'scrapped',
   ] as const;
 
+  const { heading }: { heading: Snippet } = $props();
   const status = getStatus();
   let shown = $state<TagState>('ready');
   let offset = $state(0);
@@ -49,7 +52,7 @@
 </script>
 
 <div class="row">
-  <h1 class="grow">{t('screen-stock')}</h1>
+  {@render heading()}
   {#if isSupervisor(status())}<button class="quiet" onclick={() => task.run(importList)}>
       {t('import-tags')}
     </button>{/if}

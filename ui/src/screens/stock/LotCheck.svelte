@@ -1,0 +1,120 @@
+<script lang="ts">
+  import { getStatus, isSupervisor, watchBench } from '../../app.svelte';
+  import { Live, Task } from '../../live.svelte';
+  import Badge from '../../parts/Badge.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Figure from '../../parts/Figure.svelte';
+  import Note from '../../parts/Note.svelte';
+  import TagId from '../../parts/TagId.svelte';
+  import { asProblem, call, control } from '../../shell';
+  import { play } from '../../sounds';
+  import { hint, number, t } from '../../text.svelte';
+  import LotBadge from './LotBadge.svelte';
+
+  const SHOWN = 30;
+
+  const { sale, onclose }: { sale: string; onclose: () => void } = $props();
+  const status = getStatus();
+  const task = new Task();
+  const detail = new Live(() => call('GetLot', { sale, limit: SHOWN }));
+  const bench = watchBench(() => 'watch');
+  const tid = $derived(bench.value?.tag?.tid);
+  const problem = $derived(task.problem ?? detail.problem ?? bench.value?.problem);
+  const hasLooked = $derived(bench.value !== undefined);
+  let last = $state.raw<{ tid: string; listed: boolean }>();
+  let deciding = $state<{ refusal: string | null }>();
+
+  async function check(tid: string): Promise<void> {
+    last = { tid, listed: (await call('CheckLotTags', { sale, tids: [tid] })).length === 0 };
+    play(last.listed ? 'ready' : 'trouble');
+  }
+
+  // A tag that was left on the programmer from other work is not part of the delivery.
+  let first: { tid?: string } | undefined;
+  $effect(() => {
+    const present = tid;
+    if (!hasLooked) return;
+    first ??= { tid: present };
+    if (present === first.tid) return;
+    first = {};
+    if (present) check(present).catch((thrown: unknown) => (task.problem = asProblem(thrown)));
+  });
+</script>
+
+<div class="row">
+  <h1>{t('sale')} <span class="mono">{sale}</span></h1>
+  {#if detail.value}<LotBadge lot={detail.value} />{/if}
+  <span class="grow"></span>
+  <button class="quiet" onclick={onclose}>{t('back')}</button>
+  {#if detail.value?.can_decide && isSupervisor(status())}
+    <button class="danger" onclick={() => (deciding = { refusal: '' })}>{t('refuse-lot')}</button>
+    <button class="primary" onclick={() => (deciding = { refusal: null })}>{t('confirm-lot')}</button>
+  {/if}
+</div>
+{#if problem}<Note {problem} />{/if}
+{#if detail.value}
+  {const { listed, missing, extra, missing_tids, extra_tids } = $derived(detail.value)}
+  {const [next] = $derived(missing_tids)}
+  <section class="card stack reading" aria-label={t('tag')} aria-live="polite">
+    {#if last}
+      <h2><TagId tid={last.tid} /></h2>
+      <Badge tone={last.listed ? 'good' : 'bad'} text={t(last.listed ? 'in-this-lot' : 'not-in-this-lot')} />
+    {:else}
+      <h2>{t('present-delivered')}</h2>
+      <p class="muted">{hint('present-delivered')}</p>
+    {/if}
+    {#if status().environment === 'treinamento' && next}
+      <button class="compact quiet" onclick={() => task.run(() => control({ control: 'present', tid: next }))}>
+        {t('present-from-lot')}
+      </button>
+    {/if}
+  </section>
+  <div class="row">
+    <Figure label={t('lot-read')} value={listed - missing} remark={t('out-of', { total: number(listed) })} />
+    <Figure label={t('lot-unread')} value={missing} />
+    <Figure label={t('lot-extra')} value={extra} />
+  </div>
+  {#each [['lot-extra', extra_tids, extra], ['lot-unread', missing_tids, missing]] as const as [name, tids, count] (name)}
+    {#if count > 0}
+      <section class="card stack" aria-label={t(name)}>
+        <h2 class="small">{t(name)}</h2>
+        <p class="tids small">
+          {#each tids as tid (tid)}<TagId {tid} />{/each}
+          {#if count > tids.length}<span class="muted">+{number(count - tids.length)}</span>{/if}
+        </p>
+      </section>
+    {/if}
+  {/each}
+
+  {#if deciding}
+    {const { refusal } = $derived(deciding)}
+    {const name = $derived(refusal === null ? 'confirm-lot' : 'refuse-lot')}
+    <Dialog
+      title={t(name)}
+      action={t(name)}
+      onsubmit={() => call('DecideLot', { sale, refusal })}
+      onclose={() => (deciding = undefined)}
+    >
+      <p>{hint(name)}</p>
+      {#if refusal !== null}
+        <label class="field">{t('reason')}<input maxlength="60" bind:value={deciding.refusal} /></label>
+      {:else if missing + extra > 0}
+        <Note tone="warn" text={t('lot-counts', { listed, missing, extra })} />
+      {/if}
+    </Dialog>
+  {/if}
+{/if}
+
+<style>
+  .reading {
+    align-items: center;
+    justify-content: center;
+    min-height: 9rem;
+  }
+
+  .tids {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr));
+    gap: 0.2rem;
+  }
+</style>
