@@ -2,6 +2,8 @@
 
 #![windows_subsystem = "windows"]
 
+mod presence;
+
 use std::{
     path::PathBuf,
     sync::{Arc, Weak},
@@ -13,7 +15,7 @@ use domain::{Code, Context, Environment, Problem, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
 use station::{Duties, Folder, Policy, Station, backups::Restored, command::Command};
-use tauri::{AppHandle, Emitter, Manager, RunEvent};
+use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
 use training::{Console, Control, Scene};
 
 /// The page hears of changes at most this often.
@@ -102,14 +104,23 @@ fn main() {
     station::serve_if_worker();
     let given = std::env::args_os().skip_while(|argument| argument != "--data").nth(1);
     let data = given.or_else(|| std::env::var_os("IVCE_DATA")).map(PathBuf::from);
+    let Ok(claim) = Folder::locate(data.clone()).map_or(Ok(None), |folder| presence::claim(&folder)) else { return };
     tauri::Builder::default()
+        .on_menu_event(|app, _| presence::show(app))
+        .on_window_event(|window, event| match event {
+            WindowEvent::CloseRequested { api, .. } if !presence::may_close(window.app_handle()) => api.prevent_close(),
+            _ => {}
+        })
         .plugin(tauri_plugin_dialog::init())
         .manage(Shell { data, session: Mutex::default() })
-        .invoke_handler(tauri::generate_handler![station, training, switch_environment, restore])
+        .invoke_handler(tauri::generate_handler![station, training, switch_environment, restore, presence::leave])
         .setup(|app| {
             // The station opens while the page is still loading.
             let app = app.handle().clone();
-            thread::spawn(move || app.state::<Shell>().console(&app).map(drop));
+            thread::spawn(move || {
+                let _ = app.state::<Shell>().console(&app);
+                presence::attend(app, claim);
+            });
             Ok(())
         })
         .build(tauri::generate_context!())

@@ -461,3 +461,25 @@ present-from-lot = Present a tag of the lot
 lot-read = Checked
 lot-unread = Not read
 out-of = of { $total }
+welcome = Welcome to Training
+    .hint = Everything here is simulated. Present a new tag from the banner, and fit it from start to finish.
+set-up-real = Set up a real station
+stay-in-training = Dismiss
+first-steps = First steps
+next-step = Next: { $step }
+closing =
+    { $count ->
+        [0] The queue is clear
+        [one] 1 request is open
+       *[other] { $count } requests are open
+    }
+    .hint = Quitting loses nothing, but nothing is sent until the program opens again. In the tray, it goes on sending.
+keep-sending = Keep sending in the tray
+quit-anyway = Quit anyway
+tray-open =
+    { $count ->
+        [0] The queue is clear
+        [one] 1 request open
+       *[other] { $count } requests open
+    }
+tray-show = Open IVC-e Console

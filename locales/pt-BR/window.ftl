@@ -461,3 +461,25 @@ present-from-lot = Pôr tag do lote
 lot-read = Conferidas
 lot-unread = Não lidas
 out-of = de { $total }
+welcome = Bem-vindo ao Treinamento
+    .hint = Aqui tudo é simulado. Clique em Pôr tag nova, no alto, e instale uma tag do começo ao fim.
+set-up-real = Configurar um posto real
+stay-in-training = Dispensar
+first-steps = Primeiros passos
+next-step = Próximo: { $step }
+closing =
+    { $count ->
+        [0] A fila está em dia
+        [one] Há 1 pedido em aberto
+       *[other] Há { $count } pedidos em aberto
+    }
+    .hint = Nada se perde ao sair, mas nada é enviado até o programa abrir de novo. Na bandeja, ele continua enviando.
+keep-sending = Continuar enviando na bandeja
+quit-anyway = Sair mesmo assim
+tray-open =
+    { $count ->
+        [0] A fila está em dia
+        [one] 1 pedido em aberto
+       *[other] { $count } pedidos em aberto
+    }
+tray-show = Abrir o IVC-e Console

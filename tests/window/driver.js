@@ -12,7 +12,7 @@ import axe from 'axe-core';
 import { Builder, By, Key } from 'selenium-webdriver';
 
 const TARGET = path.resolve(process.env.CARGO_TARGET_DIR ?? 'target');
-const PROGRAMS = process.env.IVCE_PROGRAMS ?? path.join(TARGET, 'debug');
+export const PROGRAMS = process.env.IVCE_PROGRAMS ?? path.join(TARGET, 'debug');
 const SCREENSHOTS = path.join(TARGET, 'screenshots');
 const PATIENCE_MS = process.env.CI ? 60_000 : 15_000;
 
@@ -78,7 +78,10 @@ export class Desk {
     return new Promise((resolve) => child.stdout.once('data', (line) => resolve(JSON.parse(line).url)));
   }
 
-  async open() {
+  /** Unless `isNew`, the first-run guide has been seen. */
+  async open({ isNew = false } = {}) {
+    if (!isNew && !fs.existsSync(path.join(this.env.IVCE_DATA, 'environment')))
+      await this.ivce('environment', 'treinamento');
     const port = await freePort();
     const env = { ...this.env, TAURI_WEBVIEW_AUTOMATION: 'true' };
     this.server = spawn('WebKitWebDriver', [`--port=${port}`, '--host=127.0.0.1'], {

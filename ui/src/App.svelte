@@ -1,5 +1,6 @@
 <script lang="ts">
   import { toast } from './app.svelte';
+  import Closing from './frame/Closing.svelte';
   import Frame from './frame/Frame.svelte';
   import SignIn from './frame/SignIn.svelte';
   import { Live } from './live.svelte';
@@ -37,6 +38,8 @@
     {#if status.problem.code === 'data-damaged'}<Restore />{/if}
   </main>
 {/if}
+
+<Closing open={status.value?.open ?? 0} />
 
 <div role="status">
   {#if toast.text}<p class="toast">{toast.text}</p>{/if}

@@ -29,6 +29,15 @@ export async function onChange(listener: () => void): Promise<void> {
   await listen('changed', listener);
 }
 
+/** The person wants to close the window, and requests are open. */
+export async function onClosing(listener: () => void): Promise<void> {
+  await listen('closing', listener);
+}
+
+export function leave(keepSending: boolean): Promise<void> {
+  return invoke('leave', { keepSending });
+}
+
 /** Calls `listener` with the files dropped on the window, until the function that it gives is called. */
 export function onDrop(listener: (paths: string[]) => void): () => void {
   const listening = listen<{ paths: string[] }>('tauri://drag-drop', (event) => listener(event.payload.paths));

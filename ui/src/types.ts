@@ -443,10 +443,15 @@ root_names: Array<string>, contract: ContractView,
  * The module's or the key file's path.
  */
 key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, webhook: string | null, };
+export type SetupStep = "certificate" | "programmer" | "contract" | "connection" | "doctor";
 export type SignIn = { name: string, password: string, };
 export type SignOut = Record<symbol, never>;
 export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "cancelled" | "refused" | "scrapped";
-export type Status = { environment: Environment, language: Language, access: Access, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
+export type Status = { environment: Environment, language: Language, first_run: boolean, 
+/**
+ * What a real environment still lacks, in the order in which it is set up.
+ */
+to_set_up: Array<SetupStep>, access: Access, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
 /**
  * Requests that are not settled, and those of them that need a person.
  */

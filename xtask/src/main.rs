@@ -1,5 +1,6 @@
 //! The project's chores. It needs no system library itself, so that it can install them.
 
+mod package;
 mod soak;
 mod system;
 
@@ -18,6 +19,8 @@ enum Task {
     Test,
     /// Simulate 10,000 schedules of faults, then kill the real program again and again
     Soak(soak::Options),
+    /// Make the .deb and the .rpm or, on Windows, the installer
+    Package(package::Options),
 }
 
 fn main() -> Result<()> {
@@ -25,6 +28,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Run => try_out(),
         Task::Test => test(),
+        Task::Package(options) => package::make(&options),
         Task::Soak(options) => soak::run(&options),
     }
 }

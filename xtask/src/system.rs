@@ -5,11 +5,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 pub const BUILD: &str = "build-essential pkg-config libssl-dev libpcsclite-dev libudev-dev";
-pub const WINDOW: &str = "libwebkit2gtk-4.1-dev librsvg2-dev";
+pub const WINDOW: &str = "libwebkit2gtk-4.1-dev librsvg2-dev libayatana-appindicator3-1";
 pub const TESTS: &str = "webkit2gtk-driver xvfb xauth dbus-x11 pcscd vsmartcard-vpcd opensc opensc-pkcs11 softhsm2 \
     libcacard0 libnss3-tools openssl xmlsec1 libxml2-utils python3-zeep python3-xmlsec flake8 default-jdk-headless \
     libwss4j-java nginx-light iproute2 procps sqlite3 faketime poppler-utils qpdf libtiff-tools python3-xlwt python3-odf \
-    rabbitmq-server python3-pika protobuf-compiler";
+    rabbitmq-server python3-pika protobuf-compiler python3-xlib";
 
 /// The command for a line whose words are split at spaces.
 pub fn command(line: &str) -> Command {

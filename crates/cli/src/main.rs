@@ -13,7 +13,7 @@ mod tag;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use context::{Context, Output};
 use domain::{Chassi, Cnpj, Code, Cpf, Environment, Placa, Renavam, Result};
 use serde_json::json;
@@ -98,6 +98,10 @@ enum Command {
     /// Run the simulated back office
     #[command(subcommand)]
     Sandbox(simulate::Sandbox),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Manpage,
 }
 
 #[derive(Clone, ValueEnum)]
@@ -151,6 +155,14 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Desk(command) => desk::run(context, command),
         Command::Audit(Audit::Verify) => audit(context),
         Command::Training(command) => simulate::training(context, command),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "ivce", &mut std::io::stdout());
+            Ok(Output::new((), ""))
+        }
+        Command::Manpage => {
+            let written = clap_mangen::Man::new(Arguments::command()).render(&mut std::io::stdout());
+            written.map(|()| Output::new((), "")).map_err(|error| Code::DiskFailed.because(error))
+        }
         Command::Sandbox(command) => simulate::sandbox(context, command),
     }
 }

@@ -46,11 +46,22 @@ impl Folder {
         }
     }
 
+    /// Whether nobody has chosen an environment yet.
+    pub fn is_new(&self) -> bool {
+        !self.0.join(ENVIRONMENT_FILE).exists()
+    }
+
+    /// A file of the folder as a whole, created if need be.
+    pub fn own_file(&self, name: &str) -> Result<File> {
+        self.create().and_then(|()| store::create_private(&self.0.join(name)))
+    }
+
     pub fn choose_environment(&self, environment: Environment) -> Result<()> {
         self.create()?;
         let draft = self.0.join(format!("{ENVIRONMENT_FILE}.new"));
-        let write = || {
-            let mut file = File::create(&draft)?;
+        let mut file = store::create_private(&draft)?;
+        let mut write = || {
+            file.set_len(0)?;
             std::io::Write::write_all(&mut file, environment.to_string().as_bytes())?;
             file.sync_all()?;
             fs::rename(&draft, self.0.join(ENVIRONMENT_FILE))

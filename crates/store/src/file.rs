@@ -15,19 +15,42 @@ use crate::sql::{Reader, problem};
 /// Format version N is what the first N scripts build. A released script never changes.
 pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
 
-/// Opens a file for writing. If it has to be created, only this OS user can read it.
+/// Opens a file for writing. If it has to be created, only this OS user can read it, unless its folder is shared.
 pub fn create_private(path: &Path) -> Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).write(true).create(true).open(path).map_err(|error| io_problem(path, &error))
+    let file = options.read(true).write(true).create(true).open(path).map_err(|error| io_problem(path, &error))?;
+    share(path, 0o660);
+    Ok(file)
 }
+
+/// An administrator shares a folder by giving it to a group, writable and set-group-ID. What is made in it then follows.
+///
+/// Only the owner can change a mode, and has already done so if this is someone else.
+#[cfg(unix)]
+fn share(path: &Path, mode: u32) {
+    use std::os::unix::fs::PermissionsExt;
+    const SHARED: u32 = 0o2070;
+    let parent = path.parent().and_then(|parent| parent.metadata().ok());
+    if parent.is_some_and(|parent| parent.permissions().mode() & 0o2077 == SHARED) {
+        let _ = std::fs::set_permissions(path, PermissionsExt::from_mode(mode));
+    }
+}
+
+/// On Windows a file inherits its folder's permissions by itself.
+#[cfg(not(unix))]
+fn share(_: &Path, _: u32) {}
 
 pub fn create_private_folder(path: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).map_err(|error| io_problem(path, &error))
+    if !path.is_dir() {
+        builder.recursive(true).create(path).map_err(|error| io_problem(path, &error))?;
+        share(path, 0o2770);
+    }
+    Ok(())
 }
 
 fn io_problem(path: &Path, error: &io::Error) -> Problem {
@@ -113,6 +136,21 @@ mod tests {
         assert!(connect(&path).unwrap().prepare("SELECT * FROM notes").is_err());
         #[cfg(unix)]
         assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o777, 0o600);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn only_a_folder_shared_with_a_group_gives_the_group_its_files() {
+        use std::os::unix::fs::PermissionsExt;
+        for (folder_mode, file_mode) in [(0o2770, 0o660), (0o770, 0o600), (0o2775, 0o600)] {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::set_permissions(folder.path(), PermissionsExt::from_mode(folder_mode)).unwrap();
+            create_private_folder(&folder.path().join("inner")).unwrap();
+            let _store = crate::Store::open(&folder.path().join("inner/a.db"), Environment::Producao).unwrap();
+            for name in ["inner/a.db", "inner/a.db-wal", "inner/a.db-shm"] {
+                assert_eq!(folder.path().join(name).metadata().unwrap().permissions().mode() & 0o777, file_mode);
+            }
+        }
     }
 
     #[test]

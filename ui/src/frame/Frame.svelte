@@ -22,6 +22,7 @@
   import { number, t } from '../text.svelte';
   import type { Problem, Status } from '../types';
   import Banner from './Banner.svelte';
+  import FirstSteps from './FirstSteps.svelte';
   import StatusBar from './StatusBar.svelte';
   import Unlock from './Unlock.svelte';
   import Warnings from './Warnings.svelte';
@@ -97,6 +98,7 @@
   </nav>
   <Banner />
   <main>
+    <FirstSteps />
     <Warnings {fault} />
     <View />
   </main>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { getStatus, go, place } from '../app.svelte';
+  import { Task } from '../live.svelte';
+  import Badge from '../parts/Badge.svelte';
+  import Note from '../parts/Note.svelte';
+  import { switchEnvironment } from '../shell';
+  import { hint, t } from '../text.svelte';
+  import type { SetupStep } from '../types';
+
+  const STEPS: SetupStep[] = ['certificate', 'programmer', 'contract', 'connection', 'doctor'];
+
+  const status = getStatus();
+  const task = new Task();
+  const { first_run, to_set_up } = $derived(status());
+  const [next] = $derived(to_set_up);
+</script>
+
+{#if first_run && place.screen === 'install'}
+  <section class="card row" aria-labelledby="welcome">
+    <div class="grow">
+      <h2 id="welcome">{t('welcome')}</h2>
+      <p class="muted">{hint('welcome')}</p>
+    </div>
+    <button onclick={() => go('settings', 'environment')}>{t('set-up-real')}</button>
+    <button class="quiet" onclick={() => task.run(() => switchEnvironment('treinamento'))}>
+      {t('stay-in-training')}
+    </button>
+  </section>
+  {#if task.problem}<Note problem={task.problem} />{/if}
+{:else if next && (place.screen === 'install' || place.screen === 'settings')}
+  <section class="card row" aria-labelledby="first-steps">
+    <h2 id="first-steps" class="small">{t('first-steps')}</h2>
+    {#each STEPS as step (step)}
+      <Badge tone={to_set_up.includes(step) ? 'plain' : 'good'} text={t(`section-${step}`)} />
+    {/each}
+    <span class="grow"></span>
+    <button class="compact primary" onclick={() => go('settings', next)}>
+      {t('next-step', { step: t(`section-${next}`) })}
+    </button>
+  </section>
+{/if}
+
+<style>
+  section {
+    padding: 0.6rem 1rem;
+  }
+
+  .grow {
+    flex-basis: 0;
+  }
+</style>
