@@ -19,6 +19,12 @@ enum Task {
     Test,
     /// Simulate 10,000 schedules of faults, then kill the real program again and again
     Soak(soak::Options),
+    /// Time release builds beside their peers. Exits with 1 if a target is missed
+    Bench {
+        /// --json, and the names of the groups to run [default: all]
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Make the .deb and the .rpm or, on Windows, the installer
     Package(package::Options),
 }
@@ -28,6 +34,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Run => try_out(),
         Task::Test => test(),
+        Task::Bench { arguments } => bench(&arguments),
         Task::Package(options) => package::make(&options),
         Task::Soak(options) => soak::run(&options),
     }
@@ -47,6 +54,18 @@ fn try_out() -> Result<()> {
     // A folder of its own keeps the trial apart from any real station on this machine.
     let data = std::path::absolute(target_folder().join("treinamento"))?;
     run("cargo run --locked --package ivce-console", &[("IVCE_DATA", &data.to_string_lossy())])
+}
+
+fn bench(arguments: &[String]) -> Result<()> {
+    install(&[BUILD, "openssl python3-pip python3-xmlsec"])?;
+    let peers = std::path::absolute(target_folder().join("bench-peers"))?.display().to_string();
+    if !std::fs::exists(&peers)? {
+        run("/usr/bin/python3 -m pip install pypdfium2 openpyxl", &[("PIP_TARGET", &peers)])?;
+    }
+    run(
+        &format!("cargo bench --locked --package ivce --bench speed -- {}", arguments.join(" ")),
+        &[("PYTHONPATH", &peers)],
+    )
 }
 
 fn test() -> Result<()> {

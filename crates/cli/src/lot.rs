@@ -68,7 +68,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Show { sale } => show(context, sale, u32::MAX),
         Command::Check { sale, tids, file } => {
             let tids = match file {
-                Some(file) => read_tag_list(&file)?.into_iter().map(|(tid, _)| tid).collect(),
+                Some(file) => read_tag_list(&file, false)?.into_iter().map(|(tid, _)| tid).collect(),
                 None if tids.is_empty() => vec![context.call(ReadTag {})?.tid],
                 None => tids,
             };

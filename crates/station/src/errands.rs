@@ -1,12 +1,13 @@
 //! The requests of the factory, the committee and roadside readers. Shops never make them.
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     path::{Path, PathBuf},
 };
 
-use domain::{Code, Operation, RequestId, Result, Subject, Tid, Values, value};
+use domain::{Code, Operation, RequestId, Result, Subject, Tid, Values, request::State, value};
 use serde::Deserialize;
+use store::Reader;
 use ts_rs::TS;
 
 use crate::{
@@ -55,21 +56,31 @@ pub enum Errand {
     },
 }
 
-/// A file with one TID a line, each perhaps followed by its EP. A line that starts with `tid` is a header.
-pub fn read_tag_list(path: &Path) -> Result<Vec<(Tid, Option<String>)>> {
-    let (text, mut seen, mut tags) = (crate::read_text(path, 16)?, HashSet::new(), Vec::new());
-    for (number, line) in (1..).zip(text.split(['\n', '\r']).filter(|line| !line.is_empty())) {
+/// A file with one TID a line. A line that starts with `tid` is a header, and a repeated line counts once.
+///
+/// A second column is the EP, if the header says so or `with_eps` expects one. Otherwise it may be another tag.
+pub fn read_tag_list(path: &Path, mut with_eps: bool) -> Result<Vec<(Tid, Option<String>)>> {
+    let (text, mut seen, mut tags) = (crate::read_text(path, 16)?.replace("\r\n", "\n"), HashMap::new(), Vec::new());
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let fault = || Code::TagListInvalid.with("line", number).with("path", path.display());
-        let cells = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"'));
-        let (tid, ep) = match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
+        let cells = line.split([',', ';', '\t', ' ']).map(|cell| cell.trim_matches('"').to_uppercase());
+        let cells: Vec<_> = cells.filter(|cell| !cell.is_empty()).collect();
+        let (tid, ep) = match &cells[..] {
             [] => continue,
-            [first, ..] if first.eq_ignore_ascii_case("tid") => continue,
+            [first, rest @ ..] if ["TID", "TAG", "SEP="].contains(&first.as_str()) => {
+                with_eps |= rest == ["EP"];
+                continue;
+            }
             [tid] => (tid, None),
-            [tid, ep] if hex::decode(ep).is_ok() => (tid, Some(ep.to_uppercase())),
+            [tid, ep] if with_eps && hex::decode(ep).is_ok() => (tid, Some(ep.clone())),
             _ => return Err(fault()),
         };
-        let tid = tid.parse::<Tid>().ok().filter(|tid| seen.insert(tid.to_string())).ok_or_else(fault)?;
-        tags.push((tid, ep));
+        let tid = tid.parse::<Tid>().map_err(|problem| fault().because(problem))?;
+        match seen.insert(tid.to_string(), ep.clone()) {
+            None => tags.push((tid, ep)),
+            Some(earlier) if earlier == ep => {}
+            Some(_) => return Err(fault()),
+        }
     }
     if (1..=MOST_TAGS).contains(&tags.len()) { Ok(tags) } else { Err(Code::TagListSize.with("limit", MOST_TAGS)) }
 }
@@ -88,15 +99,10 @@ fn listing(operation: Operation, tags: &[(Tid, Option<String>)]) -> NewRequest {
     request(operation, format!("{} TIDs", tids.len())).with(value::TIDS, tids.join("\n"))
 }
 
-fn protection(list: &Path, generate_into: Option<&Path>) -> Result<NewRequest> {
-    let mut tags = read_tag_list(list)?;
-    if let Some(path) = generate_into {
-        let mut text = String::from("tid,ep\n");
-        for (tid, ep) in tags.iter_mut() {
-            let drawn = hex::encode_upper(crate::random_bytes::<EP_BYTES>()?);
-            text.extend([tid.as_str(), ",", ep.get_or_insert(drawn), "\n"]);
-        }
-        crate::files::write_only_copy(path, &text)?;
+fn protection(list: &Path, generate: bool) -> Result<NewRequest> {
+    let mut tags = read_tag_list(list, true)?;
+    for (_, ep) in tags.iter_mut().filter(|(_, ep)| generate && ep.is_none()) {
+        *ep = Some(hex::encode_upper(crate::random_bytes::<EP_BYTES>()?));
     }
     let eps = tags.iter().map(|(tid, ep)| ep.as_deref().ok_or_else(|| Code::EpMissing.with("tid", tid)));
     Ok(listing(Operation::RegisterEps, &tags).with(value::EPS, eps.collect::<Result<Vec<_>>>()?.join("\n")))
@@ -105,6 +111,7 @@ fn protection(list: &Path, generate_into: Option<&Path>) -> Result<NewRequest> {
 pub(crate) fn send(call: &Call, errand: Errand) -> Result<RequestView> {
     let settings = call.settings()?;
     let contract = call.usable_contract(&settings)?;
+    let mut keepsake = None;
     let request = match errand {
         Errand::RequestTids { quantity } => {
             request(Operation::RequestTids, format!("{quantity} TIDs")).with(value::QUANTITY, quantity)
@@ -113,9 +120,15 @@ pub(crate) fn send(call: &Call, errand: Errand) -> Result<RequestView> {
             about(Operation::ConfirmTids, value::ORDER, &order)?.with(value::APPROVED, approved)
         }
         Errand::CancelTids { order } => about(Operation::CancelTids, value::ORDER, &order)?,
-        Errand::RegisterEps { list, generate_into } => protection(&list, generate_into.as_deref())?,
+        Errand::RegisterEps { list, generate_into } => {
+            let request = protection(&list, generate_into.is_some())?;
+            let pairs = request.values[value::TIDS].lines().zip(request.values[value::EPS].lines());
+            let lines = [("tid", "ep")].into_iter().chain(pairs).flat_map(|(tid, ep)| [tid, ",", ep, "\n"]);
+            keepsake = generate_into.map(|path| (path, lines.collect::<String>()));
+            request
+        }
         Errand::RegisterSale { buyer, list } => {
-            listing(Operation::RegisterSale, &read_tag_list(&list)?).with(value::BUYER, required(&buyer)?)
+            listing(Operation::RegisterSale, &read_tag_list(&list, false)?).with(value::BUYER, required(&buyer)?)
         }
         Errand::CancelSale { sale, reason } => {
             about(Operation::CancelSale, value::SALE, &sale)?.with(value::REASON, required(&reason)?)
@@ -125,11 +138,35 @@ pub(crate) fn send(call: &Call, errand: Errand) -> Result<RequestView> {
             about(Operation::Passage, value::IDENTIFIER, &identifier)?.with(value::SITE, site).with(value::READ_AT, at)
         }
         Errand::Decode { block } => {
-            let block = hex::encode_upper(hex::decode(block.trim()).map_err(|_| Code::SchemaViolation)?);
+            let block = hex::encode_upper(
+                hex::decode(block.trim())
+                    .ok()
+                    .filter(|bytes| !bytes.is_empty())
+                    .ok_or(Code::SchemaViolation.with("field", value::BLOCK))?,
+            );
             request(Operation::Decode, &block[..block.len().min(24)]).with(value::BLOCK, block)
         }
     };
-    queue::view(call, call.write(|writer| request.open(writer, &settings, &contract))?)
+    let id = call.write(|writer| {
+        let id = twin(writer, &request)?.map_or_else(|| request.open(writer, &settings, &contract), Ok)?;
+        // After the request has proved valid, and before it can be sent.
+        keepsake.map_or(Ok(()), |(path, text)| crate::files::write_only_copy(&path, &text)).map(|()| id)
+    })?;
+    queue::view(call, id)
+}
+
+/// The same errand, still unanswered. A command run again after an outage must not order twice.
+fn twin(reader: &Reader, new: &NewRequest) -> Result<Option<RequestId>> {
+    // Each passage has its own time, and there may be very many.
+    let open = if new.operation == Operation::Passage { Vec::new() } else { reader.open_requests()? };
+    for old in open.iter().filter(|old| old.opening.operation == new.operation && old.opening.subject == new.subject) {
+        let values = reader.values(old)?;
+        let answered = matches!(old.state, State::Polling | State::Refused);
+        if !answered && new.values.iter().all(|(name, text)| values.get(name) == Some(text)) {
+            return Ok(Some(old.id));
+        }
+    }
+    Ok(None)
 }
 
 pub(crate) fn answer(call: &Call, id: RequestId) -> Result<Values> {

@@ -60,7 +60,7 @@ pub(crate) fn detail(call: &Call, sale: String, limit: u32) -> Result<LotDetail>
     })
 }
 
-/// A lot has one open request at a time, so a double click makes one.
+/// A lot has one open change at a time, so a double click makes one.
 fn ask(call: &Call, operation: Operation, sale: &str, reason: Option<String>) -> Result<RequestView> {
     let (settings, sale) = (call.settings()?, required(sale)?);
     let contract = call.usable_contract(&settings)?;
@@ -71,11 +71,11 @@ fn ask(call: &Call, operation: Operation, sale: &str, reason: Option<String>) ->
         let latest = lot.as_ref().map(|lot| writer.request(lot.request)).transpose()?;
         match latest.filter(|latest| !latest.is_closed()) {
             Some(open) if open.opening.operation == operation => Ok(open.id),
-            Some(open) => Err(Code::LotBusy.with("id", open.id)),
+            Some(open) if !operation.is_read() => Err(Code::LotBusy.with("id", open.id)),
             None if !operation.is_read() && lot.is_none_or(|lot| lot.state != LotState::Received) => {
                 Err(Code::LotNotOpen.into())
             }
-            None => request.open(writer, &settings, &contract),
+            _ => request.open(writer, &settings, &contract),
         }
     })?;
     queue::view(call, id)

@@ -1,7 +1,7 @@
 //! Reads of passing vehicles, kept in the journal until a broker confirms them.
 
 use backoffice::{Broker, Contract};
-use domain::{Code, Entry, Event, Fact, Passage, Result, Seq, value};
+use domain::{Code, Entry, Event, Fact, Operation, Passage, Result, Seq, value};
 use jiff::Timestamp;
 use outbox::Outage;
 use secrecy::{ExposeSecret, SecretString};
@@ -28,7 +28,16 @@ pub struct Read {
 impl Read {
     pub(crate) fn checked(self, contract: &Contract) -> Result<(String, String, Timestamp)> {
         let identifier = contract.read_typed(value::IDENTIFIER, &required(&self.identifier)?)?;
-        Ok((identifier, required(&self.site)?, self.at.unwrap_or_else(Timestamp::now)))
+        let (site, at) = (required(&self.site)?, self.at.unwrap_or_else(Timestamp::now));
+        // The broker's message has no schema, so a read must suit the web service's where there is one.
+        let time = at.to_string();
+        let values =
+            [(value::IDENTIFIER, &*identifier), (value::SITE, &site), (value::READ_AT, &time), (value::CLIENT_ID, "1")];
+        let values = values.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
+        match contract.validate(Operation::Passage.name(), &values) {
+            Err(problem) if problem.code == Code::SchemaViolation => Err(problem),
+            _ => Ok((identifier, site, at)),
+        }
     }
 }
 

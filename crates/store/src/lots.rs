@@ -41,8 +41,16 @@ const SHOWN: &str = "(state != 'asked' OR (SELECT open FROM requests WHERE id = 
 impl Reader<'_> {
     pub(crate) fn put_lot(&self, request: &Request, source: &Reader) -> Result<()> {
         let Subject::Lot(sale) = &request.opening.subject else { return Ok(()) };
-        let sql = "INSERT INTO lots VALUES (?1, 'asked', ?2) ON CONFLICT DO UPDATE SET request = max(request, ?2)";
-        self.run(sql, (sale, request.id))?;
+        let sql = "INSERT INTO lots VALUES (?1, 'asked', ?2) ON CONFLICT DO UPDATE SET request = max(request, ?2)
+                   WHERE NOT ?3 OR NOT (SELECT open FROM requests WHERE id = request)";
+        // An enquiry does not hide a change that is still open.
+        let is_read = request.opening.operation.is_read();
+        self.run(sql, (sale, request.id, is_read))?;
+        let refused = request.reason.as_ref().is_some_and(|reason| reason.code == Code::BackofficeRefused);
+        if is_read && request.state == State::Refused && refused {
+            // The factory has taken the sale back. Should it show again, so does the lot.
+            self.run("UPDATE lots SET state = 'cancelled' WHERE sale = ?1 AND state = 'received'", [sale])?;
+        }
         let state = match request.opening.operation {
             _ if request.state != State::Done => return Ok(()),
             Operation::ConfirmPurchase => LotState::Confirmed,
@@ -57,7 +65,7 @@ impl Reader<'_> {
                 if confirmed { LotState::Confirmed } else { LotState::Received }
             }
         };
-        let sql = "UPDATE lots SET state = ?2 WHERE sale = ?1 AND (?2 != 'received' OR state = 'asked')";
+        let sql = "UPDATE lots SET state = ?2 WHERE sale = ?1 AND (?2 != 'received' OR state != 'confirmed')";
         self.run(sql, [sale, <&str>::from(state)]).map(drop)
     }
 

@@ -1,6 +1,6 @@
 //! `ivce demo`: the whole job with no person. Run again on the same folder, it carries on where it stopped.
 
-use std::{path::Path, sync::atomic::Ordering, time::Duration};
+use std::{path::Path, time::Duration};
 
 use domain::{Code, Context, Result, Tid, request::State as RequestState, tag::State};
 use serde::Serialize;
@@ -90,7 +90,7 @@ impl Demo {
         Ok(Tally {
             bound: tags_in(State::Bound)?.len(),
             waiting: open.len() - in_doubt - refused,
-            signatures: world.key.signatures.load(Ordering::Relaxed),
+            signatures: self.console.signatures()?,
             in_doubt,
             refused,
         })

@@ -93,7 +93,7 @@ impl Console {
     }
 
     /// With an `address`, that back office takes the built-in one's place.
-    fn training(folder: Folder, grant_after: Duration, address: Option<String>) -> Result<Self> {
+    pub fn training(folder: Folder, grant_after: Duration, address: Option<String>) -> Result<Self> {
         folder.create()?;
         let world = World::open(&folder, grant_after).context(Code::SandboxFailed)?;
         let shelf = world.shelf.clone();
@@ -107,6 +107,16 @@ impl Console {
 
     fn world(&self) -> Result<&World> {
         Ok(self.world.as_ref().ok_or(Code::OnlyInTraining)?)
+    }
+
+    /// Makes each signature take as long as a card's, one at a time.
+    pub fn slow_down_key(&self, each: Duration) -> Result<()> {
+        self.world().map(|world| *world.key.delay.lock() = each)
+    }
+
+    /// How many signatures the training key has made since the console was opened.
+    pub fn signatures(&self) -> Result<u32> {
+        self.world().map(|world| world.key.signatures.load(Ordering::Relaxed))
     }
 
     pub fn control(&self, control: Control) -> Result<Scene> {
@@ -173,7 +183,11 @@ impl World {
                 pem
             }
         };
-        let key = CountingKey { key: FileKey::from_bytes(pem.as_bytes(), "")?, signatures: AtomicU32::new(0) };
+        let key = CountingKey {
+            key: FileKey::from_bytes(pem.as_bytes(), "")?,
+            signatures: AtomicU32::new(0),
+            delay: Mutex::default(),
+        };
         Ok(Self { server, shelf: Arc::new(Mutex::new(shelf)), key: Arc::new(key) })
     }
 
@@ -196,6 +210,7 @@ impl World {
 struct CountingKey {
     key: FileKey,
     signatures: AtomicU32,
+    delay: Mutex<Duration>,
 }
 
 impl SigningKey for CountingKey {
@@ -208,6 +223,7 @@ impl SigningKey for CountingKey {
     }
 
     fn sign(&self, scheme: Scheme, message: &[u8]) -> Result<Vec<u8>> {
+        std::thread::sleep(*self.delay.lock());
         self.signatures.fetch_add(1, Ordering::Relaxed);
         self.key.sign(scheme, message)
     }

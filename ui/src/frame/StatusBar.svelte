@@ -78,4 +78,11 @@
     overflow: hidden;
     text-overflow: ellipsis;
   }
+
+  /* Where room is short, a tick says enough. */
+  @media (width < 1150px) {
+    .good .reading {
+      display: none;
+    }
+  }
 </style>

@@ -118,7 +118,7 @@ impl Contract {
     pub fn read_typed(&self, name: &str, text: &str) -> Result<String> {
         let mut fields =
             self.spec.operations.values().flat_map(|operation| &operation.get_ref().reply).map(toml::Spanned::get_ref);
-        match fields.find(|field| field.value.as_deref() == Some(name)).and_then(|field| field.format.as_ref()) {
+        match fields.find_map(|field| field.format.as_ref().filter(|_| field.value.as_deref() == Some(name))) {
             Some(format) => Ok(format.read(text).ok_or(Code::SchemaViolation)?),
             None => Ok(text.to_owned()),
         }

@@ -38,6 +38,7 @@ pub enum Code {
     YearImplausible,
 
     // The data file
+    BackofficeRefused,
     CryptoFailed,
     DataBusy,
     DataDamaged,
@@ -69,7 +70,6 @@ pub enum Code {
     AddressMissing,
     AddressRedirects,
     BackofficeBusy,
-    BackofficeRefused,
     BrokerAddress,
     BrokerFailing,
     CaptivePortal,

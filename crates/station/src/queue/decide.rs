@@ -81,8 +81,8 @@ impl Action {
         let opening = &request.opening;
         let initialises = opening.operation == Operation::Initialise;
         let done = if initialises && !opening.terms.keyed_elsewhere { EnterIdentifier } else { ConfirmDone };
-        // A list of TIDs cannot be taken down over the phone.
-        let can_be_told = initialises || opening.operation.answer().is_none();
+        // A list cannot be taken down over the phone, and an order or a sale goes on by its token.
+        let can_be_told = initialises || opening.operation.answer().or(opening.operation.poll()).is_none();
         let (unknown, in_doubt) = (request.outcome_is_unknown(), request.state == State::InDoubt);
         let tag = request.tid().filter(|_| request.state == State::Refused).map(|tid| reader.known_tag(tid));
         let refused = tag.transpose()?.is_some_and(|tag| tag.is_refused() && tag.request == Some(request.id));

@@ -7,8 +7,8 @@ pub(crate) mod timeline;
 pub use decide::{Action, Decision};
 pub(crate) use decide::{decide, decide_many};
 use domain::{
-    Field, FieldProblems, Operation, Placa, Problem, Request, RequestId, Result, Tid, Values, Vehicle, VehicleForm,
-    request::State,
+    Field, FieldProblems, Operation, Placa, Problem, Request, RequestId, Result, Role, Tid, Values, Vehicle,
+    VehicleForm, request::State,
 };
 pub(crate) use export::{export_doubts, export_envelopes};
 use jiff::{SignedDuration, Timestamp};
@@ -222,9 +222,14 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
             contract.extras().get(name).is_some_and(|extra| extra.per == backoffice::contract::Per::Vehicle)
         };
         form.extend(values.into_iter().filter(|(name, _)| typed(name)));
+        let mut timeline = timeline::of(scene.reader, &request.story())?;
+        // Messages can hold a tag's password or EP.
+        if call.role != Some(Role::Supervisor) {
+            timeline.iter_mut().for_each(|moment| moment.message = None);
+        }
         Ok(RequestDetail {
             tag: request.tid().map(|tid| scene.reader.known_tag(tid)).transpose()?.map(TagView::from),
-            timeline: timeline::of(scene.reader, &request.story())?,
+            timeline,
             overridden: request.opening.overridden.clone(),
             request: scene.view(request)?,
             form,

@@ -31,11 +31,15 @@ fn client(server: &Server, id: &str, role: Role) -> Desk {
     desk
 }
 
+fn signed_in(desk: &Desk) -> Station {
+    let station = Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), Environment::Producao).unwrap();
+    station.call(SignIn { name: SUPERVISOR.into(), password: PASSWORD.into() }).unwrap();
+    station
+}
+
 /// Does in one process what would take a thousand runs of the command line, then sends it all.
 fn in_bulk<T>(desk: &Desk, work: impl FnOnce(&Station) -> T) -> T {
-    let station =
-        Arc::new(Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), Environment::Producao).unwrap());
-    station.call(SignIn { name: SUPERVISOR.into(), password: PASSWORD.into() }).unwrap();
+    let station = Arc::new(signed_in(desk));
     station.call(UnlockKey { secret: "".into(), typed: true, last_try: false }).unwrap();
     let outcome = work(&station);
     let _duties = Duties::start(&station, Policy::default());
@@ -227,6 +231,59 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
     let described =
         ["tag", "ivce"].map(|path| must(&office, PYTHON, &format!("-m zeep {}{path}?wsdl", server.url()))).concat();
     assert!(names.iter().all(|name| described.contains(&format!(" {name}("))), "{described}");
+}
+
+#[test]
+fn mistakes_around_a_lot_order_nothing_twice_and_lose_no_tag() {
+    let office = Desk::new();
+    let server = office.office();
+    let roles = [("fabrica", Role::Factory), ("ccd", Role::Committee), ("posto", Role::Operator)];
+    let [factory, committee, shop] = roles.map(|(id, role)| client(&server, id, role));
+    let order =
+        |station: &Station| station.call(SendErrand { errand: Errand::RequestTids { quantity: 2 } }).unwrap().id;
+    let queued = order(&signed_in(&factory));
+    let sent = factory.ok("factory request 2");
+    assert_eq!(sent["id"], queued);
+    committee.ok(&format!("committee approve {}", text(&sent["token"])));
+    let tids = factory.ok(&format!("factory status {queued}"))["tids"].clone();
+    let (first, second) = (text(&tids[0]), text(&tids[1]));
+
+    for separator in [",", " "] {
+        factory.write("wide.txt", format!("\n\n{first}{separator}{second}"));
+        assert_eq!(factory.run("factory sell wide.txt --to posto").1["error"]["args"]["line"], "3");
+    }
+    factory.write("short.txt", format!("{first},ABCD"));
+    assert_eq!(factory.refusal("factory register-eps short.txt --generate-into eps.csv"), "schema-violation");
+    factory.write("scanned.txt", format!("{first}\n{second}\n{first}"));
+    let id = factory.ok("factory register-eps scanned.txt --generate-into eps.csv")["id"].clone();
+    let eps = std::fs::read_to_string(factory.path("eps.csv")).unwrap();
+    factory.ok("user add bancada");
+    let shows_ep = |user: &str| {
+        factory.ok(&format!("--user {user} queue show {id}")).to_string().contains(&eps.trim()[eps.len() - 33..])
+    };
+    assert_eq!([SUPERVISOR, "bancada"].map(shows_ep), [true, false]);
+
+    let state = |sale: &str| shop.ok(&format!("lot show {sale}"))["state"].clone();
+    let sale = text(&factory.ok("factory sell eps.csv --to posto")["token"]);
+    shop.ok(&format!("lot receive {sale}"));
+    factory.ok(&format!("factory cancel-sale {sale} --reason engano"));
+    refused(&shop, &format!("lot receive {sale}"), "VENDA_CANCELADA");
+    assert_eq!(state(&sale), "cancelled");
+
+    let sale = text(&factory.ok("factory sell eps.csv --to posto")["token"]);
+    shop.ok(&format!("lot receive {sale}"));
+    server.office().faults.lock().once("confirmaCompra", sandbox::office::Fault::ReplyLost);
+    let doubt = shop.run(&format!("lot confirm {sale}")).1;
+    shop.ok(&format!("lot receive {sale}"));
+    assert_eq!((state(&sale), &doubt["state"]), (json!("confirmed"), &json!("in_doubt")));
+    assert_eq!(shop.run(&format!("lot confirm {sale}")).1["id"], doubt["id"]);
+    shop.ok("audit verify");
+
+    for identifier in ["zz", "B1D0"] {
+        shop.write("reads.jsonl", json!({"identifier": identifier, "site": "km 1"}).to_string());
+        assert_eq!(shop.refusal("passage store reads.jsonl"), "read-invalid");
+    }
+    assert!(backoffice::Contract::shipped().unwrap().read_typed("identifier", "b1d0 xyz").is_err());
 }
 
 fn rabbitmq(desk: &Desk) -> Running {
