@@ -62,3 +62,17 @@ fn ready_tags_travel_to_another_station_of_the_same_environment() {
     let tag = site.ok(&format!("tag show {tid}"));
     assert_eq!((&tag["state"], &tag["origin"]), (&json!("ready"), &json!("imported")));
 }
+
+#[test]
+fn a_data_file_of_format_1_opens_whole_and_its_queue_goes_on() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("data")).unwrap();
+    let dump = include_str!("../../../../tests/formats/1.sql");
+    rusqlite::Connection::open(desk.path("data/treinamento.db")).unwrap().execute_batch(dump).unwrap();
+
+    assert!(desk.ok("audit verify")["events"].as_u64().unwrap() >= 30);
+    assert_eq!(desk.ok("lot list")["lots"][0]["listed"], 12);
+    desk.ok("queue run");
+    let by_state = &desk.ok("tag stock")["by_state"];
+    assert_eq!([&by_state["bound"], &by_state["granted"]], [2, 1]);
+}
