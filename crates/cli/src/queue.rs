@@ -245,7 +245,7 @@ fn send(context: &Context, watch: bool) -> Result<Output> {
     let (open, output) = list(context, RequestFilter::Open, u32::MAX)?;
     drop(duties);
     match locked {
-        Some(problem) if open.iter().any(|request| request.waits_for == Some(Wait::Key)) => Err(problem),
+        Some(problem) if context.call(GetStatus {})?.waits_for_key => Err(problem),
         _ => Ok(output.done_if(open.is_empty())),
     }
 }

@@ -32,7 +32,11 @@ pub(super) fn parse_roots(roots: &[String]) -> Result<Vec<CertificateDer<'static
 
 pub(super) fn config(roots: &[String], key: ClientKey) -> Result<ClientConfig> {
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let verifier = rustls_platform_verifier::Verifier::new_with_extra_roots(parse_roots(roots)?, provider.clone());
+    // On Windows, extra roots take a chain engine of their own, which Wine cannot make.
+    let verifier = match roots {
+        [] => rustls_platform_verifier::Verifier::new(provider.clone()),
+        _ => rustls_platform_verifier::Verifier::new_with_extra_roots(parse_roots(roots)?, provider.clone()),
+    };
     // TLS 1.3 takes only PSS from an RSA key.
     let versions: &[_] = if key.supports(Scheme::PssSha256) { &[&TLS13, &TLS12] } else { &[&TLS12] };
     let builder =

@@ -17,7 +17,7 @@ fn the_audit_finds_whatever_was_changed_or_removed() {
     for (tampering, code) in [
         ("UPDATE events SET at = at + 1 WHERE seq = 3", "journal-broken"),
         ("UPDATE events SET user = 'x' WHERE seq = (SELECT max(seq) FROM events)", "journal-broken"),
-        ("UPDATE events SET tid = NULL WHERE seq = 3", "journal-broken"),
+        ("UPDATE events SET story = NULL WHERE seq = 3", "journal-broken"),
         ("DELETE FROM events WHERE seq = 2", "journal-broken"),
         ("DELETE FROM events WHERE seq = (SELECT max(seq) FROM events)", "state-differs"),
         ("UPDATE attachments SET bytes = x'00' WHERE id = 2", "journal-broken"),
