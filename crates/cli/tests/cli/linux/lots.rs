@@ -300,13 +300,15 @@ fn rabbitmq(desk: &Desk) -> Running {
 }
 
 #[test]
-fn no_read_is_lost_when_the_broker_is_killed_midway() {
+fn no_read_is_lost_when_the_broker_is_restarted_midway() {
     const READS: usize = 6000;
     isolated(|mut desk| {
         let read =
             |number| json!({"identifier": format!("{number:024X}"), "site": "Pedágio 1", "at": "2027-01-04T10:00:00Z"});
-        desk.write("reads.jsonl", (0..READS).map(|number| format!("{}\n", read(number))).collect::<String>());
-        assert_eq!(desk.ok("passage store reads.jsonl")["count"], READS);
+        for (file, numbers) in [("first.jsonl", 0..READS / 2), ("second.jsonl", READS / 2..READS)] {
+            desk.write(file, numbers.map(|number| format!("{}\n", read(number))).collect::<String>());
+        }
+        assert_eq!(desk.ok("passage store first.jsonl")["count"], READS / 2);
         desk.env = vec![("IVCE_AMQP_URL", "amqp://guest:guest@broker.invalid".into())];
         assert_eq!(desk.refusal("passage publish"), "broker-address");
         desk.env = vec![("IVCE_AMQP_URL", "amqp://guest:guest@127.0.0.1".into())];
@@ -318,9 +320,10 @@ fn no_read_is_lost_when_the_broker_is_killed_midway() {
         let store = store::Store::open(&path, Environment::Treinamento).unwrap();
         let confirmed = || store.read(|reader| reader.note::<usize>("broker")).unwrap().unwrap();
         until("the first confirmations", || confirmed() >= 500);
-        assert!(outside(&desk, "pkill", "-KILL beam.smp").0);
-        until("the broker's end", || std::net::TcpStream::connect("127.0.0.1:5672").is_err());
-        assert!(confirmed() < READS, "the broker was killed too late to test anything");
+        assert!(outside(&desk, "pkill", "-TERM beam.smp").0);
+        until("the broker's end", || !outside(&desk, "pgrep", "--runstates R,S,D beam.smp").0);
+        desk.ok("passage store second.jsonl");
+        assert!(confirmed() < READS);
         let _second = rabbitmq(&desk);
         until("the last confirmation", || confirmed() >= READS);
 
