@@ -67,3 +67,9 @@ out-reads-stored =
         [one] 1 read stored.
        *[other] { $count } reads stored.
     }
+out-reads-published =
+    { $count ->
+        [0] No read to publish.
+        [one] 1 read published.
+       *[other] { $count } reads published.
+    }

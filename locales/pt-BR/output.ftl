@@ -67,3 +67,9 @@ out-reads-stored =
         [one] 1 leitura guardada.
        *[other] { $count } leituras guardadas.
     }
+out-reads-published =
+    { $count ->
+        [0] Nenhuma leitura a publicar.
+        [one] 1 leitura publicada.
+       *[other] { $count } leituras publicadas.
+    }

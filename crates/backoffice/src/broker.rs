@@ -5,7 +5,7 @@ use std::{net::IpAddr, time::Duration};
 use domain::{Code, Context, Passage, Result};
 use lapin::{
     BasicProperties, Confirmation, Connection, ConnectionProperties,
-    options::{BasicPublishOptions, ConfirmSelectOptions, QueueDeclareOptions},
+    options::{BasicPublishOptions, ConfirmSelectOptions, QueueBindOptions, QueueDeclareOptions},
     types::{FieldTable, ShortString},
     uri::{AMQPScheme, AMQPUri},
 };
@@ -59,10 +59,21 @@ impl Broker {
         if all_taken { Ok(()) } else { Err(Code::BrokerFailing.because("a message was turned away")) }
     }
 
+    /// RabbitMQ 3 can acknowledge a new queue up to two seconds before its disk has it. A crash in that time forgets the
+    /// queue, with every confirmed message. The next durable change flushes it, so a binding follows the declaration.
+    async fn secure_declaration(&self, connection: &Connection) -> lapin::Result<()> {
+        let (channel, name) = (connection.create_channel().await?, self.queue.clone());
+        let (options, none) = (QueueBindOptions::default(), FieldTable::default());
+        // An account that may not bind loses only this channel, and still publishes.
+        let _ = channel.queue_bind(name.clone(), "amq.direct".into(), name, options, none).await;
+        Ok(())
+    }
+
     async fn exchange(&self, reads: Vec<Passage>, mut confirmed: impl FnMut()) -> lapin::Result<bool> {
         let connection = Connection::connect_uri(self.uri.clone(), ConnectionProperties::default()).await?;
         let channel = connection.create_channel().await?;
         channel.queue_declare(self.queue.clone(), QueueDeclareOptions::durable(), FieldTable::default()).await?;
+        self.secure_declaration(&connection).await?;
         channel.confirm_select(ConfirmSelectOptions::default()).await?;
         // Without `mandatory`, a message for a queue that was deleted meanwhile would be confirmed and dropped.
         let options = BasicPublishOptions { mandatory: true, ..BasicPublishOptions::default() };

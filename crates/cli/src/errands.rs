@@ -151,13 +151,20 @@ pub fn passage(context: &Context, command: Passage) -> Result<Output> {
             let (url, mut said) = (context.secret("IVCE_AMQP_URL", "ask-broker")?.text, false);
             loop {
                 match context.call(PublishReads { url: url.clone(), queue: queue.clone() }) {
-                    Ok(()) if watch => said = false,
+                    Ok(_) if watch => said = false,
                     Err(problem) if watch && problem.code == Code::BrokerFailing => {
                         if !std::mem::replace(&mut said, true) {
                             context.remark(&context.texts.problem(&problem));
                         }
                     }
-                    outcome => return outcome.map(|()| context.done()),
+                    outcome => {
+                        return outcome.map(|count| {
+                            Output::new(
+                                json!({ "done": true, "count": count }),
+                                context.texts.with("out-reads-published", &[("count", &count)]),
+                            )
+                        });
+                    }
                 }
                 std::thread::sleep(Duration::from_secs(1));
             }

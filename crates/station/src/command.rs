@@ -167,8 +167,8 @@ commands! {
     Supervisor: GetAnswer { id: RequestId } -> Values = errands::answer;
     /// Stores reads for the broker. Gives their number.
     Supervisor: StoreReads { reads: Vec<passages::Read> } -> usize = passages::store;
-    /// Publishes every stored read that the broker has not confirmed.
-    Supervisor: PublishReads { #[ts(type = "string")] url: SecretString, queue: String } -> () = passages::publish;
+    /// Publishes every stored read that the broker has not confirmed. Gives their number.
+    Supervisor: PublishReads { #[ts(type = "string")] url: SecretString, queue: String } -> usize = passages::publish;
 
     Technician: GetSettings {} -> settings::SettingsView = settings::view;
     Supervisor: SetPreferences { preferences: settings::Preferences } -> () = settings::set_preferences;

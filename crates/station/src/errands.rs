@@ -134,7 +134,7 @@ pub(crate) fn send(call: &Call, errand: Errand) -> Result<RequestView> {
             about(Operation::CancelSale, value::SALE, &sale)?.with(value::REASON, required(&reason)?)
         }
         Errand::Passage { read } => {
-            let (identifier, site, at) = read.checked(&contract)?;
+            let (identifier, site, at) = read.tidied(&contract)?;
             about(Operation::Passage, value::IDENTIFIER, &identifier)?.with(value::SITE, site).with(value::READ_AT, at)
         }
         Errand::Decode { block } => {

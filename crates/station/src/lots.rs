@@ -54,6 +54,7 @@ pub(crate) fn list(call: &Call, page: Page) -> Result<LotList> {
 }
 
 pub(crate) fn detail(call: &Call, sale: String, limit: u32) -> Result<LotDetail> {
+    let sale = required(&sale)?;
     call.with_scene(|scene| {
         let tids = |missing| scene.reader.lot_differences(&sale, missing, limit);
         Ok(LotDetail { lot: view(scene, &sale)?, missing_tids: tids(true)?, extra_tids: tids(false)? })
@@ -93,6 +94,7 @@ pub(crate) fn decide(call: &Call, sale: String, refusal: Option<String>) -> Resu
 }
 
 pub(crate) fn check(call: &Call, sale: String, tids: Vec<Tid>) -> Result<Vec<Tid>> {
+    let sale = required(&sale)?;
     call.write(|writer| {
         if known(writer, &sale)?.state == LotState::Asked {
             return Err(Code::LotUnknown.with("sale", &sale));

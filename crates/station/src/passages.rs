@@ -1,7 +1,7 @@
 //! Reads of passing vehicles, kept in the journal until a broker confirms them.
 
 use backoffice::{Broker, Contract};
-use domain::{Code, Entry, Event, Fact, Operation, Passage, Result, Seq, value};
+use domain::{Code, Context, Entry, Event, Fact, Operation, Passage, Result, Seq, value};
 use jiff::Timestamp;
 use outbox::Outage;
 use secrecy::{ExposeSecret, SecretString};
@@ -26,17 +26,31 @@ pub struct Read {
 }
 
 impl Read {
-    pub(crate) fn checked(self, contract: &Contract) -> Result<(String, String, Timestamp)> {
+    pub(crate) fn tidied(self, contract: &Contract) -> Result<(String, String, Timestamp)> {
         let identifier = contract.read_typed(value::IDENTIFIER, &required(&self.identifier)?)?;
-        let (site, at) = (required(&self.site)?, self.at.unwrap_or_else(Timestamp::now));
-        // The broker's message has no schema, so a read must suit the web service's where there is one.
+        Ok((identifier, required(&self.site)?, self.at.unwrap_or_else(Timestamp::now)))
+    }
+
+    /// The broker's message has no schema, so a read must suit the web service's where there is one.
+    fn for_broker(self, contract: &Contract, client_id: &str) -> Result<Passage> {
+        let (identifier, site, at) = self.tidied(contract)?;
         let time = at.to_string();
-        let values =
-            [(value::IDENTIFIER, &*identifier), (value::SITE, &site), (value::READ_AT, &time), (value::CLIENT_ID, "1")];
+        let values = [
+            (value::IDENTIFIER, &*identifier),
+            (value::SITE, &site),
+            (value::READ_AT, &time),
+            (value::CLIENT_ID, client_id),
+        ];
         let values = values.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
         match contract.validate(Operation::Passage.name(), &values) {
             Err(problem) if problem.code == Code::SchemaViolation => Err(problem),
-            _ => Ok((identifier, site, at)),
+            _ => Ok(Passage {
+                id: hex::encode(crate::random_bytes::<16>()?),
+                client_id: client_id.into(),
+                identifier,
+                site,
+                at,
+            }),
         }
     }
 }
@@ -50,10 +64,8 @@ pub(crate) fn store(call: &Call, reads: Vec<Read>) -> Result<usize> {
             writer.set_note(Broker::NAME, &writer.last_entry()?.map_or(0, |entry| entry.seq))?;
         }
         for (row, read) in (1..).zip(reads) {
-            let (identifier, site, at) =
-                read.checked(&contract).map_err(|problem| Code::ReadInvalid.with("row", row).because(problem))?;
-            let (id, client_id) = (hex::encode(crate::random_bytes::<16>()?), client_id.clone());
-            writer.record(Event::Station(Fact::Passed(Passage { id, client_id, identifier, site, at })))?;
+            let passage = read.for_broker(&contract, &client_id).context(Code::ReadInvalid.with("row", row))?;
+            writer.record(Event::Station(Fact::Passed(passage)))?;
         }
         Ok(count)
     })
@@ -77,8 +89,8 @@ impl Outlet for Broker {
     }
 }
 
-pub(crate) fn publish(call: &Call, url: SecretString, queue: String) -> Result<()> {
+pub(crate) fn publish(call: &Call, url: SecretString, queue: String) -> Result<usize> {
     let (broker, mut relay) = (Broker::new(url.expose_secret(), &queue)?, Relay::default());
     while relay.step(call, &broker).map_err(|outage| outage.problem)? {}
-    Ok(())
+    Ok(relay.delivered)
 }

@@ -24,6 +24,7 @@ pub(crate) struct Relay {
     failures: u32,
     /// How far the journal has been looked through. Only a delivery is worth a commit.
     scanned: Seq,
+    pub delivered: usize,
 }
 
 impl Relay {
@@ -41,17 +42,23 @@ impl Relay {
 
     /// Says whether there may be more. An outlet with no place in the journal is off.
     pub fn step<O: Outlet>(&mut self, station: &Station, outlet: &O) -> Result<bool, Outage> {
-        let Some(place) = station.store.read(|reader| reader.note::<Option<Seq>>(O::NAME))?.flatten() else {
-            return Ok(false);
+        let unheard = |limit| {
+            station.store.read(|reader| match reader.note::<Option<Seq>>(O::NAME)?.flatten() {
+                Some(place) => reader.entries_after(place.max(self.scanned), limit),
+                None => Ok(Vec::new()),
+            })
         };
-        let entries = station.store.read(|reader| reader.entries_after(place.max(self.scanned), BATCH))?;
-        let Some(last) = entries.last() else { return Ok(false) };
-        let lock = station.folder.lock_file(station.environment, O::NAME)?;
-        if lock.try_lock().is_err() {
+        if unheard(1)?.is_empty() {
             return Ok(false);
         }
+        // The batch is read under the lock, so that two processes do not deliver the same one.
+        let lock = station.folder.lock_file(station.environment, O::NAME)?;
+        let entries = if lock.try_lock().is_ok() { unheard(BATCH)? } else { Vec::new() };
+        let Some(last) = entries.last() else { return Ok(false) };
         let mut taken = None;
-        let outcome = outlet.deliver(station, &entries, &mut |seq| taken = Some(seq));
+        let outcome = outlet.deliver(station, &entries, &mut |seq| {
+            (taken, self.delivered) = (Some(seq), self.delivered + 1);
+        });
         if let Some(seq) = taken {
             // It may have been turned off meanwhile.
             station.unattended().write(|writer| {

@@ -300,7 +300,7 @@ fn rabbitmq(desk: &Desk) -> Running {
 }
 
 #[test]
-fn no_read_is_lost_when_the_broker_is_restarted_midway() {
+fn no_read_is_lost_when_the_broker_is_killed_midway() {
     const READS: usize = 6000;
     isolated(|mut desk| {
         let read =
@@ -315,17 +315,18 @@ fn no_read_is_lost_when_the_broker_is_restarted_midway() {
         assert_eq!(desk.refusal("passage publish"), "broker-failing");
 
         let _first = rabbitmq(&desk);
-        let _publisher = desk.spawn("passage publish --watch");
+        let publisher = desk.spawn("passage publish --watch");
         let path = Folder::locate(Some(desk.path("data"))).unwrap().file(Environment::Treinamento, "db");
         let store = store::Store::open(&path, Environment::Treinamento).unwrap();
         let confirmed = || store.read(|reader| reader.note::<usize>("broker")).unwrap().unwrap();
         until("the first confirmations", || confirmed() >= 500);
-        assert!(outside(&desk, "pkill", "-TERM beam.smp").0);
+        assert!(outside(&desk, "pkill", "-KILL beam.smp").0);
         until("the broker's end", || !outside(&desk, "pgrep", "--runstates R,S,D beam.smp").0);
         desk.ok("passage store second.jsonl");
         assert!(confirmed() < READS);
         let _second = rabbitmq(&desk);
         until("the last confirmation", || confirmed() >= READS);
+        drop(publisher);
 
         let script = format!("{} ivce.leituras {}", peer("peers/drain_queue.py"), peer("../xsd"));
         let decoded = must(&desk, PYTHON, &script);
@@ -334,5 +335,12 @@ fn no_read_is_lost_when_the_broker_is_restarted_midway() {
         assert_eq!((distinct("ivce:").len(), distinct("id:").len()), (READS, READS));
         assert_eq!(distinct("instante_ms:"), ["  instante_ms: 1799056800000"].into());
         assert_eq!(distinct("cliente:"), ["  cliente: \"treinamento\""].into());
+
+        let home =
+            format!("HOME={} /usr/lib/rabbitmq/bin/rabbitmqctl -n test@localhost", desk.path("rabbit").display());
+        must(&desk, "env", &format!("{home} set_permissions guest ^ivce .* ^$"));
+        desk.write("last.jsonl", read(0).to_string());
+        desk.ok("passage store last.jsonl");
+        assert_eq!(desk.ok("passage publish")["count"], 1, "an account that may not bind");
     });
 }
