@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use domain::{Result, Tid};
-use station::{Page, command::*, errands::read_tag_list, lots::LotView};
+use station::{Page, command::*, lots::LotView, tag_list::read_tag_list};
 
 use crate::{
     context::{Context, Output},

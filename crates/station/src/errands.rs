@@ -1,9 +1,6 @@
 //! The requests of the factory, the committee and roadside readers. Shops never make them.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use domain::{Code, Operation, RequestId, Result, Subject, Tid, Values, request::State, value};
 use serde::Deserialize;
@@ -16,10 +13,9 @@ use crate::{
     passages::Read,
     queue::{self, RequestView},
     settings::required,
+    tag_list::read_tag_list,
 };
 
-/// One message carries a whole list, and must stay well inside what a back office reads.
-const MOST_TAGS: usize = 50_000;
 const EP_BYTES: usize = 16;
 
 #[derive(Deserialize, TS)]
@@ -54,35 +50,6 @@ pub enum Errand {
     Decode {
         block: String,
     },
-}
-
-/// A file with one TID a line. A line that starts with `tid` is a header, and a repeated line counts once.
-///
-/// A second column is the EP, if the header says so or `with_eps` expects one. Otherwise it may be another tag.
-pub fn read_tag_list(path: &Path, mut with_eps: bool) -> Result<Vec<(Tid, Option<String>)>> {
-    let (text, mut seen, mut tags) = (crate::read_text(path, 16)?.replace("\r\n", "\n"), HashMap::new(), Vec::new());
-    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let fault = || Code::TagListInvalid.with("line", number).with("path", path.display());
-        let cells = line.split([',', ';', '\t', ' ']).map(|cell| cell.trim_matches('"').to_uppercase());
-        let cells: Vec<_> = cells.filter(|cell| !cell.is_empty()).collect();
-        let (tid, ep) = match &cells[..] {
-            [] => continue,
-            [first, rest @ ..] if ["TID", "TAG", "SEP="].contains(&first.as_str()) => {
-                with_eps |= rest == ["EP"];
-                continue;
-            }
-            [tid] => (tid, None),
-            [tid, ep] if with_eps && hex::decode(ep).is_ok() => (tid, Some(ep.clone())),
-            _ => return Err(fault()),
-        };
-        let tid = tid.parse::<Tid>().map_err(|problem| fault().because(problem))?;
-        match seen.insert(tid.to_string(), ep.clone()) {
-            None => tags.push((tid, ep)),
-            Some(earlier) if earlier == ep => {}
-            Some(_) => return Err(fault()),
-        }
-    }
-    if (1..=MOST_TAGS).contains(&tags.len()) { Ok(tags) } else { Err(Code::TagListSize.with("limit", MOST_TAGS)) }
 }
 
 fn request(operation: Operation, subject: impl ToString) -> NewRequest {

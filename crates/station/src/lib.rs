@@ -27,6 +27,7 @@ mod sending;
 pub mod settings;
 pub mod status;
 pub mod stock;
+pub mod tag_list;
 mod text;
 pub mod vehicles;
 mod webhook;
