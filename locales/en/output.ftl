@@ -73,3 +73,9 @@ out-reads-published =
         [one] 1 read published.
        *[other] { $count } reads published.
     }
+ask-hub-admin = Database administrator's password:
+ask-hub-password = Hub password:
+out-enrolled = The password will not be shown again. At the station: ivce hub join postgres://{ $role }@HOST/DATABASE
+out-shared = Events sent: { $events } · decisions received: { $decisions } · other stations' tags: { $tags }
+out-station = open: { $open } · ready tags: { $ready }
+out-at-station = Station: { $name }

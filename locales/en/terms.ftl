@@ -218,3 +218,48 @@ lot-cancelled = Sale cancelled
 lot-missing = Missing
 lot-extra = Extra
 lot-counts = Sold: { $listed } · Not read: { $missing } · Extra: { $extra }
+wait-station = Waits for word from its station
+wait-delivery = Decision posted; waits for its station to connect
+standing-elsewhere = Another station's tag
+moment-decision_posted = Decision posted to the station
+moment-decision_refused = The station did not apply the decision
+never-heard = Never connected
+copy-seen = Copy of its folder seen
+conflict-tag = One tag was used at two stations
+conflict-vehicle = One vehicle was fitted at two stations
+conflicts =
+    { $count ->
+        [0] No conflict
+        [one] 1 conflict between stations
+       *[other] { $count } conflicts between stations
+    }
+decisions-posted =
+    { $count ->
+        [one] 1 decision posted.
+       *[other] { $count } decisions posted.
+    }
+
+## Decisions
+
+action-send_now = Send now
+action-withdraw = Withdraw
+    .hint = The back office never hears of this request.
+action-retry = Try again
+action-resend = Resend
+    .hint = The same message goes again. Do this if the back office says that it never came.
+action-confirm_done = It was carried out
+    .hint = Enter this only if the back office confirmed it.
+action-enter_identifier = Enter the identifier
+    .hint = Type exactly what the back office gave: it is what will be written to the tag.
+action-enter_token = Enter the token
+    .hint = With the token, polling goes on by itself.
+action-confirm_refused = It was refused
+    .hint = Enter this only if the back office confirmed it. The request can then be corrected.
+action-abandon = Abandon the tag
+    .hint = The request is closed with no answer, and the tag is scrapped.
+action-correct = Correct and resubmit
+action-resubmit = Ask again
+action-scrap = Scrap the tag
+    .hint = It can never be used at this station again.
+action-approve = Approve
+action-acknowledge = Acknowledge

@@ -197,26 +197,6 @@ xml-sent = XML sent
 xml-received = Reply received
 undo = Undo
 already-glued = The tag is already glued, and will be scrapped
-action-send_now = Send now
-action-withdraw = Withdraw
-    .hint = The back office never hears of this request.
-action-retry = Try again
-action-resend = Resend
-    .hint = The same message goes again. Do this if the back office says that it never came.
-action-confirm_done = It was carried out
-    .hint = Enter this only if the back office confirmed it.
-action-enter_identifier = Enter the identifier
-    .hint = Type exactly what the back office gave: it is what will be written to the tag.
-action-enter_token = Enter the token
-    .hint = With the token, polling goes on by itself.
-action-confirm_refused = It was refused
-    .hint = Enter this only if the back office confirmed it. The request can then be corrected.
-action-abandon = Abandon the tag
-    .hint = The request is closed with no answer, and the tag is scrapped.
-action-correct = Correct and resubmit
-action-resubmit = Ask again
-action-scrap = Scrap the tag
-    .hint = It can never be used at this station again.
 
 ## Configuração
 
@@ -385,8 +365,6 @@ pending-initialisations =
     }
 why-here = Why it is here
 tick-all = Tick all
-action-approve = Approve
-action-acknowledge = Acknowledge
 installed-today = Installations today
 chart-days = Installations by day
 chart-stock = Ready tags at the day's end
@@ -483,3 +461,38 @@ tray-open =
        *[other] { $count } requests open
     }
 tray-show = Open IVC-e Console
+
+## The hub
+
+section-hub = Hub
+    .hint = Optional. It links this station to the others: ready tags, vehicles and supervision. With no network, the station works as ever.
+bar-hub = Hub
+hub-in-step = In step
+    .hint = The hub has all of this station's work.
+hub-url = Hub address
+hub-password = Hub password
+hub-bench = Shares its own work
+hub-supervises = Supervises every station
+join-hub = Join the hub
+share-now = Sync now
+leave-hub = Leave
+    .hint = This station stops sharing its work, and forgets the others' tags. Nothing of its own is erased, here or at the hub.
+review-conflicts = Conflicts
+review-stations = Stations
+station = Station
+this-station = This station
+last-heard = Last heard from
+heard = heard { $when }
+only-this-station = Showing only this station.
+chart-stations = By station, in 14 days
+others = Others ({ $count })
+see-conflicts = See conflicts
+no-conflicts = No conflict
+    .hint = A tag or a vehicle that two stations used shows here.
+close-conflict = Close the conflict
+    .hint = Closing cancels nothing. First have the station that erred cancel its tag.
+what-was-done = What was done
+advice-elsewhere = At station { $station } it stands as: { $state }. Use another tag.
+prepared-at = Prepared at station { $station }
+that-tag-is-cancelled = I have confirmed that that tag was cancelled.
+loading = Loading…

@@ -73,3 +73,9 @@ out-reads-published =
         [one] 1 leitura publicada.
        *[other] { $count } leituras publicadas.
     }
+ask-hub-admin = Senha do administrador do banco:
+ask-hub-password = Senha da central:
+out-enrolled = A senha não será mostrada de novo. No posto: ivce hub join postgres://{ $role }@SERVIDOR/BANCO
+out-shared = Eventos enviados: { $events } · decisões recebidas: { $decisions } · tags de outros postos: { $tags }
+out-station = em aberto: { $open } · tags prontas: { $ready }
+out-at-station = Posto: { $name }

@@ -218,3 +218,48 @@ lot-cancelled = Venda cancelada
 lot-missing = Falta
 lot-extra = A mais
 lot-counts = Na venda: { $listed } · Não lidas: { $missing } · A mais: { $extra }
+wait-station = Aguarda notícias do posto
+wait-delivery = Decisão enviada; aguarda o posto se conectar
+standing-elsewhere = Tag de outro posto
+moment-decision_posted = Decisão enviada ao posto
+moment-decision_refused = O posto não aplicou a decisão
+never-heard = Nunca se conectou
+copy-seen = Cópia da pasta detectada
+conflict-tag = A mesma tag foi usada em dois postos
+conflict-vehicle = O mesmo veículo recebeu tag em dois postos
+conflicts =
+    { $count ->
+        [0] Nenhum conflito
+        [one] 1 conflito entre postos
+       *[other] { $count } conflitos entre postos
+    }
+decisions-posted =
+    { $count ->
+        [one] 1 decisão enviada.
+       *[other] { $count } decisões enviadas.
+    }
+
+## Decisions
+
+action-send_now = Enviar agora
+action-withdraw = Retirar da fila
+    .hint = O back office não chega a saber deste pedido.
+action-retry = Tentar de novo
+action-resend = Reenviar
+    .hint = A mesma mensagem sai de novo. Faça isso se o back office disser que não a recebeu.
+action-confirm_done = Foi executado
+    .hint = Registre isto só se o back office confirmou.
+action-enter_identifier = Informar identificador
+    .hint = Digite exatamente o que o back office informou: é o que será gravado na tag.
+action-enter_token = Informar token
+    .hint = Com o token, a consulta continua sozinha.
+action-confirm_refused = Foi recusado
+    .hint = Registre isto só se o back office confirmou. Depois será possível corrigir o pedido.
+action-abandon = Abandonar a tag
+    .hint = O pedido é encerrado sem resposta e a tag é descartada.
+action-correct = Corrigir e reenviar
+action-resubmit = Pedir de novo
+action-scrap = Descartar a tag
+    .hint = Ela não poderá mais ser usada neste posto.
+action-approve = Aprovar
+action-acknowledge = Dar ciência

@@ -197,26 +197,6 @@ xml-sent = XML enviado
 xml-received = Resposta recebida
 undo = Desfazer
 already-glued = A tag já foi colada e será descartada
-action-send_now = Enviar agora
-action-withdraw = Retirar da fila
-    .hint = O back office não chega a saber deste pedido.
-action-retry = Tentar de novo
-action-resend = Reenviar
-    .hint = A mesma mensagem sai de novo. Faça isso se o back office disser que não a recebeu.
-action-confirm_done = Foi executado
-    .hint = Registre isto só se o back office confirmou.
-action-enter_identifier = Informar identificador
-    .hint = Digite exatamente o que o back office informou: é o que será gravado na tag.
-action-enter_token = Informar token
-    .hint = Com o token, a consulta continua sozinha.
-action-confirm_refused = Foi recusado
-    .hint = Registre isto só se o back office confirmou. Depois será possível corrigir o pedido.
-action-abandon = Abandonar a tag
-    .hint = O pedido é encerrado sem resposta e a tag é descartada.
-action-correct = Corrigir e reenviar
-action-resubmit = Pedir de novo
-action-scrap = Descartar a tag
-    .hint = Ela não poderá mais ser usada neste posto.
 
 ## Configuração
 
@@ -385,8 +365,6 @@ pending-initialisations =
     }
 why-here = Por que está aqui
 tick-all = Marcar todos
-action-approve = Aprovar
-action-acknowledge = Dar ciência
 installed-today = Instalações hoje
 chart-days = Instalações por dia
 chart-stock = Tags prontas ao fim do dia
@@ -483,3 +461,38 @@ tray-open =
        *[other] { $count } pedidos em aberto
     }
 tray-show = Abrir o IVC-e Console
+
+## The hub
+
+section-hub = Central
+    .hint = Opcional. Liga este posto aos outros: tags prontas, veículos e supervisão. Sem rede, o posto trabalha como sempre.
+bar-hub = Central
+hub-in-step = Em dia
+    .hint = A central tem todo o trabalho deste posto.
+hub-url = Endereço da central
+hub-password = Senha da central
+hub-bench = Compartilha o próprio trabalho
+hub-supervises = Supervisiona todos os postos
+join-hub = Ligar à central
+share-now = Sincronizar agora
+leave-hub = Desligar
+    .hint = Este posto deixa de enviar seu trabalho e esquece as tags dos outros. Nada dele é apagado, aqui ou na central.
+review-conflicts = Conflitos
+review-stations = Postos
+station = Posto
+this-station = Este posto
+last-heard = Último contato
+heard = contato { $when }
+only-this-station = Mostrando só este posto.
+chart-stations = Por posto, em 14 dias
+others = Outros ({ $count })
+see-conflicts = Ver conflitos
+no-conflicts = Nenhum conflito
+    .hint = Uma tag ou um veículo usado em dois postos aparece aqui.
+close-conflict = Encerrar conflito
+    .hint = Encerrar não cancela nada. Antes, peça ao posto que errou que cancele a tag dele.
+what-was-done = O que foi feito
+advice-elsewhere = No posto { $station } ela consta como: { $state }. Use outra tag.
+prepared-at = Preparada no posto { $station }
+that-tag-is-cancelled = Confirmei que aquela tag foi cancelada.
+loading = Carregando…

@@ -55,7 +55,7 @@ export class Desk {
     test.after(async () => {
       await this.shoot(`last-${test.name.replaceAll(/\W+/g, '-').slice(0, 40)}`).catch(() => undefined);
       this.kill();
-      this.children.forEach((child) => child.kill());
+      this.children.forEach((child) => child.kill('SIGINT'));
       fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
     });
   }
@@ -70,12 +70,32 @@ export class Desk {
     );
   }
 
+  /** Starts an `ivce` that ends with the test. */
+  start(...args) {
+    const child = spawn(path.join(PROGRAMS, 'ivce'), ['--json', ...args], { env: this.env });
+    this.children.push(child);
+    return child;
+  }
+
   /** Starts a sandbox back office, and gives its address. */
   serve() {
-    const args = ['--json', 'sandbox', 'serve', '--listen', '127.0.0.1:0'];
-    const child = spawn(path.join(PROGRAMS, 'ivce'), args, { env: this.env });
-    this.children.push(child);
+    const child = this.start('sandbox', 'serve', '--listen', '127.0.0.1:0');
     return new Promise((resolve) => child.stdout.once('data', (line) => resolve(JSON.parse(line).url)));
+  }
+
+  /** Starts PostgreSQL with a hub for Treinamento. Gives a function that enrols a desk, and gives its address. */
+  async hub() {
+    const port = await freePort();
+    const server = spawn('tests/peers/postgres.sh', [path.join(this.home, 'postgres'), port], { stdio: 'ignore' });
+    this.children.push(server);
+    const admin = ['--admin', `postgres://admin@127.0.0.1:${port}/hub`];
+    this.env.IVCE_HUB_ADMIN_PASSWORD = 'admin';
+    await until('the hub', () => this.ivce('hub', 'init', 'treinamento', ...admin));
+    return async (desk, ...args) => {
+      const { role, password } = await this.ivce('hub', 'enrol', ...args, ...admin);
+      desk.env.IVCE_HUB_PASSWORD = password;
+      return `postgres://${role}@127.0.0.1:${port}/hub`;
+    };
   }
 
   /** Unless `isNew`, the first-run guide has been seen. */

@@ -3,8 +3,9 @@
 import { createContext } from 'svelte';
 
 import { call } from './shell';
-import type { BenchMode, BenchView, Status } from './types';
+import type { BenchMode, BenchView, Decision, RequestView, Status } from './types';
 import { Live } from './live.svelte';
+import { t } from './text.svelte';
 
 export type Screen = 'install' | 'prepare' | 'queue' | 'review' | 'stock' | 'vehicles' | 'settings';
 export type Section =
@@ -16,12 +17,15 @@ export type Section =
   | 'preferences'
   | 'users'
   | 'data'
+  | 'hub'
   | 'doctor';
 
 export const place = $state<{
   screen: Screen;
   section: Section;
   request?: number;
+  /** Set while `request` is another station's. */
+  station?: string;
   importing?: string[];
   unlocking: boolean;
 }>({
@@ -31,7 +35,11 @@ export const place = $state<{
 });
 
 export function go(screen: Screen, section: Section = place.section): void {
-  Object.assign(place, { screen, section, request: undefined });
+  Object.assign(place, { screen, section, request: undefined, station: undefined });
+}
+
+export function openRequest(request?: number, station?: string): void {
+  Object.assign(place, { request, station });
 }
 
 export const [getStatus, setStatus] = createContext<() => Status>();
@@ -47,6 +55,14 @@ export function announce(text: string, milliseconds = 4000): void {
   toast.text = text;
   clearTimeout(fading);
   fading = setTimeout(() => (toast.text = ''), milliseconds);
+}
+
+/** Posts a decision for other stations to carry out. Each request's `since` says how the person saw it. */
+export async function decideRemote(theirs: RequestView[], decision: Decision, note: string | null): Promise<void> {
+  const requests = theirs.flatMap(({ station, id, since }) =>
+    station ? [{ station: station.name, id, seen: since }] : [],
+  );
+  announce(t('decisions-posted', { count: await call('DecideRemote', { requests, decision, note }) }));
 }
 
 let modeChanges: Promise<unknown> = Promise.resolve();

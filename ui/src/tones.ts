@@ -52,4 +52,5 @@ export const STANDING_TONES: Record<Standing, Tone> = {
   cancelled: 'bad',
   refused: 'bad',
   scrapped: 'bad',
+  elsewhere: 'warn',
 };

@@ -2,7 +2,7 @@
 export type Access = { "state": "open" } | { "state": "no_accounts" } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
 export type Action = "approve" | "acknowledge" | "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, DecideLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, DecideLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -43,11 +43,18 @@ export type CheckTypedTag = { tag: TypedTag, };
 export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "account-unknown" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "ep-missing" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tids-differ" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type CloseConflict = { id: number, reason: string, };
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-unknown" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "ep-missing" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tids-differ" | "vehicle-fitted-elsewhere" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "not-a-vehicle-file" | "only-at-own-station" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "DecideLot", "with": DecideLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook };
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "DecideLot", "with": DecideLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
+export type Conflict = { id: number, raised_at: string, sides: [ConflictSide, ConflictSide], };
+export type ConflictSide = { station: string, own: boolean, tid: string, placa: string, request: number | null, 
+/**
+ * The tag's state at that station now.
+ */
+state: TagState, };
 export type Connection = { address: string | null, 
 /**
  * The manual names plain HTTP, which shows owners' data to the network. Loopback needs no such choice.
@@ -77,7 +84,7 @@ days: number | null, low: boolean, };
 export type CreateFirstSupervisor = { name: string, password: string, };
 export type Day = { date: string, 
 /**
- * By technician.
+ * By technician or, over all stations, by station.
  */
 installations: Array<[string | null, number]>, 
 /**
@@ -87,6 +94,7 @@ ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
 export type DecideLot = { sale: string, refusal: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
+export type DecideRemote = { requests: Array<RemoteRequest>, decision: Decision, note: string | null, };
 export type Decision = { "action": "approve" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
 export type Diagnose = { report: string | null, };
 export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
@@ -96,6 +104,7 @@ export type Draft = { id: string, form: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };
 export type Errand = { "errand": "request_tids", quantity: number, } | { "errand": "decide_tids", order: string, approved: boolean, } | { "errand": "cancel_tids", order: string, } | { "errand": "register_eps", list: string, generate_into: string | null, } | { "errand": "register_sale", buyer: string, list: string, } | { "errand": "cancel_sale", sale: string, reason: string, } | { "errand": "passage", read: Read, } | { "errand": "decode", block: string, };
+export type Exchange = { events: number, decisions: number, tags: number, };
 export type ExportDoubts = { path: string, };
 export type ExportEnvelopes = { folder: string, };
 export type ExportEvidence = { tid: Tid, folder: string, };
@@ -120,7 +129,15 @@ days: Array<Day>,
 /**
  * Open requests by age: under an hour, a day, a week, and older.
  */
-ages: Array<number>, refusals: Array<[string | null, number]>, };
+ages: Array<number>, refusals: Array<[string | null, number]>, 
+/**
+ * Whether they cover every station of the hub.
+ */
+all_stations: boolean, 
+/**
+ * Why they do not, where they should.
+ */
+partial: Problem | null, };
 export type FleetChoices = { sheet: string | null, 
 /**
  * By column number, from 0.
@@ -179,11 +196,13 @@ export type GetFigures = Record<symbol, never>;
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
 export type GetLot = { sale: string, limit: number, };
+export type GetRemoteRequest = { station: string, id: number, };
 export type GetRequest = { id: number, };
 export type GetSettings = Record<symbol, never>;
 export type GetStatus = Record<symbol, never>;
 export type GetStock = Record<symbol, never>;
 export type GetTag = { tid: Tid, };
+export type HubStatus = { supervises: boolean, in_step: boolean, problem: Problem | null, conflicts: number, };
 export type ImportFleet = { paths: Array<string>, choices: FleetChoices, name: string, skip_problems: boolean, };
 export type ImportReadyTags = { path: string, };
 export type Imported = { added: number, 
@@ -193,18 +212,22 @@ export type Imported = { added: number,
 updated: number, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
 export type InitialiseTyped = { tag: TypedTag, outside_lots: boolean, };
+export type JoinHub = { address: string, password: string | null, root: string | null, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
 export type Language = "pt-BR" | "en";
+export type LeaveHub = Record<symbol, never>;
 export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
 export type ListAccounts = Record<symbol, never>;
 export type ListBackups = Record<symbol, never>;
 export type ListCertificates = { module: string | null, };
+export type ListConflicts = Record<symbol, never>;
 export type ListConnectors = Record<symbol, never>;
 export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
 export type ListLots = { page: Page, };
 export type ListRequests = { filter: RequestFilter, page: Page, };
 export type ListReview = { concern: Concern | null, page: Page, };
+export type ListStations = Record<symbol, never>;
 export type ListTags = { state: TagState, page: Page, };
 export type ListVehicles = { fleet: string, fitted: boolean, page: Page, };
 export type LockKey = Record<symbol, never>;
@@ -245,17 +268,27 @@ extra: number,
  */
 by_state: { [key in TagState]?: number }, };
 export type Matches = { vehicles: Array<VehicleView>, tags: Array<TagView>, };
+export type Membership = { address: string, 
+/**
+ * PEM certificates trusted beside the system's.
+ */
+roots: Array<string>, name: string, supervises: boolean, };
 export type Moment = { at: string, by: string | null, request: number | null, 
 /**
  * Names the Fluent message `moment-WHAT`.
  */
-what: string, reason: Problem | null, note: string | null, 
+what: string, 
+/**
+ * For a decision at the hub, names the Fluent message `action-ACTION`.
+ */
+action: string | null, reason: Problem | null, note: string | null, 
 /**
  * The envelope that was signed, or the reply that came.
  */
 message: string | null, };
 export type Operation = "initialise" | "bind" | "cancel" | "request_tids" | "confirm_tids" | "cancel_tids" | "register_eps" | "register_sale" | "fetch_sale" | "confirm_purchase" | "cancel_sale" | "passage" | "decode";
 export type Origin = "here" | "imported" | "unverified";
+export type OwningStation = { name: string, heard_at: string | null, };
 export type Page = { offset: number, limit: number, };
 export type Paper = "a4" | "roll";
 export type Person = { name: string, 
@@ -331,6 +364,11 @@ export type Reading = { tid: Tid, family: Family,
 data: string, blank: boolean, locked: boolean, practice: boolean, };
 export type ReceiveLot = { sale: string, };
 export type RecoverAccess = { code: string, name: string, password: string, };
+export type RemoteRequest = { station: string, id: number, 
+/**
+ * Its `since` as the person saw it. With none, as the hub has it now.
+ */
+seen: string | null, };
 export type RequestDetail = { tag: TagView | null, 
 /**
  * What was typed, ready to be corrected.
@@ -343,7 +381,11 @@ cancel_reason: string | null,
 /**
  * Everything that happened to the tag, oldest first.
  */
-timeline: Array<Moment>, id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+timeline: Array<Moment>, id: number, 
+/**
+ * Set for a request of another station, whose numbering `id` follows.
+ */
+station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -359,7 +401,11 @@ contact: Contact | null, actions: Array<Action>, };
 export type RequestFilter = "open" | "attention" | "all";
 export type RequestList = { total: number, requests: Array<RequestView>, };
 export type RequestState = "held" | "queued" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
-export type RequestView = { id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+export type RequestView = { id: number, 
+/**
+ * Set for a request of another station, whose numbering `id` follows.
+ */
+station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -390,8 +436,16 @@ export type Review = { counts: { [key in Concern]?: number }, items: Array<Revie
 /**
  * The oldest initialisations that wait for the back office, and how many do.
  */
-pending: Array<RequestView>, pending_total: number, };
-export type ReviewItem = { concern: Concern, id: number, operation: Operation, state: RequestState, tid: Tid | null, 
+pending: Array<RequestView>, pending_total: number, 
+/**
+ * Why it covers only this station, where it should cover all.
+ */
+partial: Problem | null, };
+export type ReviewItem = { concern: Concern, id: number, 
+/**
+ * Set for a request of another station, whose numbering `id` follows.
+ */
+station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -442,16 +496,22 @@ root_names: Array<string>, contract: ContractView,
 /**
  * The module's or the key file's path.
  */
-key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, webhook: string | null, };
+key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, };
 export type SetupStep = "certificate" | "programmer" | "contract" | "connection" | "doctor";
+export type ShareNow = Record<symbol, never>;
 export type SignIn = { name: string, password: string, };
 export type SignOut = Record<symbol, never>;
-export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "cancelled" | "refused" | "scrapped";
+export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "cancelled" | "refused" | "scrapped" | "elsewhere";
+export type StationSummary = { name: string, supervises: boolean, heard_at: string | null, 
+/**
+ * When a copied or restored data folder last came with its credential.
+ */
+copy_seen_at: string | null, events: number, open: number, ready: number, };
 export type Status = { environment: Environment, language: Language, first_run: boolean, 
 /**
  * What a real environment still lacks, in the order in which it is set up.
  */
-to_set_up: Array<SetupStep>, access: Access, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, 
+to_set_up: Array<SetupStep>, access: Access, programmer: ProgrammerStatus, key: KeyStatus, link: LinkStatus, hub: HubStatus | null, 
 /**
  * Requests that are not settled, and those of them that need a person.
  */
@@ -484,7 +544,11 @@ must_overwrite: boolean,
 /**
  * No confirmed lot lists it.
  */
-outside_lots: boolean, can_bind: boolean, known: TagView | null, request: RequestView | null, tid: Tid, family: Family, 
+outside_lots: boolean, can_bind: boolean, known: TagView | null, 
+/**
+ * The other station whose word its standing rests on.
+ */
+elsewhere: Whereabouts | null, request: RequestView | null, tid: Tid, family: Family, 
 /**
  * The EPC or user data, in hex.
  */
@@ -504,5 +568,6 @@ export type VehicleView = { form: { [key in string]: string },
  */
 tags: Array<TagView>, };
 export type VerifyAudit = Record<symbol, never>;
-export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person";
+export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person" | "station" | "delivery";
 export type WatchBench = { mode: BenchMode, };
+export type Whereabouts = { station: string, state: TagState, placa: Placa | null, };

@@ -12,6 +12,6 @@ mod xml;
 
 pub use broker::Broker;
 pub use contract::Contract;
-pub use http::{ClientKey, Connection, Proxy, Response, Transport};
+pub use http::{ClientKey, Connection, Proxy, Response, Transport, anonymous_tls};
 pub use reader::decode;
 pub use signature::Identity;

@@ -179,6 +179,10 @@ impl Context {
         let _ = writeln!(std::io::stderr(), "{}", printable(text));
     }
 
+    pub fn warn(&self, problem: &Problem) {
+        self.remark(&format!("{} [{}]", self.texts.problem(problem), problem.code));
+    }
+
     pub fn problem_json(&self, problem: &Problem) -> Value {
         json!({ "code": problem.code, "message": self.texts.problem(problem), "args": problem.args, "detail": problem.detail })
     }

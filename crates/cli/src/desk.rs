@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use domain::{RequestId, Result, Role, Tid, request::Concern};
+use domain::{Problem, RequestId, Result, Role, Tid, request::Concern};
 use jiff::civil::Date;
 use secrecy::SecretString;
 use serde_json::json;
@@ -135,6 +135,12 @@ fn user(context: &Context, command: User) -> Result<Output> {
     }
 }
 
+/// A script must not take one station's figures for all of them.
+fn whole_unless(context: &Context, partial: Option<&Problem>, output: Output) -> Output {
+    partial.inspect(|problem| context.warn(problem));
+    output.done_if(partial.is_none())
+}
+
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     let texts = &context.texts;
     match command {
@@ -144,10 +150,13 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             let items = review.items.iter().map(|item| {
                 format!("{}\n{}", texts.term("concern", item.concern), queue::line(context, &item.request))
             });
-            Ok(Output::lines(&review, items.chain([texts.with("out-requests", &[("count", &review.items.len())])])))
+            let output =
+                Output::lines(&review, items.chain([texts.with("out-requests", &[("count", &review.items.len())])]));
+            Ok(whole_unless(context, review.partial.as_ref(), output))
         }
         Command::Figures => {
-            context.call(GetFigures {}).map(|figures| Output::new(&figures, format!("{:#}", json!(figures))))
+            let figures = context.call(GetFigures {})?;
+            Ok(whole_unless(context, figures.partial.as_ref(), Output::new(&figures, format!("{:#}", json!(figures)))))
         }
         Command::Receipt { id, file, paper } => context.perform(SaveReceipt { id, paper, path: file }),
         Command::Report { file, from, to } => {

@@ -5,6 +5,7 @@ mod context;
 mod desk;
 mod errands;
 mod fleet;
+mod hub;
 mod lot;
 mod queue;
 mod setup;
@@ -22,7 +23,7 @@ use station::{Language, command};
 /// Fit Brasil-ID IVC-e tags to trucks.
 ///
 /// Exit status: 0 done, 1 refused or failed, 2 wrong usage. Secrets come from a prompt or from IVCE_PIN,
-/// IVCE_PFX_PASSWORD, IVCE_PASSWORD and IVCE_PROXY_PASSWORD, never from arguments.
+/// IVCE_PFX_PASSWORD, IVCE_PASSWORD, IVCE_PROXY_PASSWORD and IVCE_HUB_PASSWORD, never from arguments.
 #[derive(Parser)]
 #[command(name = "ivce", version)]
 struct Arguments {
@@ -71,8 +72,16 @@ enum Command {
     #[command(subcommand)]
     Lot(lot::Command),
     /// List, send and settle requests
+    Queue {
+        /// Show or decide a request of this other station, through the hub
+        #[arg(long, global = true, value_name = "NAME")]
+        station: Option<String>,
+        #[command(subcommand)]
+        command: queue::Command,
+    },
+    /// Share work among stations through PostgreSQL
     #[command(subcommand)]
-    Queue(queue::Command),
+    Hub(hub::Command),
     /// Find and choose the signing certificate
     #[command(subcommand)]
     Certificate(certificate::Command),
@@ -149,7 +158,8 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Factory(command) => errands::factory(context, command),
         Command::Committee(command) => errands::committee(context, command),
         Command::Passage(command) => errands::passage(context, command),
-        Command::Queue(command) => queue::run(context, command),
+        Command::Queue { station, command } => queue::run(context, station, command),
+        Command::Hub(command) => hub::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),
         Command::Desk(command) => desk::run(context, command),

@@ -8,7 +8,7 @@ use std::{
 use clap::{Args, Subcommand};
 use domain::{Code, Problem, RequestId, Result};
 use station::{
-    Duties, LinkStatus, Page, RequestFilter,
+    Duties, LinkStatus, Page, RemoteRequest, RequestFilter,
     command::*,
     install::TagSource,
     keys::KeyState,
@@ -18,6 +18,7 @@ use station::{
 use crate::{
     certificate,
     context::{Context, Output},
+    hub::share_in_passing,
     tag::VehicleOptions,
 };
 
@@ -120,6 +121,7 @@ pub fn line(context: &Context, request: &RequestView) -> String {
     let subject =
         request.placa.as_ref().map_or_else(|| request.subject.clone(), |placa| format!("{placa} {}", request.subject));
     let notes = [
+        request.station.as_ref().map(|station| texts.with("out-at-station", &[("name", &station.name)])),
         request.waits_for.map(|wait| texts.term("wait", wait)),
         request.reason.as_ref().map(|reason| texts.problem(reason)),
         request.next_try.map(|time| texts.with("out-next-try", &[("time", &texts.time(time))])),
@@ -142,13 +144,18 @@ fn list(context: &Context, filter: RequestFilter, limit: u32) -> Result<(Vec<Req
     Ok((list.requests, output))
 }
 
-pub fn run(context: &Context, command: Command) -> Result<Output> {
+pub fn run(context: &Context, station: Option<String>, command: Command) -> Result<Output> {
     let reasoned = |Reasoned { id, reason }, decision| (id, decision, Some(reason));
     let (id, decision, note) = match command {
+        Command::List { .. } | Command::Run { .. } | Command::ExportDoubts { .. } | Command::Correct { .. }
+            if station.is_some() =>
+        {
+            return Err(Code::OnlyAtOwnStation.into());
+        }
         Command::List { all: true, limit, .. } => return Ok(list(context, RequestFilter::All, limit)?.1),
         Command::List { attention: true, limit, .. } => return Ok(list(context, RequestFilter::Attention, limit)?.1),
         Command::List { limit, .. } => return Ok(list(context, RequestFilter::Open, limit)?.1),
-        Command::Show { id } => return show(context, id),
+        Command::Show { id } => return show(context, station, id),
         Command::Run { watch } => return send(context, watch),
         Command::ExportDoubts { file } => {
             return Ok(context.counted("doubts-exported", context.call(ExportDoubts { path: file })?));
@@ -156,8 +163,8 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Correct { id, vehicle } => {
             return vehicle.bind(context, TagSource::Refusal { request: id }, context.call(GetRequest { id })?.form);
         }
-        Command::Approve { ids } => return decide_many(context, ids, Decision::Approve),
-        Command::Acknowledge { ids } => return decide_many(context, ids, Decision::Acknowledge),
+        Command::Approve { ids } => return decide_many(context, station, ids, Decision::Approve),
+        Command::Acknowledge { ids } => return decide_many(context, station, ids, Decision::Acknowledge),
         Command::SendNow { id } => (id, Decision::SendNow, None),
         Command::Withdraw { id, glued, reason } => (id, Decision::Withdraw { glued }, reason),
         Command::Retry { id } => (id, Decision::Retry, None),
@@ -175,10 +182,28 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             reasoned(request, if told.done { Decision::ConfirmDone } else { Decision::ConfirmRefused })
         }
     };
-    context.call(Decide { id, seen: None, decision, note }).map(|request| output(context, &request))
+    match station {
+        Some(station) => post(context, &station, &[id], decision, note),
+        None => context.call(Decide { id, seen: None, decision, note }).map(|request| output(context, &request)),
+    }
 }
 
-fn decide_many(context: &Context, ids: Vec<RequestId>, decision: Decision) -> Result<Output> {
+fn post(
+    context: &Context,
+    station: &str,
+    ids: &[RequestId],
+    decision: Decision,
+    note: Option<String>,
+) -> Result<Output> {
+    let requests = ids.iter().map(|id| RemoteRequest { station: station.to_owned(), id: *id, seen: None }).collect();
+    let count = context.call(DecideRemote { requests, decision, note })?;
+    Ok(context.counted("decisions-posted", count).done_if(count == ids.len()))
+}
+
+fn decide_many(context: &Context, station: Option<String>, ids: Vec<RequestId>, decision: Decision) -> Result<Output> {
+    if let Some(station) = station {
+        return post(context, &station, &ids, decision, None);
+    }
     // Alone, a request says why it cannot be decided.
     if let [id] = ids[..] {
         return context
@@ -189,8 +214,11 @@ fn decide_many(context: &Context, ids: Vec<RequestId>, decision: Decision) -> Re
     Ok(context.counted("requests-decided", count).done_if(count == asked))
 }
 
-fn show(context: &Context, id: RequestId) -> Result<Output> {
-    let detail = context.call(GetRequest { id })?;
+fn show(context: &Context, station: Option<String>, id: RequestId) -> Result<Output> {
+    let detail = match station {
+        Some(station) => context.call(GetRemoteRequest { station, id })?,
+        None => context.call(GetRequest { id })?,
+    };
     let moments = detail.timeline.iter().map(|moment| moment.describe(&context.texts));
     Ok(Output::lines(&detail, [line(context, &detail.request), String::new()].into_iter().chain(moments)))
 }
@@ -204,7 +232,7 @@ pub fn drain(context: &Context) -> Result<(Duties, Option<Problem>)> {
 fn start_sending(context: &Context) -> Result<(Duties, Option<Problem>)> {
     let locked = certificate::unlock(context).err();
     if let Some(problem) = &locked {
-        context.remark(&format!("{} [{}]", context.texts.problem(problem), problem.code));
+        context.warn(problem);
     }
     Ok((context.duties()?, locked))
 }
@@ -238,9 +266,14 @@ fn send(context: &Context, watch: bool) -> Result<Output> {
     if !watch {
         context.sign_in()?;
     }
+    // Before, so that approved requests go in this run; and after, so that the hub hears how they ended.
+    let shares = share_in_passing(context);
     let (duties, locked) = drain(context)?;
     if watch {
         keep_sending(context)?;
+    }
+    if shares {
+        share_in_passing(context);
     }
     let (open, output) = list(context, RequestFilter::Open, u32::MAX)?;
     drop(duties);

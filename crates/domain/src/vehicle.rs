@@ -142,6 +142,11 @@ impl VehicleId {
     pub fn keys(&self) -> (String, Option<&str>, Option<&str>) {
         (self.placa.key(), self.renavam.as_ref().map(Renavam::as_str), self.chassi.as_ref().map(Chassi::as_str))
     }
+
+    /// The same, for a row that may name no vehicle.
+    pub fn keys_of(vehicle: Option<&Self>) -> (Option<String>, Option<&str>, Option<&str>) {
+        vehicle.map(Self::keys).map_or((None, None, None), |(placa, renavam, chassi)| (Some(placa), renavam, chassi))
+    }
 }
 
 /// Valid fields, in stored form.

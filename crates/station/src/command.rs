@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use crate::{
     Call, Station, accounts, backups, bench, clock, contracts, doctor, errands, install, keys, lots, passages, queue,
-    records, review, settings, status, stock, vehicles, webhook,
+    records, review, settings, sharing, status, stock, vehicles, webhook,
 };
 
 pub trait UseCase {
@@ -134,7 +134,7 @@ commands! {
     Technician: ListRequests { filter: RequestFilter, page: Page } -> queue::RequestList = queue::list;
     Technician: GetRequest { id: RequestId } -> queue::RequestDetail = queue::detail;
     /// `seen` is the request's `since` as the person saw it, so that a stale or repeated click does nothing.
-    Technician: Decide { id: RequestId, seen: Option<String>, decision: queue::Decision, note: Option<String> } -> queue::RequestView = queue::decide;
+    Technician: Decide { id: RequestId, #[ts(type = "string | null")] seen: Option<Timestamp>, decision: queue::Decision, note: Option<String> } -> queue::RequestView = queue::decide;
     Supervisor: DecideMany { ids: Vec<RequestId>, decision: queue::Decision, note: Option<String> } -> usize = queue::decide_many;
     /// Tries the back office now, however long the pause was to be.
     Anyone: RetryLink {} -> () = queue::retry_link;
@@ -227,4 +227,16 @@ commands! {
     Supervisor: ListBackups {} -> Vec<backups::Backup> = backups::list;
     /// With no address, turns webhooks off. Gives the new signing secret.
     Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = webhook::set;
+
+    /// `root` is a file of certificates to trust beside the system's.
+    Supervisor: JoinHub { address: String, #[ts(type = "string | null")] password: Option<SecretString>, root: Option<PathBuf> } -> () = sharing::join;
+    Supervisor: LeaveHub {} -> () = sharing::leave;
+    /// Exchanges with the hub now, as a running station does by itself.
+    Anyone: ShareNow {} -> sharing::Exchange = sharing::share_now;
+    Supervisor: ListStations {} -> Vec<hub::StationSummary> = sharing::oversight::stations;
+    Supervisor: ListConflicts {} -> Vec<hub::Conflict> = sharing::oversight::conflicts;
+    Supervisor: CloseConflict { id: i32, reason: String } -> () = sharing::oversight::close_conflict;
+    Supervisor: GetRemoteRequest { station: String, id: RequestId } -> queue::RequestDetail = queue::remote_detail;
+    /// Posts a decision for other stations to carry out. Gives how many requests it fits.
+    Supervisor: DecideRemote { requests: Vec<hub::Target>, decision: queue::Decision, note: Option<String> } -> usize = queue::decide_remote;
 }

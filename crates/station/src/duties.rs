@@ -1,4 +1,4 @@
-//! The work that a station does by itself: sending, watching the card and the programmer, backups and webhooks.
+//! The work that a station does by itself: sending, watching the card and the programmer, backups, webhooks and the hub.
 
 use std::{
     sync::{
@@ -47,15 +47,21 @@ impl Duties {
         duties.repeat(crate::backups::daily);
         let mut relay = Relay::default();
         duties.repeat(move |station| relay.run(station, &Webhook));
+        // Not waited for: a link can hang for minutes, and an exchange is safe to cut at any point.
+        drop(duties.spawn(crate::sharing::keep_in_step()));
         duties
     }
 
+    fn repeat(&mut self, duty: impl FnMut(&Station) -> Duration + Send + 'static) {
+        let thread = self.spawn(duty);
+        self.threads.push(thread);
+    }
+
     /// Runs `duty` again and again, pausing for as long as it says.
-    fn repeat(&mut self, mut duty: impl FnMut(&Station) -> Duration + Send + 'static) {
+    fn spawn(&mut self, mut duty: impl FnMut(&Station) -> Duration + Send + 'static) -> JoinHandle<()> {
         let ((leash, held), station) = (mpsc::channel(), self.station.clone());
         self.leashes.push(leash);
-        self.threads
-            .push(thread::spawn(move || while held.recv_timeout(duty(&station)) == Err(RecvTimeoutError::Timeout) {}));
+        thread::spawn(move || while held.recv_timeout(duty(&station)) == Err(RecvTimeoutError::Timeout) {})
     }
 }
 

@@ -15,7 +15,15 @@ use store::{Reader, Writer};
 use strum::IntoEnumIterator;
 use ts_rs::TS;
 
-use crate::{Call, bench::Standing, contracts::NewRequest, queue, settings::sendable, stock};
+use crate::{
+    Call,
+    bench::Standing,
+    contracts::NewRequest,
+    queue,
+    settings::{Settings, sendable},
+    sharing::tags::taken,
+    stock,
+};
 
 /// The form that the contract in force asks for.
 #[derive(Serialize, TS)]
@@ -98,6 +106,8 @@ pub(crate) fn form_spec(call: &Call) -> Result<FormSpec> {
 
 /// A form's vehicle, all its values, and what is wrong with it.
 fn examine(
+    call: &Call,
+    settings: &Settings,
     reader: &Reader,
     contract: &Contract,
     form: &VehicleForm,
@@ -122,7 +132,7 @@ fn examine(
     }
     let unknown = form.keys().filter(|name| fields.iter().all(|field| field.name != **name));
     errors.extend(unknown.map(|name| (name.clone(), Code::FieldUnknown.into())));
-    let mut replaces = None;
+    let (mut replaces, mut warnings) = (None, vehicle.warnings(crate::this_year()));
     if let Some(id) = vehicle.id() {
         // Only a tag bound to this very plate can be replaced. Any other match is more likely a slip.
         let own = |tag: &Tag| {
@@ -132,14 +142,18 @@ fn examine(
         if let Err(problem) = reader.check_has_no_live_tag(&id, replaces.as_ref().or(tid)) {
             errors.insert(Field::Placa.to_string(), problem);
         }
+        warnings
+            .extend(call.fitted_elsewhere(settings, reader, &id)?.map(|warning| (Field::Placa.to_string(), warning)));
     }
-    let warnings = vehicle.warnings(crate::this_year());
     Ok((vehicle, values, FormCheck { clean, errors, warnings, replaces }))
 }
 
 pub(crate) fn check(call: &Call, form: VehicleForm, tid: Option<Tid>) -> Result<FormCheck> {
-    let contract = call.chosen_contract(&call.settings()?)?;
-    call.store.read(|reader| examine(reader, &contract, &form, tid.as_ref())).map(|(_, _, check)| check)
+    let settings = call.settings()?;
+    let contract = call.chosen_contract(&settings)?;
+    call.store
+        .read(|reader| examine(call, &settings, reader, &contract, &form, tid.as_ref()))
+        .map(|(_, _, check)| check)
 }
 
 pub(crate) fn check_typed(_: &Call, tag: Typed) -> Result<Tid> {
@@ -170,21 +184,24 @@ pub(crate) fn bind(
         }
         TagSource::Programmer { tid } => {
             let seen = call.look_at(&tid, &settings, &contract)?;
-            let known = call.store.read(|reader| reader.tag(&tid))?;
-            let standing = Standing::of(&seen, known.as_ref(), call.environment, contract.tag());
-            let on_a_vehicle = matches!(standing, Standing::Fitted | Standing::Bound | Standing::Refused);
-            if !on_a_vehicle && !standing.can_bind(&seen, call.environment, contract.tag()) {
+            let (standing, ..) = call.size_up(&seen, &settings, contract.tag())?;
+            let judged_below =
+                matches!(standing, Standing::Fitted | Standing::Bound | Standing::Refused | Standing::Elsewhere);
+            if !judged_below && !standing.can_bind(&seen, call.environment, contract.tag()) {
                 return Err(standing.refusal());
             }
             (tid, (!contract.tag().keyed_elsewhere).then_some(Image { area: contract.tag().area, data: seen.data }))
         }
     };
     let id = call.write(|writer| {
-        let (vehicle, mut values, check) = examine(writer, &contract, &form, Some(&tid))?;
+        let (vehicle, mut values, check) = examine(call, &settings, writer, &contract, &form, Some(&tid))?;
         let unconfirmed = check.warnings.clone().into_iter().filter(|(name, _)| !accepted.contains(name));
         let unconfirmed = unconfirmed.map(|(name, warning)| (name, Code::WarningUnconfirmed.because(warning)));
         if let Some((name, problem)) = check.errors.into_iter().chain(unconfirmed).next() {
             return Err(problem.with("field", name));
+        }
+        if let Some(word) = call.word_on(&settings, &tid, writer.tag(&tid)?.as_ref())? {
+            stock::adopt(writer, word.tag.ready.clone().ok_or_else(|| taken(&word))?)?;
         }
         let tag = known_or_adopted(writer, &tid, found)?;
         match (tag.state, tag.request) {
@@ -195,7 +212,7 @@ pub(crate) fn bind(
                 return Ok(request);
             }
             (State::Requested | State::Granted, _) => return Err(Code::TagNotReady.into()),
-            _ => values.extend(stock::carried(writer, &tag)?),
+            _ => values.extend(writer.carried(&tag)?),
         }
         if let Some((old, id)) = check.replaces.zip(vehicle.id()) {
             let reason = replacing.ok_or_else(|| Code::VehicleHasTag.with("tid", &old).with("placa", id.placa))?;
@@ -236,7 +253,7 @@ fn known_or_adopted(writer: &mut Writer, tid: &Tid, image: Option<Image>) -> Res
 
 pub(crate) fn cancellation(reader: &Reader, tid: &Tid, reason: &str) -> Result<NewRequest> {
     let tag = reader.known_tag(tid)?;
-    let mut values = stock::carried(reader, &tag)?;
+    let mut values = reader.carried(&tag)?;
     values.insert(domain::value::REASON.to_owned(), sendable(reason)?.ok_or(Code::ReasonRequired)?);
     values.extend(tag.vehicle.as_ref().map(|vehicle| (Field::Placa.to_string(), vehicle.placa.to_string())));
     Ok(NewRequest { vehicle: tag.vehicle, values, ..NewRequest::new(Operation::Cancel, tag.tid) })

@@ -25,6 +25,7 @@ mod relay;
 pub mod review;
 mod sending;
 pub mod settings;
+pub mod sharing;
 pub mod status;
 pub mod stock;
 pub mod tag_list;
@@ -46,6 +47,7 @@ pub use duties::Duties;
 pub use files::read_text;
 use files::write_file;
 pub use folder::Folder;
+pub use hub::Target as RemoteRequest;
 use jiff::Timestamp;
 pub use outbox::{LinkStatus, Policy};
 use parking_lot::Mutex;
@@ -74,6 +76,7 @@ pub struct Station {
     keys: keys::Keeper,
     bench: bench::Bench,
     changes: changes::Changes,
+    sharing: sharing::Sharing,
     session: Mutex<Option<accounts::Session>>,
     /// What keeps a backup or a webhook from working, by the duty's name.
     faults: Mutex<std::collections::BTreeMap<&'static str, domain::Problem>>,
@@ -126,6 +129,7 @@ impl Station {
             keys: keys::Keeper::default(),
             bench: bench::Bench::default(),
             changes: changes::Changes::default(),
+            sharing: sharing::Sharing::default(),
             sender: Mutex::default(),
             sender_fault: Mutex::default(),
         })
@@ -164,14 +168,20 @@ impl Deref for Call<'_> {
 
 impl Call<'_> {
     fn write<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-        let outcome = self.store.write(self.by.as_deref(), self.at.unwrap_or_else(Timestamp::now), |writer| {
-            clock::observe(writer)?;
-            change(writer)
-        })?;
+        let outcome = self.commit(change)?;
         // Hands-free work keeps its technician signed in.
         if self.by.is_some() {
             self.stir_session();
         }
+        Ok(outcome)
+    }
+
+    /// As [`Call::write`], for a person who is not at this station.
+    fn commit<T>(&self, change: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        let outcome = self.store.write(self.by.as_deref(), self.at.unwrap_or_else(Timestamp::now), |writer| {
+            clock::observe(writer)?;
+            change(writer)
+        })?;
         self.notice_commits();
         self.tell_sender(sending::Message::Wake);
         Ok(outcome)

@@ -61,7 +61,7 @@ pub(crate) fn store(call: &Call, reads: Vec<Read>) -> Result<usize> {
     let client_id = settings.client_id.ok_or(Code::ClientIdMissing)?;
     call.write(|writer| {
         if writer.note::<Seq>(Broker::NAME)?.is_none() {
-            writer.set_note(Broker::NAME, &writer.last_entry()?.map_or(0, |entry| entry.seq))?;
+            writer.set_note(Broker::NAME, &writer.last_seq()?)?;
         }
         for (row, read) in (1..).zip(reads) {
             let passage = read.for_broker(&contract, &client_id).context(Code::ReadInvalid.with("row", row))?;

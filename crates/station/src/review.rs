@@ -2,13 +2,18 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use domain::{Code, Context, Result, request::Concern, tag::State};
+use domain::{Code, Context, Problem, Result, request::Concern, tag::State};
 use jiff::{SignedDuration, Timestamp, ToSpan, ZonedDateTime, civil::Date, tz::TimeZone};
 use serde::Serialize;
-use store::Page;
+use store::{Page, Reader};
 use ts_rs::TS;
 
-use crate::{Call, queue::RequestView};
+use crate::{
+    Call,
+    queue::{self, RequestView},
+    settings::Settings,
+};
+use hub::{DayTotals, Limits, SharedRequest, Totals};
 
 const DAYS_CHARTED: i64 = 14;
 const PENDING_SHOWN: u32 = 5;
@@ -22,6 +27,8 @@ pub struct Review {
     /// The oldest initialisations that wait for the back office, and how many do.
     pub pending: Vec<RequestView>,
     pub pending_total: i64,
+    /// Why it covers only this station, where it should cover all.
+    pub partial: Option<Problem>,
 }
 
 #[derive(Serialize, TS)]
@@ -39,20 +46,24 @@ pub struct Figures {
     /// Open requests by age: under an hour, a day, a week, and older.
     pub ages: Vec<i64>,
     pub refusals: Vec<(Option<String>, i64)>,
+    /// Whether they cover every station of the hub.
+    pub all_stations: bool,
+    /// Why they do not, where they should.
+    pub partial: Option<Problem>,
 }
 
 #[derive(Serialize, TS)]
 pub struct Day {
     pub date: String,
-    /// By technician.
+    /// By technician or, over all stations, by station.
     pub installations: Vec<(Option<String>, i64)>,
     /// At the day's end.
     pub ready: i64,
 }
 
-/// A batch's second pass takes minutes, so a tag granted before this was forgotten.
-pub(crate) fn unwritten_before(now: Timestamp) -> Timestamp {
-    now - SignedDuration::from_hours(1)
+pub(crate) fn limits(settings: &Settings, now: Timestamp) -> Limits {
+    // A batch's second pass takes minutes, so a tag granted an hour ago was forgotten.
+    Limits { overdue: queue::overdue_before(settings, now), unwritten: now - SignedDuration::from_hours(1) }
 }
 
 /// From the start of one day to the end of another, in this machine's time zone.
@@ -65,41 +76,54 @@ pub(crate) fn period(first: Date, last: Date) -> Result<Range<Timestamp>> {
 }
 
 pub(crate) fn list(call: &Call, wanted: Option<Concern>, page: Page) -> Result<Review> {
+    let limits = limits(&call.settings()?, Timestamp::now());
+    let (everywhere, partial) = call.try_overseeing(|hub| hub.review(limits, wanted, page, PENDING_SHOWN));
     call.with_scene(|scene| {
+        if let Some(hub::Review { counts, items, pending, pending_total }) = everywhere {
+            let item = |shared: SharedRequest| {
+                Ok(Item { concern: shared.concern.ok_or(Code::HubFailed)?, request: scene.shared_view(shared)? })
+            };
+            let items = items.into_iter().map(item).collect::<Result<_>>()?;
+            let pending = pending.into_iter().map(|shared| scene.shared_view(shared)).collect::<Result<_>>()?;
+            return Ok(Review { counts, items, pending, pending_total, partial });
+        }
         let (reader, mut counts) = (scene.reader, BTreeMap::new());
-        let concerns = reader.concerns(scene.overdue, unwritten_before(scene.now))?;
+        let concerns = reader.concerns(limits.overdue, limits.unwritten)?;
         concerns.iter().for_each(|(_, concern)| *counts.entry(*concern).or_default() += 1);
         let shown = concerns.into_iter().filter(|(_, concern)| wanted.is_none_or(|wanted| wanted == *concern));
         let item = |(id, concern)| Ok(Item { concern, request: scene.view(reader.request(id)?)? });
         let items = shown.skip(page.offset as usize).take(page.limit as usize).map(item).collect::<Result<_>>()?;
         let (pending, pending_total) = reader.pending_initialisations(Page { offset: 0, limit: PENDING_SHOWN })?;
-        Ok(Review {
-            counts,
-            items,
-            pending: pending.into_iter().map(|request| scene.view(request)).collect::<Result<_>>()?,
-            pending_total,
+        let pending = pending.into_iter().map(|request| scene.view(request)).collect::<Result<_>>()?;
+        Ok(Review { counts, items, pending, pending_total, partial })
+    })
+}
+
+fn own_totals(reader: &Reader, days: &[Range<Timestamp>], ages: &[Timestamp]) -> Result<Totals> {
+    let day = |hours| {
+        Ok(DayTotals {
+            installations: reader.installations(hours)?,
+            ready: reader.count_tags_before(State::Ready, hours.end)?,
         })
+    };
+    let edges = [&[Timestamp::MAX], ages, &[Timestamp::MIN]].concat();
+    Ok(Totals {
+        days: days.iter().map(day).collect::<Result<_>>()?,
+        ages: edges.windows(2).map(|pair| reader.count_open(&(pair[1]..pair[0]))).collect::<Result<_>>()?,
+        refusals: reader.refusals(&(days[0].start..days[days.len() - 1].end))?,
     })
 }
 
 pub(crate) fn figures(call: &Call) -> Result<Figures> {
     let now = ZonedDateTime::now();
-    let (first, today) = (now.date() - (DAYS_CHARTED - 1).days(), now.date());
-    let edges = AGE_HOURS.map(|hours| now.timestamp() - SignedDuration::from_hours(hours));
-    let edges: Vec<_> = [Timestamp::MAX].into_iter().chain(edges).chain([Timestamp::MIN]).collect();
-    call.store.read(|reader| {
-        let day = |date: Date| {
-            let hours = period(date, date)?;
-            Ok(Day {
-                date: date.to_string(),
-                installations: reader.installations(&hours)?,
-                ready: reader.count_tags_before(State::Ready, hours.end)?,
-            })
-        };
-        Ok(Figures {
-            days: first.series(1.day()).take_while(|date| *date <= today).map(day).collect::<Result<_>>()?,
-            ages: edges.windows(2).map(|pair| reader.count_open(&(pair[1]..pair[0]))).collect::<Result<_>>()?,
-            refusals: reader.refusals(&period(first, today)?)?,
-        })
-    })
+    let dates: Vec<_> = (0..DAYS_CHARTED).rev().map(|ago| now.date() - ago.days()).collect();
+    let days = dates.iter().map(|date| period(*date, *date)).collect::<Result<Vec<_>>>()?;
+    let ages = AGE_HOURS.map(|hours| now.timestamp() - SignedDuration::from_hours(hours));
+    let (everywhere, partial) = call.try_overseeing(|hub| hub.totals(&days, &ages));
+    let all_stations = everywhere.is_some();
+    let totals = everywhere.map_or_else(|| call.store.read(|reader| own_totals(reader, &days, &ages)), Ok)?;
+    let day =
+        |(date, DayTotals { installations, ready }): (Date, _)| Day { date: date.to_string(), installations, ready };
+    let days = dates.into_iter().zip(totals.days).map(day).collect();
+    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, partial })
 }

@@ -1,6 +1,9 @@
 //! What a station is set up with. No secret is kept here.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use backoffice::{Connection, Proxy, contract::Per};
 use domain::{Code, Context, Environment, Field, Result};
@@ -11,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use store::Writer;
 use ts_rs::TS;
 
-use crate::{Call, Language, Station, install::FieldSpec, keys::KeySource, sending::Message};
+use crate::{Call, Language, Station, install::FieldSpec, keys::KeySource, sending::Message, sharing::Membership};
 
 /// The client id that Treinamento signs with.
 const TRAINING_CLIENT: &str = "treinamento";
@@ -31,6 +34,7 @@ pub(crate) struct Settings {
     pub preferences: Preferences,
     /// Where the shop's own system hears of bindings, refusals and cancellations.
     pub webhook: Option<Connection>,
+    pub hub: Option<Membership>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -85,6 +89,7 @@ pub struct SettingsView {
     pub programmer: Option<Choice>,
     pub preferences: Preferences,
     pub webhook: Option<String>,
+    pub hub: Option<Membership>,
 }
 
 #[derive(Serialize, TS)]
@@ -160,6 +165,7 @@ pub(crate) fn view(call: &Call) -> Result<SettingsView> {
         programmer: settings.programmer,
         preferences: settings.preferences,
         webhook: settings.webhook.and_then(|webhook| webhook.address),
+        hub: settings.hub,
     })
 }
 
@@ -213,14 +219,21 @@ pub(crate) fn set_connection(
     })
 }
 
-pub(crate) fn add_root(call: &Call, path: PathBuf) -> Result<()> {
-    call.check_not_training()?;
-    let bytes = crate::read_file(&path, 1)?;
+/// The certificates in a PEM or DER file, each as PEM.
+pub(crate) fn read_roots(path: &Path) -> Result<Vec<String>> {
+    let bytes = crate::read_file(path, 1)?;
     let roots = X509::from_der(&bytes).map(|root| vec![root]).or_else(|_| X509::stack_from_pem(&bytes));
     let roots = roots.ok().filter(|roots| !roots.is_empty()).ok_or(Code::CertificateUnreadable)?;
+    let pem =
+        |root: &X509| Ok(String::from_utf8_lossy(&root.to_pem().context(Code::CertificateUnreadable)?).into_owned());
+    roots.iter().map(pem).collect()
+}
+
+pub(crate) fn add_root(call: &Call, path: PathBuf) -> Result<()> {
+    call.check_not_training()?;
+    let roots = read_roots(&path)?;
     call.change_settings(|settings, _| {
-        for root in roots {
-            let pem = String::from_utf8_lossy(&root.to_pem().context(Code::CertificateUnreadable)?).into_owned();
+        for pem in roots {
             if !settings.connection.roots.contains(&pem) {
                 settings.connection.roots.push(pem);
             }

@@ -1,6 +1,8 @@
 //! What the status bar shows.
 
-use domain::{Environment, Problem, Result};
+use backoffice::Contract;
+use domain::{Code, Environment, Problem, Result};
+use hub::Limits;
 use jiff::Timestamp;
 use outbox::{LINK_NOTE, LinkStatus};
 use serde::Serialize;
@@ -8,8 +10,8 @@ use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
 
 use crate::{
-    Call, Language, accounts::Access, bench::ProgrammerStatus, clock, keys::KeyStatus, queue, settings::Settings,
-    stock::Cover,
+    Call, Language, accounts::Access, bench::ProgrammerStatus, clock, keys::KeyStatus, review, settings::Settings,
+    sharing::HubStatus, stock::Cover,
 };
 
 #[derive(Serialize, TS)]
@@ -23,6 +25,7 @@ pub struct Status {
     pub programmer: ProgrammerStatus,
     pub key: KeyStatus,
     pub link: LinkStatus,
+    pub hub: Option<HubStatus>,
     /// Requests that are not settled, and those of them that need a person.
     pub open: i64,
     pub attention: i64,
@@ -47,37 +50,42 @@ pub enum SetupStep {
     Doctor,
 }
 
-fn to_set_up(call: &Call, settings: &Settings) -> Result<Vec<SetupStep>> {
-    let contract = call.usable_contract(settings);
-    let needs_programmer = !contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
-    let has_connected = call.store.read(|reader| {
-        let online = reader.note(LINK_NOTE)? == Some(LinkStatus::Online);
-        Ok(online || !reader.requests(RequestFilter::All, Timestamp::MIN, Page { offset: 0, limit: 1 })?.is_empty())
-    })?;
+fn to_set_up(settings: &Settings, contract: Option<&Contract>, has_connected: bool) -> Vec<SetupStep> {
+    let needs_programmer = contract.is_none_or(|contract| !contract.tag().keyed_elsewhere);
     let steps = [
         (SetupStep::Certificate, settings.key.is_none()),
         (SetupStep::Programmer, needs_programmer && settings.programmer.is_none()),
-        (SetupStep::Contract, contract.is_err()),
+        (SetupStep::Contract, contract.is_none()),
         (SetupStep::Connection, settings.client_id.is_none() || settings.connection.address.is_none()),
         (SetupStep::Doctor, !has_connected),
     ];
-    let is_real = call.environment != Environment::Treinamento;
-    Ok(steps.into_iter().filter(|(_, missing)| is_real && *missing).map(|(step, _)| step).collect())
+    steps.into_iter().filter(|(_, missing)| *missing).map(|(step, _)| step).collect()
 }
 
 pub(crate) fn view(call: &Call) -> Result<Status> {
     let (settings, now) = (call.settings()?, Timestamp::now());
-    let key = call.keys.status.lock().clone();
-    let overdue = queue::overdue_before(&settings, now);
+    let (key, contract) = (call.keys.status.lock().clone(), call.usable_contract(&settings));
+    let Limits { overdue, unwritten } = review::limits(&settings, now);
     let expiry = key.certificate.as_ref().and_then(|certificate| certificate.expiry_warning(now));
     let (access, faults) = (call.access(), call.faults.lock().clone());
-    let own = [call.sender_fault.lock().clone(), call.usable_contract(&settings).err(), expiry];
+    let hub = settings.hub.as_ref().map(|membership| call.hub_status(membership));
+    // A hub out of reach is a remote site's ordinary day.
+    let hub_fault =
+        hub.as_ref().and_then(|hub| hub.problem.clone()).filter(|problem| problem.code != Code::HubUnreachable);
+    let own = [call.sender_fault.lock().clone(), contract.clone().err(), expiry, hub_fault];
     let (programmer, has_sender) = (call.programmer_status(&settings), call.has_sender());
-    let to_set_up = to_set_up(call, &settings)?;
     call.store.read(|reader| {
+        let link = reader.note(LINK_NOTE)?;
+        let has_requests =
+            || reader.requests(RequestFilter::All, overdue, Page { offset: 0, limit: 1 }).map(|any| !any.is_empty());
         Ok(Status {
             first_run: call.folder.is_new(),
-            to_set_up,
+            to_set_up: match call.environment {
+                Environment::Treinamento => Vec::new(),
+                _ => {
+                    to_set_up(&settings, contract.as_deref().ok(), link == Some(LinkStatus::Online) || has_requests()?)
+                }
+            },
             environment: call.environment,
             language: settings.preferences.language,
             access: match access {
@@ -85,10 +93,14 @@ pub(crate) fn view(call: &Call) -> Result<Status> {
                 access => access,
             },
             programmer,
-            link: reader.note(LINK_NOTE)?.filter(|_| has_sender).unwrap_or_default(),
+            link: link.filter(|_| has_sender).unwrap_or_default(),
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
-            to_review: reader.concerns(overdue, crate::review::unwritten_before(now))?.len() as i64,
+            to_review: match hub.as_ref().and_then(|hub| hub.to_review) {
+                Some(everywhere) => everywhere,
+                None => reader.concerns(overdue, unwritten)?.len() as i64,
+            },
+            hub,
             waits_for_key: key.state != crate::keys::KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
             progress: *call.changes.progress.lock(),
             stock: Cover::of(reader, &settings, now)?,

@@ -3,13 +3,12 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use domain::{
-    Code, Context, Environment, Event, Operation, Placa, RequestId, Result, Tag, Tid, Values,
-    tag::{Change, Image, Origin, State},
-    value,
+    Code, Context, Environment, Event, Operation, Placa, RequestId, Result, Tag, Tid,
+    tag::{Change, Origin, State},
 };
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use store::{Page, Reader};
+use store::{Page, Reader, ReadyTag, Writer};
 use ts_rs::TS;
 
 use crate::{Call, settings::Settings};
@@ -105,6 +104,7 @@ pub(crate) fn reason(text: &str) -> Result<String> {
     const LIMIT: usize = 500;
     match text.trim() {
         "" => Err(Code::ReasonRequired.into()),
+        text if text.contains('\0') => Err(Code::StrayCharacter.with("character", "\\0")),
         text if text.chars().count() > LIMIT => Err(Code::TextTooLong.with("limit", LIMIT)),
         text => Ok(text.to_owned()),
     }
@@ -128,22 +128,12 @@ struct ReadyList {
     tags: Vec<ReadyTag>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct ReadyTag {
-    tid: Tid,
-    identifier: Option<String>,
-    image: Option<Image>,
-    /// What the contract carries from the grant into the binding.
-    carried: Values,
-}
-
-/// The values of a tag's grant that later requests about it may send.
-pub(crate) fn carried(reader: &Reader, tag: &Tag) -> Result<Values> {
-    let mut values: Values =
-        tag.grant.as_ref().map(|grant| reader.attached_json(grant)).transpose()?.unwrap_or_default();
-    values.retain(|name, _| !value::ALL.contains(&name.as_str()));
-    values.extend(tag.identifier.clone().map(|identifier| (value::IDENTIFIER.to_owned(), identifier)));
-    Ok(values)
+/// Takes in a tag that another station vouches for.
+pub(crate) fn adopt(writer: &mut Writer, ReadyTag { tid, identifier, image, carried }: ReadyTag) -> Result<()> {
+    let change =
+        Change::Adopted { origin: Origin::Imported, identifier, image, grant: Some(writer.attach_json(&carried)?) };
+    let follows = writer.tag(&tid)?.map(|tag| tag.head);
+    writer.record(Event::Tag { tid, follows, change }).map(drop)
 }
 
 pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<usize> {
@@ -156,12 +146,7 @@ pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<u
         };
         for tag in writer.tags(State::Ready, Page { limit: count.unwrap_or(u32::MAX), ..Page::ALL })? {
             writer.change_tag(&tag, Change::Dispatched)?;
-            list.tags.push(ReadyTag {
-                carried: carried(writer, &tag)?,
-                tid: tag.tid,
-                identifier: tag.identifier,
-                image: tag.image,
-            });
+            list.tags.push(ReadyTag::of(writer, &tag)?);
         }
         crate::files::write_only_copy(&path, &format!("{:#}", serde_json::json!(list)))?;
         Ok(list.tags.len())
@@ -183,16 +168,9 @@ pub(crate) fn import(call: &Call, path: PathBuf) -> Result<usize> {
             return Ok(0);
         }
         writer.set_note(&note, &true)?;
-        for ReadyTag { tid, identifier, image, carried } in list.tags {
-            let known = writer.tag(&tid)?;
-            if known.as_ref().is_none_or(|tag| matches!(tag.state, State::Blank | State::Dispatched)) {
-                let change = Change::Adopted {
-                    origin: Origin::Imported,
-                    identifier,
-                    image,
-                    grant: Some(writer.attach_json(&carried)?),
-                };
-                writer.record(Event::Tag { tid, follows: known.map(|tag| tag.head), change })?;
+        for ready in list.tags {
+            if writer.tag(&ready.tid)?.is_none_or(|tag| matches!(tag.state, State::Blank | State::Dispatched)) {
+                adopt(writer, ready)?;
                 added += 1;
             }
         }

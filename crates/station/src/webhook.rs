@@ -22,10 +22,7 @@ pub(crate) fn set(call: &Call, address: Option<String>, allow_plain_http: bool) 
     let secret = connection.as_ref().map(|_| crate::random_bytes::<32>().map(hex::encode)).transpose()?;
     call.change_settings(|settings, writer| {
         // A new address takes over what the old one had not yet heard. History before the first is not sent.
-        let place = writer
-            .note::<Option<Seq>>(Webhook::NAME)?
-            .flatten()
-            .unwrap_or(writer.last_entry()?.map_or(0, |entry| entry.seq));
+        let place = writer.note::<Option<Seq>>(Webhook::NAME)?.flatten().unwrap_or(writer.last_seq()?);
         writer.set_note(Webhook::NAME, &connection.as_ref().map(|_| place))?;
         settings.webhook = connection;
         writer.set_note(SECRET_NOTE, &secret)

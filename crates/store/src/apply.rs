@@ -100,8 +100,7 @@ impl Reader<'_> {
         if let Some(vehicle) = tag.vehicle.as_ref().filter(|_| is_live(tag) && !is_live(before)) {
             self.check_has_no_live_tag(vehicle, Some(&tag.tid))?;
         }
-        let (placa, renavam, chassi) =
-            tag.vehicle.as_ref().map(VehicleId::keys).map_or((None, None, None), |(a, b, c)| (Some(a), b, c));
+        let (placa, renavam, chassi) = VehicleId::keys_of(tag.vehicle.as_ref());
         self.run(
             "INSERT INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
              ON CONFLICT DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",

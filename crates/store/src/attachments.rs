@@ -1,6 +1,6 @@
 //! Messages, personal data and secrets, kept beside the journal.
 
-use domain::{Attachment, Code, Context, Request, Result, Values};
+use domain::{Attachment, Code, Context, Request, Result, Tag, Values, value};
 use openssl::sha::Sha256;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -50,6 +50,15 @@ impl Reader<'_> {
     /// What a request's replies have said so far.
     pub fn learned(&self, request: &Request) -> Result<Values> {
         request.learned.as_ref().map_or_else(|| Ok(Values::new()), |learned| self.attached_json(learned))
+    }
+
+    /// The values of a tag's grant that later requests about it may send.
+    pub fn carried(&self, tag: &Tag) -> Result<Values> {
+        let mut values: Values =
+            tag.grant.as_ref().map(|grant| self.attached_json(grant)).transpose()?.unwrap_or_default();
+        values.retain(|name, _| !value::ALL.contains(&name.as_str()));
+        values.extend(tag.identifier.clone().map(|identifier| (value::IDENTIFIER.to_owned(), identifier)));
+        Ok(values)
     }
 
     /// All that is known of a request: what it says, and what its replies added.

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Rows read at a time, so that memory does not grow with the journal.
-const BATCH: i64 = 1000;
+const BATCH: u32 = 1000;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Audit {
@@ -38,7 +38,7 @@ impl Reader<'_> {
         let (mut seq, mut hash) = (0, Vec::new());
         let mut erased = BTreeSet::new();
         loop {
-            let links = self.links("WHERE seq > ?1 ORDER BY seq LIMIT ?2", [seq, BATCH])?;
+            let links = self.links_after(seq, BATCH)?;
             if links.is_empty() {
                 break;
             }

@@ -120,7 +120,7 @@ fn beside(path: &Path, ending: &str) -> PathBuf {
     name.into()
 }
 
-fn remove(path: &Path) {
+pub(crate) fn remove(path: &Path) {
     ["", "-wal", "-shm"].into_iter().for_each(|ending| drop(fs::remove_file(beside(path, ending))));
 }
 

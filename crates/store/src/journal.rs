@@ -13,18 +13,19 @@ use crate::sql::{Reader, from_json, to_json};
 const EVENT_VERSION: i64 = 1;
 
 /// A row of the journal, as stored.
-pub(crate) struct Link {
+pub struct Link {
     pub seq: Seq,
-    station: String,
-    at: i64,
-    user: Option<String>,
-    version: i64,
+    pub station: String,
+    pub at: i64,
+    pub user: Option<String>,
+    pub version: i64,
     pub body: String,
     pub hash: Vec<u8>,
     pub story: Option<String>,
 }
 
 impl Link {
+    /// The hub's `extend_chain` computes the same.
     pub(crate) fn hash_after(&self, previous: &[u8]) -> Vec<u8> {
         let mut hasher = Sha256::new();
         hasher.update(previous);
@@ -55,15 +56,11 @@ impl Reader<'_> {
 
     /// Up to `limit` events after `seq`.
     pub fn entries_after(&self, seq: Seq, limit: u32) -> Result<Vec<Entry>> {
-        self.links("WHERE seq > ?1 ORDER BY seq LIMIT ?2", (seq, limit))?.iter().map(Link::entry).collect()
+        self.links_after(seq, limit)?.iter().map(Link::entry).collect()
     }
 
     pub(crate) fn last_link(&self) -> Result<Option<Link>> {
         Ok(self.links("ORDER BY seq DESC LIMIT 1", [])?.pop())
-    }
-
-    pub fn last_entry(&self) -> Result<Option<Entry>> {
-        self.last_link()?.map(|link| link.entry()).transpose()
     }
 
     /// Every event of a story, oldest first: see [`Request::story`].

@@ -56,7 +56,7 @@
   }
 
   // The next person to sign in starts with nothing of this one's open.
-  $effect(() => () => Object.assign(place, { request: undefined, unlocking: false }));
+  $effect(() => () => Object.assign(place, { request: undefined, station: undefined, unlocking: false }));
 
   function onkeydown(event: KeyboardEvent): void {
     stay();
@@ -106,7 +106,7 @@
 </div>
 
 {#if place.request !== undefined}
-  {#key place.request}<RequestPanel id={place.request} />{/key}
+  {#key place.request}<RequestPanel id={place.request} station={place.station} />{/key}
 {/if}
 {#if place.unlocking}<Unlock />{/if}
 

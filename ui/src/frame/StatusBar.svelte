@@ -2,11 +2,12 @@
   import { getStatus, go, place } from '../app.svelte';
   import { explain, t } from '../text.svelte';
   import { ICONS, type Tone } from '../tones';
-  import type { Status } from '../types';
+  import type { HubStatus, Status } from '../types';
 
   type Reading = [Tone, string];
 
   const status = getStatus();
+  const sharing = $derived(status().hub);
 
   function programmer({ programmer: { choice, checked, problem } }: Status): Reading {
     if (problem) return ['warn', explain(problem)[0]];
@@ -21,6 +22,11 @@
   function link({ link }: Status): Reading {
     const tones = { unknown: 'plain', online: 'good', offline: 'wait', paused: 'warn' } as const;
     return [tones[link.state], t(`link-${link.state}`)];
+  }
+
+  function hub({ in_step, problem }: HubStatus): Reading {
+    if (problem) return problem.code === 'hub-unreachable' ? ['wait', t('link-offline')] : ['warn', t('link-paused')];
+    return in_step ? ['good', t('hub-in-step')] : ['plain', t('link-unknown')];
   }
 
   function queue({ open, attention }: Status): Reading {
@@ -51,6 +57,7 @@
   {@render item('programmer', programmer(status()), () => go('settings', 'programmer'))}
   {@render item('key', key(status()), openKey)}
   {@render item('link', link(status()), () => go('settings', 'doctor'))}
+  {#if sharing}{@render item('hub', hub(sharing), () => go('settings', 'hub'))}{/if}
   <span class="grow"></span>
   {@render item('queue', queue(status()), () => go('queue'))}
   {@render item('stock', stock(status()), () => go('stock'))}

@@ -15,6 +15,10 @@
 
   const advice = $derived.by(() => {
     if (!tag) return hint('no-tag');
+    if (tag.elsewhere && tag.standing === 'elsewhere') {
+      const { station, state, placa } = tag.elsewhere;
+      return t('advice-elsewhere', { station, state: [t(`tag-${state}`), placa].filter(Boolean).join(', ') });
+    }
     if (tag.standing === 'foreign') return t(tag.can_bind && !batch ? 'advice-adopt' : 'advice-foreign');
     const own = batch && (tag.standing === 'ready' || tag.standing === 'requested');
     return t(`advice-${own ? 'batch-' : ''}${tag.standing}`, { placa: tag.known?.placa ?? '' });
@@ -29,6 +33,9 @@
     <Note problem={bench.problem} tone="warn" />
   {:else}
     <p class="muted">{advice}</p>
+    {#if tag?.elsewhere && tag.standing === 'ready'}<p class="small">
+        {t('prepared-at', { station: tag.elsewhere.station })}
+      </p>{/if}
     {#if tag?.standing === 'requested' && tag.request?.waits_for && tag.request.waits_for !== 'grant'}
       <p class="small">{t(`wait-${tag.request.waits_for}`)}</p>
     {/if}

@@ -10,7 +10,7 @@ pub use connection::{Connection, Proxy};
 use domain::{Code, Context, Delivery, Problem, Result, Values};
 use jiff::Timestamp;
 use reqwest::{RequestBuilder, header, redirect};
-pub use tls::ClientKey;
+pub use tls::{ClientKey, anonymous_tls};
 use url::Url;
 
 use crate::{Contract, contract::Soap};

@@ -30,6 +30,11 @@ pub(super) fn parse_roots(roots: &[String]) -> Result<Vec<CertificateDer<'static
     Ok(certificates)
 }
 
+/// Trusts what the system trusts and `roots`, and presents no certificate.
+pub fn anonymous_tls(roots: &[String]) -> Result<ClientConfig> {
+    config(roots, ClientKey::Anonymous)
+}
+
 pub(super) fn config(roots: &[String], key: ClientKey) -> Result<ClientConfig> {
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     // On Windows, extra roots take a chain engine of their own, which Wine cannot make.

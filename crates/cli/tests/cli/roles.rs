@@ -9,8 +9,7 @@ use station::{Folder, Station, command::*};
 use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
 /// Who may call each command, written out apart from the code that enforces it.
-const ANYONE: &str =
-    "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess";
+const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow";
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag ExportReadyTags GetSettings \
@@ -19,7 +18,7 @@ const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag 
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit SaveAccount ListReview GetFigures \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook DecideLot SendErrand GetAnswer StoreReads \
-    PublishReads";
+    PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -27,11 +26,14 @@ fn arguments(desk: &Desk) -> Value {
         "mode": "off", "tid": "E2000001", "form": {}, "accepted": [], "tag": {"from": "keyboard", "id": "", "again": ""},
         "paths": [], "folder": desk.path("out"), "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
         "page": {"offset": 0, "limit": 1}, "filter": "open", "id": 1, "ids": [], "decision": {"action": "retry"},
-        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [],
+        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
         "errand": {"errand": "decode", "block": "?"},
     });
     let alike = [
-        ("reason name fleet text fingerprint password secret code current document sale url queue", json!("")),
+        (
+            "reason name fleet text fingerprint password secret code current document sale url queue address station",
+            json!(""),
+        ),
         ("initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try", json!(false)),
         ("typed allow_plain_http outside_lots", json!(true)),
         ("path module", json!(desk.path("missing/file"))),

@@ -5,19 +5,21 @@ mod write;
 
 use std::time::Duration;
 
-use backoffice::Contract;
+use backoffice::{Contract, contract::TagRules};
 use domain::{
-    Code, Operation, Problem, Result, Role, Tid,
+    Code, Operation, Placa, Problem, Result, Role, Tag, Tid,
     tag::{Area, Change, Family, State},
 };
 use parking_lot::Mutex;
 use programmer::{Choice, Field, Programmer, Seen};
 use serde::{Deserialize, Serialize};
 pub use standing::Standing;
+use store::Word;
 use ts_rs::TS;
 
 use crate::{
-    Call, Station, contracts::NewRequest, install::Typed, queue::RequestView, settings::Settings, stock::TagView,
+    Call, Station, contracts::NewRequest, install::Typed, queue::RequestView, settings::Settings, sharing::tags::taken,
+    stock::TagView,
 };
 
 const WATCHING: Duration = Duration::from_millis(80);
@@ -78,7 +80,16 @@ pub struct TagOnBench {
     pub outside_lots: bool,
     pub can_bind: bool,
     pub known: Option<TagView>,
+    /// The other station whose word its standing rests on.
+    pub elsewhere: Option<Whereabouts>,
     pub request: Option<RequestView>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Whereabouts {
+    pub station: String,
+    pub state: State,
+    pub placa: Option<Placa>,
 }
 
 /// What a tag says of itself.
@@ -142,6 +153,18 @@ impl Station {
         Some(only_tag(self.look(settings, contract)?)?).filter(|seen| seen.tid == *tid).ok_or(Code::TagSwapped.into())
     }
 
+    /// A tag's standing, with this station's record of it and any other's word that outweighs that.
+    pub(crate) fn size_up(
+        &self,
+        seen: &Seen,
+        settings: &Settings,
+        rules: &TagRules,
+    ) -> Result<(Standing, Option<Tag>, Option<Word>)> {
+        let known = self.store.read(|reader| reader.tag(&seen.tid))?;
+        let word = self.word_on(settings, &seen.tid, known.as_ref())?;
+        Ok((Standing::of(seen, known.as_ref(), word.as_ref(), self.environment, rules), known, word))
+    }
+
     pub(crate) fn programmer_status(&self, settings: &Settings) -> ProgrammerStatus {
         let sight = self.bench.sight.lock();
         let unchosen =
@@ -197,10 +220,9 @@ fn tend(call: &Call, batch: bool) -> Result<()> {
     if failed.is_some_and(|(tid, problem)| has_stayed && tid == seen.tid && problem.code != Code::WriteInterrupted) {
         return Ok(());
     }
-    let known = call.store.read(|reader| reader.tag(&seen.tid))?;
-    let outcome = match (Standing::of(&seen, known.as_ref(), call.environment, contract.tag()), known) {
-        (Standing::Granted, Some(tag)) => write::finish(call, &settings, &contract, &seen, tag),
-        (Standing::Blank, _) if batch => request_initialisation(call, &settings, &seen.tid, None, false),
+    let outcome = match call.size_up(&seen, &settings, contract.tag())? {
+        (Standing::Granted, Some(tag), _) => write::finish(call, &settings, &contract, &seen, tag),
+        (Standing::Blank, ..) if batch => request_initialisation(call, &settings, &seen.tid, None, false),
         _ => Ok(()),
     };
     call.changes.set(&call.bench.mishap, outcome.clone().err().map(|problem| (seen.tid, problem)));
@@ -239,8 +261,7 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
         Err(problem) => (None, Some(problem)),
     };
     let describe = |seen: Seen| {
-        let known = call.store.read(|reader| reader.tag(&seen.tid))?;
-        let standing = Standing::of(&seen, known.as_ref(), call.environment, &rules);
+        let (standing, known, word) = call.size_up(&seen, &settings, &rules)?;
         Ok::<_, Problem>(TagOnBench {
             reading: Reading::from(&seen),
             can_initialise: standing.can_initialise(&seen, known.as_ref(), &rules),
@@ -249,6 +270,11 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
             can_bind: standing.can_bind(&seen, call.environment, &rules),
             request: known.as_ref().and_then(|tag| tag.request).map(|id| crate::queue::view(call, id)).transpose()?,
             known: known.map(TagView::from),
+            elsewhere: word.map(|Word { station, tag, .. }| Whereabouts {
+                station,
+                state: tag.state,
+                placa: tag.vehicle.map(|vehicle| vehicle.placa),
+            }),
             standing,
         })
     };
@@ -265,7 +291,9 @@ fn request_initialisation(
 ) -> Result<()> {
     let contract = call.usable_contract(settings)?;
     call.write(|writer| {
-        if writer.tag(tid)?.is_none_or(|tag| !matches!(tag.state, State::Requested | State::Granted)) {
+        let known = writer.tag(tid)?;
+        call.word_on(settings, tid, known.as_ref())?.map_or(Ok(()), |word| Err(taken(&word)))?;
+        if known.is_none_or(|tag| !matches!(tag.state, State::Requested | State::Granted)) {
             if !outside_lots && writer.is_outside_lots(tid)? {
                 return Err(Code::TagOutsideLots.into());
             }
@@ -280,11 +308,10 @@ pub(crate) fn initialise(call: &Call, tid: Tid, overwrite: bool, outside_lots: b
     let settings = call.settings()?;
     let contract = call.chosen_contract(&settings)?;
     let seen = call.look_at(&tid, &settings, &contract)?;
-    let known = call.store.read(|reader| reader.tag(&tid))?;
-    let standing = Standing::of(&seen, known.as_ref(), call.environment, contract.tag());
+    let (standing, known, word) = call.size_up(&seen, &settings, contract.tag())?;
     let under_way = matches!(standing, Standing::Requested | Standing::Granted);
     if !under_way && !standing.can_initialise(&seen, known.as_ref(), contract.tag()) {
-        return Err(standing.refusal());
+        return Err(word.as_ref().map_or_else(|| standing.refusal(), taken));
     }
     let begun = known.is_some_and(|tag| tag.state == State::Granted && tag.image.is_some());
     let loses_data = standing::would_lose_data(&seen, contract.tag()) && !begun;

@@ -4,6 +4,7 @@ use backoffice::contract::TagRules;
 use domain::{Code, Environment, Operation, Problem, Tag, tag::State};
 use programmer::Seen;
 use serde::Serialize;
+use store::Word;
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -26,6 +27,8 @@ pub enum Standing {
     Cancelled,
     Refused,
     Scrapped,
+    /// Another station is preparing it, or has used it.
+    Elsewhere,
 }
 
 /// Whether writing an identifier would destroy something that may matter to someone.
@@ -34,12 +37,23 @@ pub(super) fn would_lose_data(seen: &Seen, rules: &TagRules) -> bool {
 }
 
 impl Standing {
-    pub(crate) fn of(seen: &Seen, known: Option<&Tag>, environment: Environment, rules: &TagRules) -> Self {
+    /// `word` is another station's, and outweighs what is `known` here.
+    pub(super) fn of(
+        seen: &Seen,
+        known: Option<&Tag>,
+        word: Option<&Word>,
+        environment: Environment,
+        rules: &TagRules,
+    ) -> Self {
+        let (state, image) = match word.map(|word| &word.tag.ready) {
+            Some(None) => return Self::Elsewhere,
+            Some(Some(ready)) => (State::Ready, ready.image.as_ref()),
+            None => known.map_or((State::Blank, None), |tag| (tag.state, tag.image.as_ref())),
+        };
         let practice_in_earnest = environment == Environment::Producao && seen.is_practice();
-        let altered = practice_in_earnest
-            || (seen.blank && !rules.keyed_elsewhere && known.is_some_and(|tag| tag.image.is_none()))
-            || known.and_then(|tag| tag.image.as_ref()).is_some_and(|image| !seen.holds(image));
-        match known.map_or(State::Blank, |tag| tag.state) {
+        let altered =
+            practice_in_earnest || image.map_or(seen.blank && !rules.keyed_elsewhere, |image| !seen.holds(image));
+        match state {
             State::Blank if !rules.families.contains(&seen.family) => Self::NotAllowed,
             State::Blank if would_lose_data(seen, rules) || (seen.locked && !rules.keyed_elsewhere) => Self::Foreign,
             State::Blank => Self::Blank,
@@ -57,7 +71,8 @@ impl Standing {
 
     pub(super) fn can_initialise(self, seen: &Seen, known: Option<&Tag>, rules: &TagRules) -> bool {
         let writable = !seen.locked || rules.keyed_elsewhere;
-        writable && self != Self::NotAllowed && known.is_none_or(|tag| tag.allows(Operation::Initialise))
+        let taken = matches!(self, Self::NotAllowed | Self::Ready | Self::Altered | Self::Elsewhere);
+        writable && !taken && known.is_none_or(|tag| tag.allows(Operation::Initialise))
     }
 
     /// A tag initialised elsewhere can be bound, but never across the line between practice and Produção.
@@ -74,9 +89,13 @@ impl Standing {
             Self::Foreign => Code::TagForeign,
             Self::NotAllowed => Code::TagNotAllowed,
             Self::Altered => Code::TagAltered,
-            Self::Ready | Self::Fitted | Self::Bound | Self::Cancelled | Self::Refused | Self::Scrapped => {
-                Code::TagMovedOn
-            }
+            Self::Ready
+            | Self::Fitted
+            | Self::Bound
+            | Self::Cancelled
+            | Self::Refused
+            | Self::Scrapped
+            | Self::Elsewhere => Code::TagMovedOn,
         }
         .into()
     }

@@ -8,6 +8,7 @@ use domain::{
     request::{Change, Concern, State},
     tag, value,
 };
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use store::{Reader, Writer};
 use ts_rs::TS;
@@ -41,7 +42,7 @@ pub enum Action {
     Scrap,
 }
 
-#[derive(Clone, Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum Decision {
     Approve,
@@ -75,8 +76,14 @@ pub enum Decision {
 }
 
 impl Action {
-    /// What the request's state allows, whoever asks.
-    pub(super) fn possible(reader: &Reader, request: &Request) -> Result<Vec<Self>> {
+    pub(super) fn possible_here(reader: &Reader, request: &Request) -> Result<Vec<Self>> {
+        let tag = request.tid().filter(|_| request.state == State::Refused).map(|tid| reader.known_tag(tid));
+        let stands = tag.transpose()?.is_some_and(|tag| tag.is_refused() && tag.request == Some(request.id));
+        Ok(Self::possible(request, stands))
+    }
+
+    /// What the request's state allows, whoever asks. A refusal about a tag `stands` until something is done about it.
+    pub(super) fn possible(request: &Request, stands: bool) -> Vec<Self> {
         use Action::*;
         let opening = &request.opening;
         let initialises = opening.operation == Operation::Initialise;
@@ -84,8 +91,7 @@ impl Action {
         // A list cannot be taken down over the phone, and an order or a sale goes on by its token.
         let can_be_told = initialises || opening.operation.answer().or(opening.operation.poll()).is_none();
         let (unknown, in_doubt) = (request.outcome_is_unknown(), request.state == State::InDoubt);
-        let tag = request.tid().filter(|_| request.state == State::Refused).map(|tid| reader.known_tag(tid));
-        let refused = tag.transpose()?.is_some_and(|tag| tag.is_refused() && tag.request == Some(request.id));
+        let refused = stands && request.state == State::Refused && request.tid().is_some();
         let paused = match request.state {
             State::Held => !request.is_blocked(),
             State::Queued => request.attempts > 0,
@@ -105,7 +111,7 @@ impl Action {
             (if opening.operation == Operation::Bind { Correct } else { Resubmit }, refused),
             (Scrap, refused),
         ];
-        Ok(table.into_iter().filter(|(_, possible)| *possible).map(|(action, _)| action).collect())
+        table.into_iter().filter(|(_, possible)| *possible).map(|(action, _)| action).collect()
     }
 
     /// Whether this caller may take it.
@@ -132,7 +138,7 @@ impl Action {
 }
 
 impl Decision {
-    fn action(&self) -> Action {
+    pub(super) fn action(&self) -> Action {
         match self {
             Self::Approve => Action::Approve,
             Self::Acknowledge => Action::Acknowledge,
@@ -150,6 +156,11 @@ impl Decision {
         }
     }
 
+    pub(super) fn checked_note(&self, note: Option<String>) -> Result<Option<String>> {
+        let note = note.filter(|note| !note.trim().is_empty());
+        (note.is_some() || self.needs_reason()).then(|| stock::reason(&note.unwrap_or_default())).transpose()
+    }
+
     /// Whether it overrules what the station knows, or costs a tag.
     fn needs_reason(&self) -> bool {
         !matches!(
@@ -165,7 +176,7 @@ impl Decision {
 }
 
 /// A decision with its reason, and all that carrying it out needs from outside the transaction.
-struct Ruling<'a> {
+pub(super) struct Ruling<'a> {
     call: &'a Call<'a>,
     decision: Decision,
     note: Option<String>,
@@ -175,18 +186,38 @@ struct Ruling<'a> {
 
 impl<'a> Ruling<'a> {
     fn new(call: &'a Call, decision: Decision, note: Option<String>) -> Result<Self> {
-        let note = note.filter(|note| !note.trim().is_empty());
-        let note = (note.is_some() || decision.needs_reason())
-            .then(|| stock::reason(&note.unwrap_or_default()))
-            .transpose()?;
-        let settings = call.settings()?;
+        let (note, settings) = (decision.checked_note(note)?, call.settings()?);
         Ok(Self { call, decision, note, contract: call.usable_contract(&settings), settings })
+    }
+
+    /// For one request, whose contract says how an identifier is written.
+    pub fn about(call: &'a Call, id: RequestId, mut decision: Decision, note: Option<String>) -> Result<Self> {
+        if let Decision::EnterIdentifier { identifier } = &mut decision {
+            let contract = call.contract(Some(&call.store.read(|reader| reader.request(id))?.opening.contract))?;
+            *identifier = contract.read_typed(value::IDENTIFIER, identifier.trim())?;
+        }
+        Self::new(call, decision, note)
+    }
+
+    /// Applies it, unless the request has changed state since it was `seen`.
+    pub fn rule(&self, writer: &mut Writer, id: RequestId, seen: Option<Timestamp>) -> Result<RequestId> {
+        let request = writer.request(id)?;
+        self.check(writer, &request)?;
+        // Undoing is as good a moment after the hold has ended, as long as nothing was sent.
+        if seen.is_some_and(|seen| seen != request.since) && !matches!(self.decision, Decision::Withdraw { .. }) {
+            return Err(Code::RequestMovedOn.into());
+        }
+        self.apply(writer, &request)
     }
 
     fn check(&self, reader: &Reader, request: &Request) -> Result<()> {
         let action = self.decision.action();
         action.check_allowed(reader, self.call, request)?;
-        if Action::possible(reader, request)?.contains(&action) { Ok(()) } else { Err(Code::RequestMovedOn.into()) }
+        if Action::possible_here(reader, request)?.contains(&action) {
+            Ok(())
+        } else {
+            Err(Code::RequestMovedOn.into())
+        }
     }
 
     /// Gives the request that now stands for the job.
@@ -213,34 +244,24 @@ impl<'a> Ruling<'a> {
 pub(crate) fn decide(
     call: &Call,
     id: RequestId,
-    seen: Option<String>,
-    mut decision: Decision,
+    seen: Option<Timestamp>,
+    decision: Decision,
     note: Option<String>,
 ) -> Result<RequestView> {
-    if let Decision::EnterIdentifier { identifier } = &mut decision {
-        let contract = call.contract(Some(&call.store.read(|reader| reader.request(id))?.opening.contract))?;
-        *identifier = contract.read_typed(value::IDENTIFIER, identifier.trim())?;
+    let ruling = Ruling::about(call, id, decision, note)?;
+    super::view(call, call.write(|writer| ruling.rule(writer, id, seen))?)
+}
+
+pub(super) fn check_fits_many(decision: &Decision) -> Result<()> {
+    if matches!(decision, Decision::EnterIdentifier { .. } | Decision::EnterToken { .. }) {
+        return Err(Code::RequestMovedOn.because("a token or an identifier belongs to one request"));
     }
-    let ruling = Ruling::new(call, decision, note)?;
-    let id = call.write(|writer| {
-        let request = writer.request(id)?;
-        ruling.check(writer, &request)?;
-        // Undoing is as good a moment after the hold has ended, as long as nothing was sent.
-        if seen.is_some_and(|seen| seen.parse().ok() != Some(request.since))
-            && !matches!(ruling.decision, Decision::Withdraw { .. })
-        {
-            return Err(Code::RequestMovedOn.into());
-        }
-        ruling.apply(writer, &request)
-    })?;
-    super::view(call, id)
+    Ok(())
 }
 
 /// Passes over the requests that the decision does not fit. Gives how many it was applied to.
 pub(crate) fn decide_many(call: &Call, ids: Vec<RequestId>, decision: Decision, note: Option<String>) -> Result<usize> {
-    if matches!(decision, Decision::EnterIdentifier { .. } | Decision::EnterToken { .. }) {
-        return Err(Code::RequestMovedOn.because("a token or an identifier belongs to one request"));
-    }
+    check_fits_many(&decision)?;
     let ruling = Ruling::new(call, decision, note)?;
     call.write(|writer| {
         let mut applied = 0;

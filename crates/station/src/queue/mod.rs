@@ -2,6 +2,7 @@
 
 mod decide;
 mod export;
+mod remote;
 pub(crate) mod timeline;
 
 pub use decide::{Action, Decision};
@@ -13,6 +14,7 @@ use domain::{
 pub(crate) use export::{export_doubts, export_envelopes};
 use jiff::{SignedDuration, Timestamp};
 use outbox::{LINK_NOTE, LinkStatus};
+pub(crate) use remote::{decide_remote, obey, remote_detail};
 use serde::Serialize;
 use store::{Page, Reader, RequestFilter};
 pub use timeline::Moment;
@@ -42,11 +44,17 @@ pub enum Wait {
     /// The contract's query, which may settle the doubt.
     Query,
     Person,
+    /// Another station owns it, and has yet to tell more.
+    Station,
+    /// A decision waits for the owning station to connect.
+    Delivery,
 }
 
 #[derive(Clone, Serialize, TS)]
 pub struct RequestView {
     pub id: RequestId,
+    /// Set for a request of another station, whose numbering `id` follows.
+    pub station: Option<hub::Origin>,
     pub operation: Operation,
     pub state: State,
     pub tid: Option<Tid>,
@@ -159,9 +167,13 @@ impl Scene<'_> {
     }
 
     pub fn view(&self, request: Request) -> Result<RequestView> {
-        let mut actions = Action::possible(self.reader, &request)?;
+        let mut actions = Action::possible_here(self.reader, &request)?;
         let waits_for = self.waits_for(&request, !actions.is_empty());
         actions.retain(|action| action.check_allowed(self.reader, self.call, &request).is_ok());
+        self.describe(request, waits_for, actions)
+    }
+
+    fn describe(&self, request: Request, waits_for: Option<Wait>, actions: Vec<Action>) -> Result<RequestView> {
         let contact = |mut values: Values| {
             let mut take = |field: Field| values.remove(&field.to_string());
             Contact { name: take(Field::ProprietarioNome), phone: take(Field::Telefone) }
@@ -178,6 +190,7 @@ impl Scene<'_> {
                 .then(|| self.reader.values(&request).map(contact))
                 .transpose()?,
             id: request.id,
+            station: None,
             operation: request.opening.operation,
             state: request.state,
             tid: request.tid().cloned(),

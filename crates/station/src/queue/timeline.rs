@@ -1,6 +1,6 @@
 //! A tag's story, told from the journal.
 
-use domain::{Attachment, Event, Problem, RequestId, Result, request, tag};
+use domain::{Attachment, Entry, Event, Problem, RequestId, Result, request, tag};
 use jiff::Timestamp;
 use serde::Serialize;
 use store::Reader;
@@ -17,6 +17,8 @@ pub struct Moment {
     pub request: Option<RequestId>,
     /// Names the Fluent message `moment-WHAT`.
     pub what: String,
+    /// For a decision at the hub, names the Fluent message `action-ACTION`.
+    pub action: Option<String>,
     pub reason: Option<Problem>,
     pub note: Option<String>,
     /// The envelope that was signed, or the reply that came.
@@ -24,28 +26,30 @@ pub struct Moment {
 }
 
 impl Moment {
+    pub(super) fn new(at: Timestamp, by: Option<String>, what: &str) -> Self {
+        Self { at, by, request: None, what: what.to_owned(), action: None, reason: None, note: None, message: None }
+    }
+
     pub fn describe(&self, texts: &crate::Texts) -> String {
-        let more = [self.by.clone(), self.reason.as_ref().map(|reason| texts.problem(reason)), self.note.clone()];
+        let action = self.action.as_ref().map(|action| texts.term("action", action));
+        let more =
+            [action, self.by.clone(), self.reason.as_ref().map(|reason| texts.problem(reason)), self.note.clone()];
         let head = format!("{}  {}", texts.time(self.at), texts.term("moment", &self.what));
         more.into_iter().flatten().fold(head, |line, part| format!("{line} · {part}"))
     }
 }
 
 pub(crate) fn of(reader: &Reader, story: &str) -> Result<Vec<Moment>> {
-    let text = |stored: &Attachment| {
-        reader.attachment(stored).map(|bytes| backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None))
-    };
+    tell(reader.history(story)?, |stored| {
+        reader.attachment(stored).map(|bytes| Some(backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None)))
+    })
+}
+
+/// `text` gives a message, where it is at hand.
+pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Result<Option<String>>) -> Result<Vec<Moment>> {
     let mut moments = Vec::new();
-    for entry in reader.history(story)? {
-        let mut moment = Moment {
-            at: entry.at,
-            by: entry.by,
-            request: None,
-            what: String::new(),
-            reason: None,
-            note: None,
-            message: None,
-        };
+    for entry in history {
+        let mut moment = Moment::new(entry.at, entry.by, "");
         match entry.event {
             Event::Opened(opening) => {
                 let what =
@@ -56,9 +60,9 @@ pub(crate) fn of(reader: &Reader, story: &str) -> Result<Vec<Moment>> {
             Event::Request { id, change, reply, note, .. } => {
                 use request::Change::*;
                 (moment.request, moment.what, moment.note) = (Some(id), <&str>::from(&change).to_owned(), note);
-                moment.message = reply.as_ref().map(text).transpose()?;
+                moment.message = reply.as_ref().map(&text).transpose()?.flatten();
                 match change {
-                    Signed { signed, .. } => moment.message = Some(text(&signed.envelope)?),
+                    Signed { signed, .. } => moment.message = text(&signed.envelope)?,
                     Returned { reason } | Refused { reason } | Doubted { reason, .. } | Exhausted { reason } => {
                         moment.reason = Some(reason)
                     }

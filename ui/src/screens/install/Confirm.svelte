@@ -51,7 +51,11 @@
   {#each warnings as [name, problem] (name)}
     <label class="check">
       <input type="checkbox" value={name} bind:group={accepted} />
-      <span><b>{t(`field-${name}`)}: {check.clean[name]}.</b> {explain(problem)[0]} {t('checked-against-crlv')}</span>
+      <span>
+        <b>{t(`field-${name}`)}: {check.clean[name]}.</b>
+        {explain(problem)[0]}
+        {t(problem.code === 'vehicle-fitted-elsewhere' ? 'that-tag-is-cancelled' : 'checked-against-crlv')}
+      </span>
     </label>
   {/each}
   <p class="muted small">{hint('confirm-title')}</p>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { go, place } from '../../app.svelte';
+  import { decideRemote, go, place } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
@@ -20,6 +20,7 @@
   }>();
 
   async function decide(decision: Decision, seen: string, note: string | null = null): Promise<void> {
+    if (request.station) return decideRemote([{ ...request, since: seen }], decision, note);
     const { id } = await call('Decide', { id: request.id, seen, decision, note });
     if (decision.action === 'resubmit') place.request = id;
   }

@@ -4,6 +4,7 @@
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Pending from '../../parts/Pending.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import { call, pickSavePath } from '../../shell';
   import { t } from '../../text.svelte';
@@ -40,7 +41,8 @@
     <button class="compact" onclick={() => call('RetryLink', {})}>{t('try-again')}</button>
   </Note>
 {/if}
-{#if task.problem ?? list.problem}<Note problem={task.problem ?? list.problem} />{/if}
+{#if task.problem}<Note problem={task.problem} />{/if}
+<Pending live={list} />
 {#if list.value?.requests.length}
   <RequestTable requests={list.value.requests} />
 {:else if list.value}

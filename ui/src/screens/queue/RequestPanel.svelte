@@ -1,10 +1,12 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
 
-  import { place } from '../../app.svelte';
+  import { openRequest } from '../../app.svelte';
   import { Live } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Note from '../../parts/Note.svelte';
+  import Owner from '../../parts/Owner.svelte';
+  import Pending from '../../parts/Pending.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { explain, t } from '../../text.svelte';
@@ -13,14 +15,14 @@
   import Records from './Records.svelte';
   import Timeline from './Timeline.svelte';
 
-  const { id }: { id: number } = $props();
-  const detail = new Live(() => call('GetRequest', { id }));
+  const { id, station }: { id: number; station?: string } = $props();
+  const detail = new Live(() => (station ? call('GetRemoteRequest', { station, id }) : call('GetRequest', { id })));
   let panel: HTMLDialogElement;
 
   $effect(() => panel.showModal());
 </script>
 
-<dialog bind:this={panel} aria-labelledby="request-title" onclose={() => (place.request = undefined)}>
+<dialog bind:this={panel} aria-labelledby="request-title" onclose={() => openRequest()}>
   <div class="stack">
     <div class="row">
       <h2 id="request-title" class="grow">
@@ -29,7 +31,7 @@
       </h2>
       <button class="quiet compact" aria-label={t('close')} onclick={() => panel.close()}><X size={18} /></button>
     </div>
-    {#if detail.problem}<Note problem={detail.problem} />{/if}
+    <Pending live={detail} />
     {#if detail.value}
       {const { state, waits_for, reason, subject, tag, token, form, overridden, timeline } = $derived(detail.value)}
       {const tone = $derived(REQUEST_TONES[state])}
@@ -38,7 +40,11 @@
       {#if state === 'in_doubt'}<p class="muted">{t('doubt-explained')}</p>{/if}
       <div class="row"><Actions request={detail.value} /></div>
       <dl>
-        <dt>{t(tag ? 'tag' : 'subject')}</dt>
+        {#if detail.value.station}
+          <dt>{t('station')}</dt>
+          <dd><Owner station={detail.value.station} /></dd>
+        {/if}
+        <dt>{t(detail.value.tid ? 'tag' : 'subject')}</dt>
         <dd><TagId tid={subject} /> {!tag || tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
         {#each [['reason', detail.value.cancel_reason], ['identifier', tag?.identifier], ['token', token]] as const as [name, value] (name)}
           {#if value}<dt>{t(name)}</dt>

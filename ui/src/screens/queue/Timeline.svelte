@@ -6,10 +6,10 @@
 </script>
 
 <ol>
-  {#each timeline as { at, by, what, reason, note, message }, index (index)}
+  {#each timeline as { at, by, what, action, reason, note, message }, index (index)}
     <li>
       <p class="row">
-        <span class="grow">{t(`moment-${what}`)}</span>
+        <span class="grow">{t(`moment-${what}`)}{action ? `: ${t(`action-${action}`)}` : ''}</span>
         <span class="muted small">{by ? `${by} · ` : ''}{moment(at)}</span>
       </p>
       {#if reason}<p class="muted small">{explain(reason)[0]}</p>{/if}

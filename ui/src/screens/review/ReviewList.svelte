@@ -1,16 +1,18 @@
 <script lang="ts">
-  import { announce, place } from '../../app.svelte';
+  import { announce, decideRemote, getStatus, openRequest } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Owner from '../../parts/Owner.svelte';
+  import Pending from '../../parts/Pending.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { explain, hint, moment, number, relative, t } from '../../text.svelte';
-  import type { Concern, ReviewItem } from '../../types';
+  import type { Concern, RequestView, ReviewItem } from '../../types';
 
   /** The decisions that can be made for many at once, and whether each needs a reason. */
   const BULK = { approve: false, acknowledge: false, retry: false, confirm_done: true, resend: true, abandon: true };
@@ -18,8 +20,9 @@
 
   let filter = $state<Concern | 'all'>('all');
   let offset = $state(0);
-  let ticked = $state<number[]>([]);
+  let ticked = $state<string[]>([]);
   let asking = $state<{ action: Bulk; note: string }>();
+  const status = getStatus();
   const task = new Task();
   const review = new Live(() =>
     call('ListReview', { concern: filter === 'all' ? null : filter, page: { offset, limit: PAGE_SIZE } }),
@@ -28,8 +31,9 @@
   const counts = $derived(review.value?.counts ?? {});
   const count = (name: Concern | 'all'): number =>
     name === 'all' ? Object.values(counts).reduce((sum, n) => sum + n, 0) : (counts[name] ?? 0);
+  const keyOf = ({ id, station }: RequestView): string => `${id} ${station?.name ?? ''}`;
   const fitting = (action: Bulk): ReviewItem[] =>
-    items.filter((item) => ticked.includes(item.id) && item.actions.includes(action));
+    items.filter((item) => ticked.includes(keyOf(item)) && item.actions.includes(action));
 
   // A filter that has been worked through gives way to the whole list.
   $effect(() => {
@@ -37,8 +41,10 @@
   });
 
   async function decide(action: Bulk, note: string | null = null): Promise<void> {
-    const ids = fitting(action).map((item) => item.id);
-    announce(t('requests-decided', { count: await call('DecideMany', { ids, decision: { action }, note }) }));
+    const [chosen, decision] = [fitting(action), { action }];
+    const ids = chosen.filter((item) => !item.station).map((item) => item.id);
+    if (ids.length > 0) announce(t('requests-decided', { count: await call('DecideMany', { ids, decision, note }) }));
+    if (ids.length < chosen.length) await decideRemote(chosen, decision, note);
     ticked = [];
   }
 
@@ -48,17 +54,20 @@
   }
 </script>
 
+{#if review.value?.partial}<Note tone="warn" text="{t('only-this-station')} {explain(review.value.partial)[0]}" />{/if}
 {#if review.value?.pending_total}
   <section class="card row pending" aria-labelledby="pending">
     <h2 id="pending" class="small">{t('pending-initialisations', { count: review.value.pending_total })}</h2>
-    {#each review.value.pending as { id, subject, opened_at } (id)}
-      <button class="compact quiet" onclick={() => (place.request = id)}>
+    {#each review.value.pending as request (keyOf(request))}
+      {const { id, station, subject, opened_at } = $derived(request)}
+      <button class="compact quiet" title={station?.name} onclick={() => openRequest(id, station?.name)}>
         <span class="mono">…{subject.slice(-12)}</span><span class="muted">{relative(opened_at)}</span>
       </button>
     {/each}
   </section>
 {/if}
-{#if task.problem ?? review.problem}<Note problem={task.problem ?? review.problem} />{/if}
+<Pending live={review} />
+{#if task.problem}<Note problem={task.problem} />{/if}
 {#if count('all') > 0}
   <div class="row">
     <Tabs
@@ -83,40 +92,47 @@
               type="checkbox"
               aria-label={t('tick-all')}
               bind:checked={
-                () => items.length > 0 && items.every(({ id }) => ticked.includes(id)),
-                (all) => (ticked = all ? items.map(({ id }) => id) : [])
+                () => items.length > 0 && items.every((item) => ticked.includes(keyOf(item))),
+                (all) => (ticked = all ? items.map(keyOf) : [])
               }
             />
           </th>
           <th>{t('request')}</th>
+          {#if status().hub?.supervises}<th>{t('station')}</th>{/if}
           <th>{t('why-here')}</th>
           <th>{t('opened')}</th>
           <th><span class="unseen">{t('actions')}</span></th>
         </tr>
       </thead>
       <tbody>
-        {#each items as item (`${item.id} ${item.concern}`)}
+        {#each items as item (`${keyOf(item)} ${item.concern}`)}
           <tr>
             <td class="tight">
-              <input type="checkbox" aria-label={item.placa ?? item.subject} value={item.id} bind:group={ticked} />
+              <input type="checkbox" aria-label={item.placa ?? item.subject} value={keyOf(item)} bind:group={ticked} />
             </td>
             <td class="tight">
               {t(`operation-${item.operation}`)} <b class="mono">{item.placa}</b><br />
               <span class="small"><TagId tid={item.subject} /></span>
             </td>
+            {#if status().hub?.supervises}
+              <td>
+                {#if item.station}<Owner station={item.station} />{:else}{t('this-station')}{/if}
+              </td>
+            {/if}
             <td>
               <Badge
                 tone={item.concern === 'refused' ? 'bad' : item.concern === 'approval' ? 'wait' : 'warn'}
                 text={t(`concern-${item.concern}`)}
               />
               {#if item.reason}<p class="muted small">{explain(item.reason)[0]}</p>{/if}
+              {#if item.waits_for === 'delivery'}<p class="small">{t('wait-delivery')}</p>{/if}
               {#if item.contact?.phone}<p class="small">{t('call-back', { phone: item.contact.phone })}</p>{/if}
             </td>
             <td class="tight muted" title={moment(item.opened_at)}>
               {relative(item.opened_at)}<br /><span class="small">{item.opened_by}</span>
             </td>
             <td class="tight">
-              <button class="compact" onclick={() => (place.request = item.id)}>{t('open')}</button>
+              <button class="compact" onclick={() => openRequest(item.id, item.station?.name)}>{t('open')}</button>
             </td>
           </tr>
         {/each}

@@ -7,11 +7,18 @@
   import { call, control, pickSavePath } from '../../shell';
   import { t } from '../../text.svelte';
   import Charts from './Charts.svelte';
+  import Conflicts from './Conflicts.svelte';
   import ReviewList from './ReviewList.svelte';
+  import Stations from './Stations.svelte';
+
+  const PARTS = { list: ReviewList, conflicts: Conflicts, stations: Stations, charts: Charts };
+  type Part = keyof typeof PARTS;
 
   const status = getStatus();
   const task = new Task();
-  let part = $state<'list' | 'charts'>('list');
+  let part = $state<Part>('list');
+  const View = $derived(PARTS[part]);
+  const hub = $derived(status().hub);
   let period = $state<{ from: string; to: string }>();
 
   function beginReport(): void {
@@ -35,14 +42,19 @@
   {/if}
   <button class="quiet" onclick={beginReport}>{t('report')}</button>
   <Tabs
-    names={['list', 'charts'] as const}
+    names={(hub?.supervises ? Object.keys(PARTS) : ['list', 'charts']) as Part[]}
     value={part}
     label={(name) => t(`review-${name}`)}
     onchange={(name) => (part = name)}
   />
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
-{#if part === 'list'}<ReviewList />{:else}<Charts />{/if}
+{#if hub?.conflicts && part !== 'conflicts'}
+  <Note tone="warn" text={t('conflicts', { count: hub.conflicts })}>
+    <button class="compact" onclick={() => (part = 'conflicts')}>{t('see-conflicts')}</button>
+  </Note>
+{/if}
+<View />
 
 {#if period}
   {const chosen = $derived(period)}

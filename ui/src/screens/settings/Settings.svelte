@@ -14,6 +14,7 @@
   import Data from './Data.svelte';
   import Doctor from './Doctor.svelte';
   import Environment from './Environment.svelte';
+  import Hub from './Hub.svelte';
   import Preferences from './Preferences.svelte';
   import Programmer from './Programmer.svelte';
   import Users from './Users.svelte';
@@ -29,8 +30,9 @@
     preferences: Preferences,
     users: Users as Component<object>,
     data: Data,
+    hub: Hub,
   };
-  const FOR_SUPERVISORS: Section[] = ['contract', 'connection', 'preferences', 'data'];
+  const FOR_SUPERVISORS: Section[] = ['contract', 'connection', 'preferences', 'data', 'hub'];
 
   const status = getStatus();
   const View = $derived(SECTIONS[place.section]);

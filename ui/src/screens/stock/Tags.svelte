@@ -9,6 +9,7 @@
   import Figure from '../../parts/Figure.svelte';
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Pending from '../../parts/Pending.svelte';
   import ScrapTag from '../../parts/ScrapTag.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
@@ -81,6 +82,7 @@
   label={(state) => `${t(`tag-${state}`)} · ${number(count(state))}`}
   onchange={(state) => ([shown, offset] = [state, 0])}
 />
+<Pending live={tags} />
 {#if tags.value?.length}
   <div class="card">
     <table>

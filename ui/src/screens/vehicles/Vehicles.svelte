@@ -4,6 +4,7 @@
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
+  import Pending from '../../parts/Pending.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import { call, onDrop, pickFiles, pickFolder, pickSavePath } from '../../shell';
   import { number, t } from '../../text.svelte';
@@ -57,9 +58,10 @@
     {@attach (box) => box.focus()}
   />
   {#if text.trim()}
+    <Pending live={matches} />
     {#if matches.value && matches.value.vehicles.length + matches.value.tags.length > 0}
       <VehicleTable {...matches.value} />
-    {:else}
+    {:else if !matches.problem}
       <Empty message="nothing-found" />
     {/if}
   {:else if fleet}
@@ -74,6 +76,7 @@
         onchange={(name) => ([shown, offset] = [name, 0])}
       />
     </div>
+    <Pending live={vehicles} />
     {#if vehicles.value?.length}
       <VehicleTable vehicles={vehicles.value} />
     {:else if vehicles.value}
@@ -82,6 +85,8 @@
     <Pager bind:offset total={counts[shown]} />
   {:else if fleets.value}
     <Empty message="no-vehicles" />
+  {:else}
+    <Pending live={fleets} />
   {/if}
 {/if}
 

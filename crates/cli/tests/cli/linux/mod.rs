@@ -3,6 +3,7 @@ mod certificates;
 mod contract;
 mod disk;
 mod documents;
+mod hub;
 mod link;
 mod lots;
 mod programmers;

@@ -1,0 +1,119 @@
+//! Tags and vehicles across stations. Each training station has its own back office, so both accept a clash.
+
+use serde_json::json;
+
+use super::{Hub, Post, each, text};
+use crate::linux::rig::{isolated, must};
+
+fn prepare(depot: &Post) -> String {
+    let tid = text(&depot.ok("training present")["tid"]);
+    depot.ok("tag prepare");
+    depot.ok("queue run");
+    assert_eq!(depot.ok("tag prepare")["standing"], "ready");
+    depot.ok("hub sync");
+    tid
+}
+
+/// Takes the depot's virtual tags, and what its back office knows of them, to another station.
+fn carry(depot: &Post, site: &Post) {
+    must(
+        depot,
+        "sqlite3",
+        &format!("data/treinamento.sandbox.db .backup~{}", site.path("data/treinamento.sandbox.db").display()),
+    );
+}
+
+fn bind(post: &Post, truck: u64, options: &str) -> (i32, serde_json::Value) {
+    post.write("truck.json", json!(training::truck(truck)).to_string());
+    post.run(&format!("tag bind --vehicle truck.json {options}"))
+}
+
+#[test]
+fn a_tag_prepared_at_the_depot_is_fitted_offline_elsewhere_and_leaves_the_depots_stock() {
+    isolated(|admin| {
+        let mut hub = Hub::start(admin, "treinamento");
+        let [depot, site] = ["deposito --access supervision", "obra"].map(|name| hub.joined(name));
+        let tid = prepare(&depot);
+        carry(&depot, &site);
+        assert_eq!(site.ok("hub sync")["tags"], 1);
+
+        must(&hub.admin, "kill", &format!("-INT {}", hub.server.0.id()));
+        hub.server.0.wait().unwrap();
+        assert_eq!(site.refusal("hub sync"), "hub-unreachable");
+        assert_eq!(site.refusal("tag prepare --overwrite"), "tag-elsewhere");
+        assert_eq!(bind(&site, 1, "").0, 0);
+        let (theirs, ours) = (depot.ok(&format!("tag show {tid}")), site.ok(&format!("tag show {tid}")));
+        assert_eq!((&ours["origin"], &ours["identifier"]), (&json!("imported"), &theirs["identifier"]));
+        site.ok("queue run");
+
+        hub.server = super::postgres(&hub.admin, "");
+        site.ok("hub sync");
+        depot.ok("hub sync");
+        assert_eq!(depot.ok("tag stock")["by_state"], json!({"dispatched": 1}));
+        for options in ["", &format!("--tid {tid}")] {
+            assert_eq!(bind(&depot, 2, options).1["error"]["args"], json!({"station": "obra"}));
+        }
+        assert_eq!((depot.ok("hub conflicts"), depot.ok("review")["items"].clone()), (json!([]), json!([])));
+
+        prepare(&depot);
+        assert_eq!(bind(&depot, 1, "").1["error"]["code"], "warning-unconfirmed");
+        site.ok(&format!("tag cancel {tid} --reason para-brisa"));
+        site.ok("hub sync");
+        let cancellation = depot.ok("review")["items"][0]["id"].clone();
+        assert_eq!(depot.ok(&format!("queue show {cancellation} --station obra"))["cancel_reason"], "para-brisa");
+        depot.ok(&format!("queue approve {cancellation} --station obra"));
+        site.ok("queue run");
+        depot.ok("hub sync");
+        assert_eq!(bind(&depot, 1, "").0, 0, "the vehicle is free again");
+        assert_eq!(depot.ok("hub conflicts"), json!([]));
+
+        site.ok("hub leave");
+        assert!(site.refusal("hub sync") == "hub-not-joined" && !site.path("data/treinamento.elsewhere.db").exists());
+    });
+}
+
+#[test]
+fn a_tag_or_a_vehicle_used_at_two_offline_stations_stays_a_conflict_until_a_supervisor_closes_it() {
+    isolated(|admin| {
+        let hub = Hub::start(admin, "treinamento");
+        let [depot, site, supervisor] =
+            ["deposito", "obra", "matriz --access supervision"].map(|name| hub.joined(name));
+        let tids = [prepare(&depot), prepare(&depot), prepare(&depot)];
+        carry(&depot, &site);
+        site.ok("hub sync");
+        // The old plate and its Mercosul form are one vehicle.
+        let work = [
+            (&depot, 0, 1, ""),
+            (&site, 0, 2, ""),
+            (&depot, 1, 3, "--set placa=ABC1234"),
+            (&site, 2, 4, "--set placa=ABC1C34"),
+        ];
+        for (post, tag, truck, options) in work {
+            assert_eq!(bind(post, truck, &format!("--tid {} {options}", tids[tag])).0, 0);
+        }
+        for post in [&depot, &site, &depot] {
+            post.ok("queue run");
+        }
+
+        let conflicts = supervisor.ok("hub conflicts");
+        let sides = |field: &str| {
+            let mut pairs: Vec<_> = each(&conflicts, "/sides").iter().map(|sides| each(sides, field)).collect();
+            pairs.sort_by_key(|pair| pair[0] != pair[1]);
+            pairs
+        };
+        assert_eq!(sides("/state"), [["bound"; 2]; 2]);
+        assert_eq!(sides("/station"), [["deposito", "obra"]; 2]);
+        assert_eq!(sides("/tid"), [[&*tids[0], &*tids[0]], [&*tids[1], &*tids[2]]]);
+        assert_eq!(supervisor.sql("SELECT kind FROM ivce_reports.conflicts ORDER BY 1"), "tag\nvehicle");
+
+        let close = format!("hub close-conflict {} --reason trocada", conflicts[0]["id"]);
+        assert_eq!(site.refusal(&close), "hub-not-supervising");
+        supervisor.ok(&close);
+        assert_eq!(supervisor.refusal(&close), "conflict-not-open");
+        for tid in [&tids[0], &tids[2]] {
+            site.ok(&format!("tag cancel {tid} --reason engano"));
+        }
+        site.ok("hub sync");
+        assert_eq!(each(&supervisor.ok("hub conflicts"), "/id"), [conflicts[1]["id"].clone()]);
+    });
+}

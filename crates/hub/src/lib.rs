@@ -1,0 +1,22 @@
+//! The optional PostgreSQL database through which stations share their journals, tags and decisions.
+//!
+//! All SQL of the hub is here, and `schema/` says who may run it. This crate decides nothing about a request, and of a
+//! station's attachments it reads only a cancellation's reason and what a ready tag's list would carry.
+
+mod admin;
+mod decisions;
+mod figures;
+mod link;
+mod news;
+mod push;
+mod review;
+
+pub use admin::Access;
+pub use decisions::{Decided, Order, Target};
+pub use figures::{DayTotals, StationSummary, Totals};
+pub use link::Hub;
+pub use push::Member;
+pub use review::{Conflict, Limits, Origin, Pulse, Review, SharedRequest};
+
+/// What `schema/` builds. A released script never changes.
+const FORMAT: i32 = 1;

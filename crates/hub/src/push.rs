@@ -1,0 +1,101 @@
+//! Sending the journal, with the state that it leads to. The hub's own head says where to resume.
+
+use domain::{Code, Environment, Operation, Result, Seq, VehicleId, value};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use store::{Link, Reader, SharedTag, Store};
+
+use crate::{Access, FORMAT, Hub};
+
+/// Events in one statement.
+const BATCH: u32 = 1000;
+
+/// This station, as the hub knows it.
+#[derive(Deserialize)]
+pub struct Member {
+    id: i32,
+    pub name: String,
+    pub access: Access,
+    /// The last event that the hub holds.
+    pub head: Seq,
+    hash: String,
+    journal: String,
+}
+
+/// As PostgreSQL writes `bytea`.
+fn bytea(bytes: &[u8]) -> String {
+    format!("\\x{}", hex::encode(bytes))
+}
+
+impl Hub {
+    /// Fails for a data file that is not the one, grown only at its end, that the hub has been hearing from.
+    pub fn check_in(&self, store: &Store, environment: Environment) -> Result<Member> {
+        let identity = [json!(FORMAT), json!(environment), json!(store.station())];
+        let member: Member = self.row("SELECT * FROM check_in($1::int, $2, $3)", &identity)?;
+        let hash = store.read(|reader| reader.hash_at(member.head))?;
+        if member.journal != store.station() || bytea(&hash) != member.hash {
+            return Err(self.reported(Code::HubCopy.into()));
+        }
+        Ok(member)
+    }
+
+    fn reported(&self, problem: domain::Problem) -> domain::Problem {
+        if matches!(problem.code, Code::HubCopy | Code::HubTwin) {
+            let _ = self.run("SELECT report_copy()", &[]);
+        }
+        problem
+    }
+
+    /// Sends every event that the hub lacks, and moves `member` along.
+    pub fn push(&self, store: &Store, member: &mut Member) -> Result<()> {
+        while let Some((head, rows)) = store.read(|reader| batch(reader, member))? {
+            self.run("SELECT push($1::json, $2::json, $3::json, $4::json)", &rows)
+                .map_err(|problem| self.reported(problem))?;
+            member.head = head;
+        }
+        Ok(())
+    }
+}
+
+/// The next events, and rows for the hub's `requests`, `tags` and `stock`.
+fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> {
+    let (station, links) = (member.id, reader.links_after(member.head, BATCH)?);
+    let Some(as_of) = links.last().map(|link| link.seq) else { return Ok(None) };
+    let (mut requests, mut tags) = (Vec::new(), Vec::new());
+    // A story that goes on beyond this batch is told with a later one, so no state runs ahead of its events.
+    for story in reader.stories_ending_in(member.head, as_of)? {
+        for (request, open) in reader.requests_of(&story)? {
+            let (opening, reason) = (&request.opening, request.reason.as_ref());
+            let cancels = matches!(opening.operation, Operation::Cancel | Operation::CancelSale);
+            let cancel_reason = cancels.then(|| reader.values(&request)).transpose()?;
+            requests.push(json!({
+                "station": station, "id": request.id, "as_of": as_of,
+                "operation": opening.operation, "state": request.state, "open": open,
+                "concern": request.concern().filter(|_| open || request.is_closed()),
+                "subject": opening.subject.to_string(), "placa": opening.vehicle.as_ref().map(|vehicle| &vehicle.placa),
+                "opened_at": request.opened_at, "opened_by": request.opened_by, "since": request.since,
+                "result": reason.and_then(|reason| reason.args.get("result")),
+                "refusal": reason.and_then(|reason| reason.args.get("reason")),
+                "cancel_reason": cancel_reason.and_then(|mut values| values.remove(value::REASON)),
+                "doc": json!(request).to_string(),
+            }));
+        }
+        if let Some(tag) = story.parse().ok().map(|tid| reader.known_tag(&tid)).transpose()? {
+            let (placa, renavam, chassi) = VehicleId::keys_of(tag.vehicle.as_ref());
+            tags.push(json!({
+                "station": station, "tid": tag.tid, "as_of": as_of, "head": tag.head,
+                "state": tag.state, "since": tag.since, "request": tag.request, "identifier": tag.identifier,
+                "placa": placa, "renavam": renavam, "chassi": chassi, "shared": SharedTag::of(reader, &tag)?,
+            }));
+        }
+    }
+    let stock = reader.ready_flows(member.head, as_of)?.into_iter();
+    let stock = stock.map(|(hour, change)| json!({ "station": station, "hour": hour, "change": change })).collect();
+    let event = |Link { seq, station: journal, at, user, version, body, hash, story }| {
+        json!({
+            "station": station, "seq": seq, "journal": journal, "at": at, "author": user, "version": version,
+            "body": body, "hash": bytea(&hash), "story": story,
+        })
+    };
+    Ok(Some((as_of, [links.into_iter().map(event).collect(), requests.into(), tags.into(), stock])))
+}

@@ -1,0 +1,189 @@
+//! What needs a supervisor, at every station that is not revoked.
+
+use std::collections::BTreeMap;
+
+use domain::{Code, Context, Entry, Request, RequestId, Result, Seq, request::Concern, tag};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use store::Page;
+use ts_rs::TS;
+
+use crate::{Hub, Target};
+
+/// The hub's counterpart of `Reader::concerns`. It takes [`Limits`] as `$1` and `$2`.
+const CONCERNS: &str = "
+    SELECT * FROM (
+        SELECT station, id, opened_at, coalesce(concern, 'overdue') AS concern FROM requests
+        WHERE (open OR concern IS NOT NULL) AND (concern IS NOT NULL OR opened_at < $1::timestamptz)
+        UNION ALL SELECT station, request, since, 'unwritten' FROM tags WHERE state = 'granted' AND since < $2::timestamptz
+    ) every WHERE station IN (SELECT id FROM stations WHERE revoked_at IS NULL)";
+
+/// A [`SharedRequest`] for each `station` and `id` of `chosen`.
+const DESCRIBED: &str = "
+    SELECT chosen.*, doc::json AS request, r.open, r.cancel_reason, s.revoked_at IS NOT NULL AS orphaned,
+           CASE WHEN s.id <> (SELECT me()) THEN json_build_object('name', name, 'heard_at', heard_at) END AS origin,
+           EXISTS (SELECT FROM decisions WHERE (station, request) = (r.station, r.id) AND answered_at IS NULL) AS decided
+    FROM chosen JOIN requests r USING (station, id) JOIN stations s ON s.id = station";
+
+/// The times before which an open request is overdue, and a granted tag was forgotten.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub overdue: Timestamp,
+    pub unwritten: Timestamp,
+}
+
+/// The station that owns a request.
+#[derive(Clone, Serialize, Deserialize, TS)]
+#[ts(rename = "OwningStation")]
+pub struct Origin {
+    pub name: String,
+    #[ts(type = "string | null")]
+    pub heard_at: Option<Timestamp>,
+}
+
+#[derive(Deserialize)]
+pub struct SharedRequest {
+    /// None for one of this station's own.
+    pub origin: Option<Origin>,
+    pub request: Request,
+    pub open: bool,
+    /// Set in a review.
+    pub concern: Option<Concern>,
+    pub cancel_reason: Option<String>,
+    /// A decision is on its way to it.
+    pub decided: bool,
+    /// Its station is revoked, so no decision would reach it.
+    pub orphaned: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Review {
+    pub counts: BTreeMap<Concern, usize>,
+    pub items: Vec<SharedRequest>,
+    pub pending: Vec<SharedRequest>,
+    pub pending_total: i64,
+}
+
+/// Changes whenever a supervisor's screens should.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Pulse {
+    pub concerns: i64,
+    pub conflicts: i64,
+    events: i64,
+    decisions: i64,
+}
+
+/// One tag, or one vehicle, that two stations used.
+#[derive(Serialize, Deserialize, TS)]
+pub struct Conflict {
+    pub id: i32,
+    #[ts(type = "string")]
+    pub raised_at: Timestamp,
+    pub sides: [Side; 2],
+}
+
+#[derive(Serialize, Deserialize, TS)]
+#[ts(rename = "ConflictSide")]
+pub struct Side {
+    pub station: String,
+    pub own: bool,
+    pub tid: String,
+    pub placa: String,
+    pub request: Option<RequestId>,
+    /// The tag's state at that station now.
+    pub state: tag::State,
+}
+
+impl Hub {
+    /// Oldest first. `pending` holds the oldest initialisations that wait for the back office.
+    pub fn review(&self, limits: Limits, wanted: Option<Concern>, page: Page, most_pending: u32) -> Result<Review> {
+        let described = |chosen: &str| {
+            format!(
+                "(WITH chosen AS ({chosen}) SELECT coalesce(json_agg(d ORDER BY opened_at, station, id), '[]') FROM ({DESCRIBED}) d)"
+            )
+        };
+        let items = described(
+            "SELECT * FROM concerns WHERE concern = coalesce($3, concern)
+             ORDER BY opened_at, station, id LIMIT $4::bigint OFFSET $5::bigint",
+        );
+        let pending = described("SELECT * FROM pending ORDER BY opened_at, station, id LIMIT $6::bigint");
+        let sql = format!(
+            "WITH concerns AS ({CONCERNS}), pending AS (
+                 SELECT station, id, opened_at FROM requests
+                 WHERE open AND operation = 'initialise' AND state IN ('queued', 'sending', 'polling')
+                   AND station IN (SELECT id FROM stations WHERE revoked_at IS NULL))
+             SELECT (SELECT coalesce(json_object_agg(concern, count), '{{}}')
+                     FROM (SELECT concern, count(*) FROM concerns GROUP BY concern) c) AS counts,
+                    {items} AS items, {pending} AS pending, (SELECT count(*) FROM pending) AS pending_total"
+        );
+        let [overdue, unwritten] = limits.parameters();
+        self.row(&sql, &[overdue, unwritten, json!(wanted), json!(page.limit), json!(page.offset), json!(most_pending)])
+    }
+
+    pub fn pulse(&self, limits: Limits) -> Result<Pulse> {
+        let sql = format!(
+            "SELECT (SELECT count(*) FROM ({CONCERNS}) c) AS concerns,
+                    (SELECT count(*) FROM conflicts WHERE closed_at IS NULL) AS conflicts,
+                    (SELECT sum(head) FROM stations) AS events,
+                    (SELECT count(*) FROM decisions WHERE answered_at IS NULL) AS decisions"
+        );
+        self.row(&sql, &limits.parameters())
+    }
+
+    /// Leaves out those that the hub does not hold.
+    pub fn requests(&self, targets: &[Target]) -> Result<Vec<SharedRequest>> {
+        let sql = format!(
+            "WITH chosen AS (SELECT s.id AS station, t.id FROM json_to_recordset($1::json) t (station text, id bigint)
+                             JOIN stations s ON name = t.station) {DESCRIBED}"
+        );
+        self.rows(&sql, &[json!(targets)])
+    }
+
+    /// Every event of a story at a station, oldest first.
+    pub fn history(&self, station: &str, story: &str) -> Result<Vec<Entry>> {
+        #[derive(Deserialize)]
+        struct Row {
+            seq: Seq,
+            at: i64,
+            author: Option<String>,
+            body: domain::Event,
+        }
+        let sql = "SELECT seq, at, author, body::json FROM events
+                   WHERE station = (SELECT id FROM stations WHERE name = $1) AND story = $2 ORDER BY seq";
+        let entry = |Row { seq, at, author, body }| {
+            Ok(Entry { seq, at: Timestamp::from_millisecond(at).context(Code::HubFailed)?, by: author, event: body })
+        };
+        self.rows(sql, &[json!(station), json!(story)])?.into_iter().map(entry).collect()
+    }
+
+    /// Those that no supervisor has closed, oldest first.
+    pub fn conflicts(&self) -> Result<Vec<Conflict>> {
+        let side = |which| {
+            format!(
+                "(SELECT json_build_object('station', name, 'own', s.id = me(), 'tid', tid, 'placa', {which}_placa,
+                                           'request', {which}_request, 'state', state)
+                  FROM stations s JOIN tags ON station = s.id WHERE s.id = {which}_station AND tid = {which}_tid)"
+            )
+        };
+        let sides = format!("json_build_array({}, {})", side("first"), side("second"));
+        self.rows(
+            &format!("SELECT id, raised_at, {sides} AS sides FROM conflicts WHERE closed_at IS NULL ORDER BY id"),
+            &[],
+        )
+    }
+
+    pub fn close_conflict(&self, id: i32, by: &str, note: &str) -> Result<()> {
+        let sql = "UPDATE conflicts SET closed_at = now(), closed_by = $2, note = $3 WHERE id = $1::int RETURNING id";
+        match self.run(sql, &[json!(id), json!(by), json!(note)])? {
+            0 => Err(Code::ConflictNotOpen.with("id", id)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Limits {
+    fn parameters(self) -> [Value; 2] {
+        [json!(self.overdue), json!(self.unwritten)]
+    }
+}

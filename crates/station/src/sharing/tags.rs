@@ -1,0 +1,64 @@
+//! What other stations' tags mean to this one. Their word is as old as the last exchange, and the hub catches the rest.
+
+use std::collections::HashSet;
+
+use domain::{
+    Code, Problem, Result, Tag, Tid, VehicleId,
+    tag::{Change, State},
+};
+use hub::Hub;
+use store::{Elsewhere, News, Page, Reader, SharedTag, Word};
+
+use super::Membership;
+use crate::{Station, settings::Settings};
+
+pub(super) fn copy(station: &Station) -> Elsewhere {
+    Elsewhere(station.folder.file(station.environment, "elsewhere.db"))
+}
+
+/// A ready tag that was used elsewhere leaves this station's stock. Gives how many tags there was news of.
+pub(super) fn learn(station: &Station, hub: &Hub, Membership { address, .. }: &Membership) -> Result<usize> {
+    let copy = copy(station);
+    hub.pull(copy.stamp(address)?, |news| {
+        let is_used = |news: &&News| news.shared.as_ref().is_some_and(SharedTag::is_used);
+        let used: HashSet<_> = news.iter().filter(is_used).map(|news| news.tid.as_str()).collect();
+        station.unattended().write(|writer| {
+            let mut gone =
+                writer.tags(State::Ready, Page::ALL)?.into_iter().filter(|tag| used.contains(tag.tid.as_str()));
+            gone.try_for_each(|tag| writer.change_tag(&tag, Change::Dispatched).map(drop))
+        })?;
+        copy.learn(address, &news)
+    })
+}
+
+impl Station {
+    /// Another station's word on a tag, where it goes further than this station's own.
+    pub(crate) fn word_on(&self, settings: &Settings, tid: &Tid, known: Option<&Tag>) -> Result<Option<Word>> {
+        let own = known.map_or(State::Blank, |tag| tag.state);
+        if settings.hub.is_none() || !matches!(own, State::Blank | State::Ready | State::Dispatched) {
+            return Ok(None);
+        }
+        Ok(copy(self).tag(tid)?.filter(|word| own == State::Blank || word.tag.is_used()))
+    }
+
+    /// A warning and not a refusal, since that tag may have been cancelled since.
+    pub(crate) fn fitted_elsewhere(
+        &self,
+        settings: &Settings,
+        reader: &Reader,
+        vehicle: &VehicleId,
+    ) -> Result<Option<Problem>> {
+        let words = settings.hub.as_ref().map(|_| copy(self).tags_on(vehicle)).transpose()?;
+        for Word { station, tid, .. } in words.into_iter().flatten() {
+            // Where this station has had the tag on the vehicle too, its own records speak.
+            if reader.tag(&tid)?.is_none_or(|own| own.vehicle.is_none()) {
+                return Ok(Some(Code::VehicleFittedElsewhere.with("station", station).with("tid", tid)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub(crate) fn taken(word: &Word) -> Problem {
+    Code::TagElsewhere.with("station", &word.station)
+}

@@ -1,0 +1,152 @@
+//! What a hub has told of other stations' tags, for use offline.
+//!
+//! It is only a copy, and can be far larger than the journal. So it has a file of its own, which backups leave out.
+
+use std::path::PathBuf;
+
+use domain::{
+    Result, Tag, Tid, Values, VehicleId,
+    tag::{Image, State},
+};
+use rusqlite::{Connection, TransactionBehavior, params};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Reader, file,
+    sql::{from_json, problem, to_json},
+};
+
+const SCHEMA: &str = "
+    PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -65536;
+    CREATE TABLE IF NOT EXISTS place (source TEXT NOT NULL, stamp INTEGER NOT NULL) STRICT;
+    -- The vehicle's numbers are set only while the tag is live on it.
+    CREATE TABLE IF NOT EXISTS tags (
+        tid TEXT, station INTEGER, name TEXT, placa TEXT, renavam TEXT, chassi TEXT, doc TEXT, UNIQUE (tid, station)) STRICT;
+    CREATE INDEX IF NOT EXISTS tags_by_placa ON tags (placa) WHERE placa IS NOT NULL;
+    CREATE INDEX IF NOT EXISTS tags_by_renavam ON tags (renavam) WHERE renavam IS NOT NULL;
+    CREATE INDEX IF NOT EXISTS tags_by_chassi ON tags (chassi) WHERE chassi IS NOT NULL;";
+
+/// All that one bench tells the others of a tag. It holds no password and names no owner.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SharedTag {
+    pub state: State,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vehicle: Option<VehicleId>,
+    /// Set while it can be fitted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ready: Option<ReadyTag>,
+}
+
+/// What another station needs in order to fit a tag.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ReadyTag {
+    pub tid: Tid,
+    pub identifier: Option<String>,
+    pub image: Option<Image>,
+    /// What the contract carries from the grant into the binding.
+    pub carried: Values,
+}
+
+impl ReadyTag {
+    pub fn of(reader: &Reader, tag: &Tag) -> Result<Self> {
+        let Tag { tid, identifier, image, .. } = tag.clone();
+        Ok(Self { tid, identifier, image, carried: reader.carried(tag)? })
+    }
+}
+
+impl SharedTag {
+    /// None for a tag that any station is free to initialise.
+    pub fn of(reader: &Reader, tag: &Tag) -> Result<Option<Self>> {
+        let ready = matches!(tag.state, State::Ready | State::Dispatched).then(|| ReadyTag::of(reader, tag));
+        let shared = Self { state: tag.state, vehicle: tag.vehicle.clone(), ready: ready.transpose()? };
+        Ok((!tag.allows(domain::Operation::Initialise)).then_some(shared))
+    }
+
+    /// Whether it has gone on a vehicle or been scrapped, which no other station's word can undo.
+    pub fn is_used(&self) -> bool {
+        !matches!(self.state, State::Requested | State::Granted | State::Ready | State::Dispatched)
+    }
+}
+
+/// A change to one station's word on one tag.
+#[derive(Deserialize)]
+pub struct News {
+    pub stamp: i64,
+    pub tid: Tid,
+    station: i32,
+    name: String,
+    pub shared: Option<SharedTag>,
+}
+
+/// A station's name, and its word on a tag.
+pub struct Word {
+    pub station: String,
+    pub tid: Tid,
+    pub tag: SharedTag,
+}
+
+/// The file is opened for each use, so that any process can discard it.
+pub struct Elsewhere(pub PathBuf);
+
+impl Elsewhere {
+    fn open(&self) -> Result<Connection> {
+        let connection = file::connect(&self.0)?;
+        connection.execute_batch(SCHEMA).map_err(problem).map(|()| connection)
+    }
+
+    pub fn discard(&self) {
+        crate::backup::remove(&self.0);
+    }
+
+    /// The stamp of the last news from `source`. News from any other is dropped.
+    pub fn stamp(&self, source: &str) -> Result<i64> {
+        let place = Reader(&self.open()?).rows("SELECT source, stamp FROM place", [], |row| row.try_into())?.pop();
+        match place as Option<(String, i64)> {
+            Some((known, stamp)) if known == source => Ok(stamp),
+            Some(_) => self
+                .open()?
+                .execute_batch("BEGIN; DELETE FROM tags; DELETE FROM place; COMMIT")
+                .map_err(problem)
+                .map(|()| 0),
+            None => Ok(0),
+        }
+    }
+
+    /// Passes over what another process has stored meanwhile.
+    pub fn learn(&self, source: &str, news: &[News]) -> Result<()> {
+        let mut connection = self.open()?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(problem)?;
+        let file = Reader(&transaction);
+        let known = file.count("SELECT stamp FROM place", [])?;
+        for News { tid, station, name, shared, .. } in news.iter().filter(|news| news.stamp > known) {
+            let live = shared.as_ref().filter(|tag| matches!(tag.state, State::Fitted | State::Bound));
+            let (placa, renavam, chassi) = VehicleId::keys_of(live.and_then(|tag| tag.vehicle.as_ref()));
+            let row = params![tid.as_str(), station, name, placa, renavam, chassi, shared.as_ref().map(to_json)];
+            file.run("REPLACE INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", row)?;
+        }
+        let stamp = news.last().map_or(known, |last| last.stamp.max(known));
+        file.run("REPLACE INTO place (rowid, source, stamp) VALUES (1, ?1, ?2)", (source, stamp))?;
+        transaction.commit().map_err(problem)
+    }
+
+    fn words(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<Word>> {
+        let sql = format!("SELECT name, tid, doc FROM tags WHERE doc IS NOT NULL AND {clause}");
+        let rows: Vec<(String, String, String)> = Reader(&self.open()?).rows(&sql, params, |row| row.try_into())?;
+        rows.into_iter()
+            .map(|(station, tid, doc)| Ok(Word { station, tid: tid.parse()?, tag: from_json(doc)? }))
+            .collect()
+    }
+
+    /// The word of the station at which the tag has gone furthest.
+    pub fn tag(&self, tid: &Tid) -> Result<Option<Word>> {
+        Ok(self
+            .words("tid = ?1", [tid.as_str()])?
+            .into_iter()
+            .max_by_key(|word| (word.tag.is_used(), word.tag.ready.is_some())))
+    }
+
+    /// The live tags of a vehicle, by its plate, RENAVAM or chassi.
+    pub fn tags_on(&self, vehicle: &VehicleId) -> Result<Vec<Word>> {
+        self.words("(placa = ?1 OR renavam = ?2 OR chassi = ?3)", vehicle.keys())
+    }
+}
