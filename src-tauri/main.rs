@@ -100,6 +100,11 @@ async fn restore(app: AppHandle, backup: PathBuf, name: String, password: String
     .await
 }
 
+#[tauri::command]
+fn backup_folder(app: AppHandle) -> Result<PathBuf, Problem> {
+    Folder::locate(app.state::<Shell>().data.clone()).map(|folder| folder.backups())
+}
+
 fn main() {
     station::serve_if_worker();
     let given = std::env::args_os().skip_while(|argument| argument != "--data").nth(1);
@@ -113,7 +118,14 @@ fn main() {
         })
         .plugin(tauri_plugin_dialog::init())
         .manage(Shell { data, session: Mutex::default() })
-        .invoke_handler(tauri::generate_handler![station, training, switch_environment, restore, presence::leave])
+        .invoke_handler(tauri::generate_handler![
+            station,
+            training,
+            switch_environment,
+            restore,
+            backup_folder,
+            presence::leave
+        ])
         .setup(|app| {
             // The station opens while the page is still loading.
             let app = app.handle().clone();

@@ -43,7 +43,7 @@ fn status(app: &AppHandle) -> Option<Status> {
 
 /// Answers knocks, and keeps the tray's words true.
 pub fn attend(app: AppHandle, claim: Option<Claim>) {
-    let mut said = String::new();
+    let mut said = None;
     loop {
         thread::sleep(GLANCE);
         if let Some(claim) = claim.as_ref().filter(|claim| claim.door.metadata().is_ok_and(|door| door.len() > 0)) {
@@ -51,25 +51,24 @@ pub fn attend(app: AppHandle, claim: Option<Claim>) {
             show(&app);
         }
         match app.tray_by_id(TRAY).and_then(|tray| Some((tray, status(&app)?))) {
-            Some((tray, status)) => drop(describe(&app, &tray, &status, &mut said)),
-            None => said.clear(),
+            Some((tray, status)) if said.replace((status.waits_for_key, status.open)) != said => {
+                drop(describe(&app, &tray, &status))
+            }
+            Some(_) => {}
+            None => said = None,
         }
     }
 }
 
-fn describe(app: &AppHandle, tray: &TrayIcon, status: &Status, said: &mut String) -> tauri::Result<()> {
+fn describe(app: &AppHandle, tray: &TrayIcon, status: &Status) -> tauri::Result<()> {
     let texts = Texts::new(status.language);
     let news = match status.waits_for_key {
         true => texts.get("work-waits-for-key"),
         false => texts.with("tray-open", &[("count", &status.open)]),
     };
-    if *said != news {
-        // Linux shows no tooltip, so the menu says it too.
-        tray.set_menu(Some(MenuBuilder::new(app).text("news", &news).text("show", texts.get("tray-show")).build()?))?;
-        tray.set_tooltip(Some(&news))?;
-        *said = news;
-    }
-    Ok(())
+    // Linux shows no tooltip, so the menu says it too.
+    tray.set_menu(Some(MenuBuilder::new(app).text("news", &news).text("show", texts.get("tray-show")).build()?))?;
+    tray.set_tooltip(Some(&news))
 }
 
 pub fn show(app: &AppHandle) {

@@ -318,7 +318,7 @@ ignore-column = Ignore
 field-marca = The make alone
 where = Where
 problem = Problem
-mend = Mend (weights in tonnes)
+mend = Correct
 
 ## Accounts
 
@@ -496,3 +496,14 @@ advice-elsewhere = At station { $station } it stands as: { $state }. Use another
 prepared-at = Prepared at station { $station }
 that-tag-is-cancelled = I have confirmed that that tag was cancelled.
 loading = Loading…
+
+## Endings
+
+receipt-scrapped = Tag scrapped
+    .hint = The vehicle has no tag. Fit another.
+present-again =
+    { $count ->
+        [one] 1 tag is not yet written. Present it again.
+       *[other] { $count } tags are not yet written. Present them again.
+    }
+in-tonnes = (weights in tonnes)

@@ -153,11 +153,11 @@ next-same-owner = Outro do mesmo proprietário
 
 ## Preparar tags and Estoque
 
-start-batch = Iniciar lote
-stop-batch = Encerrar lote
+start-batch = Iniciar preparo
+stop-batch = Encerrar preparo
 batch-intro = Tags prontas podem ser instaladas sem rede
-    .hint = Inicie o lote e passe as tags uma a uma, sem tocar no teclado. Um bipe: pedido feito. Dois, subindo: tag pronta. Três graves: olhe a tela.
-in-this-batch = Prontas neste lote
+    .hint = Inicie o preparo e passe as tags uma a uma, sem tocar no teclado. Um bipe: pedido feito. Dois, subindo: tag pronta. Três graves: olhe a tela.
+in-this-batch = Prontas neste preparo
 second-pass = Autorizadas, falta gravar
 ready-in-stock = Prontas em estoque
 stock-low = O estoque de tags prontas está baixo. Prepare mais enquanto há rede.
@@ -318,7 +318,7 @@ ignore-column = Ignorar
 field-marca = Só a marca
 where = Onde
 problem = Problema
-mend = Corrigir (pesos em toneladas)
+mend = Corrigir
 
 ## Accounts
 
@@ -496,3 +496,14 @@ advice-elsewhere = No posto { $station } ela consta como: { $state }. Use outra 
 prepared-at = Preparada no posto { $station }
 that-tag-is-cancelled = Confirmei que aquela tag foi cancelada.
 loading = Carregando…
+
+## Endings
+
+receipt-scrapped = Tag descartada
+    .hint = O veículo está sem tag. Instale outra.
+present-again =
+    { $count ->
+        [one] Falta gravar 1 tag. Passe-a de novo pelo gravador.
+       *[other] Falta gravar { $count } tags. Passe-as de novo pelo gravador.
+    }
+in-tonnes = (pesos em toneladas)

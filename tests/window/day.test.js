@@ -23,8 +23,8 @@ test('the first run offers Treinamento, and leads through a real set-up', async 
   await desk.click('Próximo: Certificado');
   await desk.inspect('first-steps');
   await desk.ivce('config', '--client-id', '1001', '--address', await desk.serve());
-  await until('the connection', async () => (await desk.ivce('status')).to_set_up.length === 2);
-  assert.deepEqual((await desk.ivce('status')).to_set_up, ['certificate', 'programmer']);
+  await until('the connection', async () => (await desk.ivce('status')).to_set_up.length === 3);
+  assert.deepEqual((await desk.ivce('status')).to_set_up, ['certificate', 'programmer', 'doctor']);
 });
 
 test('a whole installation takes no mouse', async (t) => {

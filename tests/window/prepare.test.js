@@ -33,7 +33,7 @@ test('fifty tags are prepared with no key pressed after the PIN', async (t) => {
   await desk.go('Preparar tags');
   await desk.see('Digite o PIN');
   await desk.inspect('prepare-idle');
-  await desk.click('Iniciar lote');
+  await desk.click('Iniciar preparo');
   await desk.type('PIN do cartão', '9999', Key.ENTER);
   await desk.see('PIN incorreto');
   await desk.inspect('unlock');
@@ -51,7 +51,7 @@ test('fifty tags are prepared with no key pressed after the PIN', async (t) => {
     await desk.ivce('training', 'present', tid);
     await shows(tid, 'Tag pronta');
   }
-  await desk.see('Prontas neste lote 50');
+  await desk.see('Prontas neste preparo 50');
   await desk.inspect('prepare-ready');
 
   await desk.go('Estoque');

@@ -34,8 +34,10 @@
   <main class="card stack">
     <h1>{t('cannot-open')}</h1>
     <Note problem={status.problem} />
-    <button class="primary" onclick={() => status.refresh()}>{t('try-again')}</button>
-    {#if status.problem.code === 'data-damaged'}<Restore />{/if}
+    {#if status.problem.code === 'data-damaged'}<Restore primary />{/if}
+    <button class={{ primary: status.problem.code !== 'data-damaged' }} onclick={() => status.refresh()}>
+      {t('try-again')}
+    </button>
   </main>
 {/if}
 
@@ -60,12 +62,13 @@
 
   .toast {
     position: fixed;
-    bottom: 3.6rem;
-    left: 50%;
+    bottom: 3.2rem;
+    left: 1rem;
+    max-width: 30rem;
     padding: 0.6rem 1.1rem;
     border-radius: 9px;
     color: var(--page);
     background: var(--ink);
-    translate: -50%;
+    box-shadow: var(--shadow);
   }
 </style>

@@ -52,6 +52,11 @@ export function pickFile(...extensions: string[]): Promise<string | null> {
   return open({ filters: extensions.length > 0 ? [{ name: extensions.join(', '), extensions }] : [] });
 }
 
+/** Starts in the data folder's own backups, which can be found even when the data file does not open. */
+export async function pickBackup(): Promise<string | null> {
+  return open({ defaultPath: await invoke<string>('backup_folder'), filters: [{ name: 'db', extensions: ['db'] }] });
+}
+
 export function pickFolder(): Promise<string | null> {
   return open({ directory: true });
 }

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::{
+    Args, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use domain::{Code, Environment, Result};
 use secrecy::ExposeSecret;
 use serde_json::json;
@@ -13,6 +16,7 @@ use station::{
         admin::{Access, Admin},
     },
 };
+use strum::VariantNames;
 
 use crate::context::{Context, Output};
 
@@ -30,7 +34,7 @@ pub enum Command {
     Enrol {
         name: String,
         /// bench; supervision, to read and decide for all stations; or reports, to read only
-        #[arg(long, default_value = "bench")]
+        #[arg(long, default_value = "bench", value_parser = PossibleValuesParser::new(Access::VARIANTS).try_map(|name| name.parse::<Access>()))]
         access: Access,
         #[command(flatten)]
         server: Server,
@@ -117,7 +121,13 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             let lines = conflicts.iter().flat_map(|conflict| {
                 let kind = if conflict.sides[0].tid == conflict.sides[1].tid { "tag" } else { "vehicle" };
                 let sides = conflict.sides.iter().map(|side| {
-                    format!("        {}  {}  {}  {}", side.station, side.placa, side.tid, texts.term("tag", side.state))
+                    format!(
+                        "        {}  {}  {}  {}",
+                        side.station,
+                        side.placa.as_deref().unwrap_or_default(),
+                        side.tid,
+                        texts.term("tag", side.state)
+                    )
                 });
                 [format!("{:>6}  {}", conflict.id, texts.term("conflict", kind))].into_iter().chain(sides)
             });

@@ -145,6 +145,8 @@ fn list(context: &Context, filter: RequestFilter, limit: u32) -> Result<(Vec<Req
 }
 
 pub fn run(context: &Context, station: Option<String>, command: Command) -> Result<Output> {
+    let own = station.as_ref().map(|_| context.call(GetSettings {})).transpose()?.and_then(|settings| settings.hub);
+    let station = station.filter(|name| own.is_none_or(|own| own.name != *name));
     let reasoned = |Reasoned { id, reason }, decision| (id, decision, Some(reason));
     let (id, decision, note) = match command {
         Command::List { .. } | Command::Run { .. } | Command::ExportDoubts { .. } | Command::Correct { .. }

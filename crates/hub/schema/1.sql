@@ -118,11 +118,11 @@ CREATE TABLE conflicts (
     pair           text NOT NULL UNIQUE,
     first_station  integer NOT NULL,
     first_tid      text NOT NULL,
-    first_placa    text NOT NULL,
+    first_placa    text,
     first_request  bigint,
     second_station integer NOT NULL,
     second_tid     text NOT NULL,
-    second_placa   text NOT NULL,
+    second_placa   text,
     second_request bigint,
     raised_at      timestamptz NOT NULL DEFAULT now(),
     closed_at      timestamptz,
@@ -147,23 +147,19 @@ BEGIN
         own.hash := sha256(own.hash || convert_to(format('[%s,%s,%s,%s,%s]', event.seq, to_json(event.journal),
             event.at, coalesce(to_json(event.author), 'null'), event.version) || event.body, 'UTF8'));
         own.head := own.head + 1;
-        own.origin := coalesce(own.origin, event.journal);
         IF (event.seq, event.hash) <> (own.head, own.hash) THEN
             RAISE 'event % does not continue the journal', event.seq USING ERRCODE = 'IV001';
         END IF;
     END LOOP;
-    UPDATE stations SET (head, hash, origin) = (own.head, own.hash, own.origin) WHERE id = own.id;
+    UPDATE stations SET (head, hash) = (own.head, own.hash) WHERE id = own.id;
 
     -- A restored file, enrolled anew, takes over the state that comes from events that it also holds.
-    FOR former IN SELECT s.id, s.name, s.revoked_at,
-                         (SELECT max(seq) FROM events e JOIN added USING (seq, hash) WHERE e.station = s.id) AS shared
-                  FROM stations s WHERE origin = own.origin AND id <> own.id LOOP
-        IF former.revoked_at IS NULL THEN
-            RAISE '%', former.name USING ERRCODE = 'IV002';
-        END IF;
+    FOR former IN SELECT id, (SELECT max(seq) FROM events JOIN added USING (seq, hash) WHERE events.station = id) AS shared
+                  FROM stations WHERE origin = own.origin AND revoked_at IS NOT NULL LOOP
+        UPDATE decisions SET station = own.id WHERE station = former.id AND request <= former.shared AND answered_at IS NULL;
         DELETE FROM requests WHERE station = former.id AND id <= former.shared;
         UPDATE tags SET (state, placa, renavam, chassi, shared) = ('blank', NULL, NULL, NULL, NULL)
-        WHERE station = former.id AND head <= former.shared AND shared IS NOT NULL;
+        WHERE station = former.id AND head <= former.shared AND state <> 'blank';
     END LOOP;
     RETURN NULL;
 END $$;
@@ -182,6 +178,11 @@ CREATE TRIGGER stamp BEFORE INSERT OR UPDATE ON tags FOR EACH ROW EXECUTE FUNCTI
 -- A conflict is a fact of its own: it stays, whatever the back office says, until a supervisor closes it.
 CREATE FUNCTION raise_conflicts() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = ivce, pg_temp AS $$
 BEGIN
+    -- A restored file that has settled a binding now speaks for it, in place of its former self.
+    UPDATE tags SET (state, placa, renavam, chassi, shared) = ('blank', NULL, NULL, NULL, NULL)
+    WHERE (tid, placa) = (NEW.tid, NEW.placa) AND NEW.state IN ('bound', 'cancelling', 'cancelled') AND station IN (
+        SELECT id FROM stations WHERE revoked_at IS NOT NULL AND origin = (SELECT origin FROM stations WHERE id = NEW.station));
+
     INSERT INTO conflicts (pair, first_station, first_tid, first_placa, first_request,
                            second_station, second_tid, second_placa, second_request)
     SELECT least(theirs, ours) || ' ' || greatest(theirs, ours), other.station, other.tid, other.placa, other.request,
@@ -189,27 +190,31 @@ BEGIN
     FROM tags other,
          concat_ws('/', (SELECT origin FROM stations WHERE id = other.station), other.tid, other.placa) theirs,
          concat_ws('/', (SELECT origin FROM stations WHERE id = NEW.station), NEW.tid, NEW.placa) ours
-    WHERE other.station <> NEW.station AND other.placa IS NOT NULL AND theirs <> ours
+    WHERE other.station <> NEW.station AND theirs <> ours
+      AND (other.placa IS NOT NULL OR (other.state = 'scrapped' AND NEW.placa IS NOT NULL))
       AND (other.tid = NEW.tid OR other.placa = NEW.placa OR other.renavam = NEW.renavam OR other.chassi = NEW.chassi)
       AND (other.tid = NEW.tid OR ARRAY[other.state, NEW.state] <@ '{fitted,bound,refused}')
     ON CONFLICT DO NOTHING;
     RETURN NULL;
 END $$;
-CREATE TRIGGER raise_conflicts AFTER INSERT OR UPDATE ON tags FOR EACH ROW WHEN (NEW.placa IS NOT NULL)
-    EXECUTE FUNCTION raise_conflicts();
+CREATE TRIGGER raise_conflicts AFTER INSERT OR UPDATE ON tags FOR EACH ROW
+    WHEN (NEW.placa IS NOT NULL OR NEW.state = 'scrapped') EXECUTE FUNCTION raise_conflicts();
 
 -- The first data file to check in owns the credential.
-CREATE FUNCTION check_in(known_format integer, own_environment text, own_journal text) RETURNS stations
+CREATE FUNCTION check_in(known_format integer, own_environment text, own_journal text, own_origin text) RETURNS stations
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = ivce, pg_temp AS $$
 DECLARE
     own stations;
+    twin text := (SELECT name FROM stations WHERE origin = own_origin AND id <> me() AND revoked_at IS NULL);
 BEGIN
     IF known_format <> (SELECT format FROM hub) THEN
         RAISE '%', (SELECT format FROM hub) USING ERRCODE = 'IV003';
     ELSIF own_environment <> (SELECT environment FROM hub) THEN
         RAISE '%', (SELECT environment FROM hub) USING ERRCODE = 'IV004';
+    ELSIF twin IS NOT NULL THEN
+        RAISE '%', twin USING ERRCODE = 'IV002';
     END IF;
-    UPDATE stations SET journal = coalesce(journal, own_journal),
+    UPDATE stations SET journal = coalesce(journal, own_journal), origin = coalesce(origin, own_origin),
                         heard_at = CASE WHEN journal <> own_journal THEN heard_at ELSE now() END
     WHERE id = me() RETURNING * INTO own;
     IF NOT FOUND THEN
@@ -269,7 +274,7 @@ LANGUAGE plpgsql SET search_path = ivce, pg_temp AS $$
 DECLARE
     new_login name := 'ivce_' || left(md5(gen_random_uuid()::text), 12);
 BEGIN
-    IF EXISTS (SELECT FROM stations WHERE lower(name) = lower(new_name)) THEN
+    IF EXISTS (SELECT FROM stations WHERE name = new_name) THEN
         RAISE '%', new_name USING ERRCODE = 'IV005';
     END IF;
     INSERT INTO stations (name, login, access) VALUES (new_name, new_login, new_access);
@@ -288,11 +293,13 @@ DECLARE
     old stations;
 BEGIN
     UPDATE stations SET revoked_at = now(), name = format('%s #%s', name, id)
-    WHERE lower(name) = lower(old_name) AND revoked_at IS NULL RETURNING * INTO old;
+    WHERE name = old_name AND revoked_at IS NULL RETURNING * INTO old;
     IF NOT FOUND THEN
         RAISE '%', old_name USING ERRCODE = 'IV006';
     END IF;
     DELETE FROM decisions WHERE posted_from = old.id AND answered_at IS NULL;
+    -- Other stations may take the tags that it never finished.
+    UPDATE tags SET shared = NULL WHERE station = old.id AND state IN ('requested', 'granted');
     EXECUTE format('ALTER ROLE %I NOLOGIN PASSWORD NULL', old.login);
     EXECUTE format('REVOKE %I FROM %I', (SELECT members FROM hub), old.login);
     RETURN old.login;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::Hub;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Access {
@@ -37,6 +37,10 @@ impl Hub {
 
     /// Gives the new role's name.
     pub fn enrol(&self, name: &str, access: Access, password: &SecretString) -> Result<String> {
+        // The sign is kept for the names of revoked stations.
+        if name.contains('#') {
+            return Err(Code::StrayCharacter.with("character", '#'));
+        }
         let verifier = postgres_protocol::password::scram_sha_256(password.expose_secret().as_bytes());
         let Login { login } =
             self.row("SELECT enrol($1, $2, $3) AS login", &[json!(name), json!(access), json!(verifier)])?;

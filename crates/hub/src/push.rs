@@ -1,6 +1,6 @@
 //! Sending the journal, with the state that it leads to. The hub's own head says where to resume.
 
-use domain::{Code, Environment, Operation, Result, Seq, VehicleId, value};
+use domain::{Code, Environment, Result, Seq, VehicleId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use store::{Link, Reader, SharedTag, Store};
@@ -20,6 +20,7 @@ pub struct Member {
     pub head: Seq,
     hash: String,
     journal: String,
+    origin: String,
 }
 
 /// As PostgreSQL writes `bytea`.
@@ -30,8 +31,13 @@ fn bytea(bytes: &[u8]) -> String {
 impl Hub {
     /// Fails for a data file that is not the one, grown only at its end, that the hub has been hearing from.
     pub fn check_in(&self, store: &Store, environment: Environment) -> Result<Member> {
-        let identity = [json!(FORMAT), json!(environment), json!(store.station())];
-        let member: Member = self.row("SELECT * FROM check_in($1::int, $2, $3)", &identity)?;
+        let first = store.read(|reader| reader.links_after(0, 1))?.pop();
+        let origin = first.map_or_else(|| store.station().to_owned(), |first| first.station);
+        let identity = [json!(FORMAT), json!(environment), json!(store.station()), json!(origin)];
+        let member: Member = self.row("SELECT * FROM check_in($1::int, $2, $3, $4)", &identity)?;
+        if member.origin != origin {
+            return Err(Code::HubCredentialTaken.with("name", member.name));
+        }
         let hash = store.read(|reader| reader.hash_at(member.head))?;
         if member.journal != store.station() || bytea(&hash) != member.hash {
             return Err(self.reported(Code::HubCopy.into()));
@@ -40,7 +46,7 @@ impl Hub {
     }
 
     fn reported(&self, problem: domain::Problem) -> domain::Problem {
-        if matches!(problem.code, Code::HubCopy | Code::HubTwin) {
+        if problem.code == Code::HubCopy {
             let _ = self.run("SELECT report_copy()", &[]);
         }
         problem
@@ -66,8 +72,6 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
     for story in reader.stories_ending_in(member.head, as_of)? {
         for (request, open) in reader.requests_of(&story)? {
             let (opening, reason) = (&request.opening, request.reason.as_ref());
-            let cancels = matches!(opening.operation, Operation::Cancel | Operation::CancelSale);
-            let cancel_reason = cancels.then(|| reader.values(&request)).transpose()?;
             requests.push(json!({
                 "station": station, "id": request.id, "as_of": as_of,
                 "operation": opening.operation, "state": request.state, "open": open,
@@ -76,7 +80,7 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
                 "opened_at": request.opened_at, "opened_by": request.opened_by, "since": request.since,
                 "result": reason.and_then(|reason| reason.args.get("result")),
                 "refusal": reason.and_then(|reason| reason.args.get("reason")),
-                "cancel_reason": cancel_reason.and_then(|mut values| values.remove(value::REASON)),
+                "cancel_reason": reader.cancel_reason(&request)?,
                 "doc": json!(request).to_string(),
             }));
         }

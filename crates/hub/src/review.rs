@@ -89,7 +89,7 @@ pub struct Side {
     pub station: String,
     pub own: bool,
     pub tid: String,
-    pub placa: String,
+    pub placa: Option<String>,
     pub request: Option<RequestId>,
     /// The tag's state at that station now.
     pub state: tag::State,

@@ -94,7 +94,11 @@ pub fn serve() -> ! {
         Request::Tokens { module } => host.tokens(&module).map(Answer::Tokens),
         Request::Login { module, certificate, pin } => host.login(&module, &certificate, pin).map(|()| Answer::Done),
         Request::Sign { scheme, message } => host.with_key(|key| key.sign(scheme, &message)).map(Answer::Signature),
-        Request::CheckSession => host.with_key(OpenKey::check).map(|()| Answer::Done),
+        Request::CheckSession => {
+            // OpenSC goes on reporting a login until something makes it look at its slots.
+            let _ = host.context.as_ref().map(Pkcs11::get_slots_with_token);
+            host.with_key(OpenKey::check).map(|()| Answer::Done)
+        }
         Request::Finalize => {
             host.context.take().map_or(Ok(()), Pkcs11::finalize).map(|()| Answer::Done).map_err(problem)
         }

@@ -39,7 +39,7 @@ fn found_in(folder: &Path, prefix: &str) -> Vec<Backup> {
 
 impl Station {
     fn backup_folder(&self) -> Result<PathBuf> {
-        Ok(self.settings()?.preferences.backup_folder.unwrap_or_else(|| self.folder.path().join("backups")))
+        Ok(self.settings()?.preferences.backup_folder.unwrap_or_else(|| self.folder.backups()))
     }
 
     /// Stations may share a backup folder, so names carry the station's id and each rotates only its own.

@@ -32,6 +32,11 @@ impl Folder {
         self.0.join(format!("{environment}.{ending}"))
     }
 
+    /// Where backups go unless the settings name another place.
+    pub fn backups(&self) -> PathBuf {
+        self.0.join("backups")
+    }
+
     /// A file that exists to be locked. The system lets go of a lock when its process dies, however it dies.
     pub fn lock_file(&self, environment: Environment, name: &str) -> Result<File> {
         store::create_private(&self.file(environment, &format!("{name}.lock")))

@@ -201,7 +201,7 @@ pub(crate) fn bind(
             return Err(problem.with("field", name));
         }
         if let Some(word) = call.word_on(&settings, &tid, writer.tag(&tid)?.as_ref())? {
-            stock::adopt(writer, word.tag.ready.clone().ok_or_else(|| taken(&word))?)?;
+            stock::adopt(writer, word.tag.ready.clone().filter(|ready| ready.tid == tid).ok_or_else(|| taken(&word))?)?;
         }
         let tag = known_or_adopted(writer, &tid, found)?;
         match (tag.state, tag.request) {
@@ -230,8 +230,9 @@ pub(crate) fn bind(
             unverified: tag.origin == Origin::Unverified,
             ..NewRequest::new(Operation::Bind, tid)
         };
+        let id = request.open(writer, &settings, &contract)?;
         writer.put_vehicle(&vehicle, None)?;
-        request.open(writer, &settings, &contract)
+        vehicle.id().map_or(Ok(()), |vehicle| writer.drop_mistyped(&vehicle)).map(|()| id)
     })?;
     queue::view(call, id)
 }

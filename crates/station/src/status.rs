@@ -22,7 +22,8 @@ pub struct Status {
     /// What a real environment still lacks, in the order in which it is set up.
     pub to_set_up: Vec<SetupStep>,
     pub access: Access,
-    pub programmer: ProgrammerStatus,
+    /// None at a station that has none, under a contract that needs none.
+    pub programmer: Option<ProgrammerStatus>,
     pub key: KeyStatus,
     pub link: LinkStatus,
     pub hub: Option<HubStatus>,
@@ -46,7 +47,7 @@ pub enum SetupStep {
     Programmer,
     Contract,
     Connection,
-    /// The back office has yet to answer.
+    /// The back office has yet to answer, or an earlier step is open.
     Doctor,
 }
 
@@ -57,9 +58,12 @@ fn to_set_up(settings: &Settings, contract: Option<&Contract>, has_connected: bo
         (SetupStep::Programmer, needs_programmer && settings.programmer.is_none()),
         (SetupStep::Contract, contract.is_none()),
         (SetupStep::Connection, settings.client_id.is_none() || settings.connection.address.is_none()),
-        (SetupStep::Doctor, !has_connected),
     ];
-    steps.into_iter().filter(|(_, missing)| *missing).map(|(step, _)| step).collect()
+    let mut steps: Vec<_> = steps.into_iter().filter(|(_, missing)| *missing).map(|(step, _)| step).collect();
+    if !has_connected || !steps.is_empty() {
+        steps.push(SetupStep::Doctor);
+    }
+    steps
 }
 
 pub(crate) fn view(call: &Call) -> Result<Status> {
@@ -73,7 +77,9 @@ pub(crate) fn view(call: &Call) -> Result<Status> {
     let hub_fault =
         hub.as_ref().and_then(|hub| hub.problem.clone()).filter(|problem| problem.code != Code::HubUnreachable);
     let own = [call.sender_fault.lock().clone(), contract.clone().err(), expiry, hub_fault];
-    let (programmer, has_sender) = (call.programmer_status(&settings), call.has_sender());
+    let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
+    let programmer = (settings.programmer.is_some() || !can_do_without).then(|| call.programmer_status(&settings));
+    let has_sender = call.has_sender();
     call.store.read(|reader| {
         let link = reader.note(LINK_NOTE)?;
         let has_requests =

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use store::{Page, Reader, ReadyTag, Writer};
 use ts_rs::TS;
 
-use crate::{Call, settings::Settings};
+use crate::{Call, settings::Settings, sharing::tags::taken};
 
 /// The rate of fitting is the mean over this many days.
 const RECENT_DAYS: i64 = 14;
@@ -112,9 +112,13 @@ pub(crate) fn reason(text: &str) -> Result<String> {
 
 pub(crate) fn scrap(call: &Call, tid: Tid, why: String) -> Result<()> {
     let change = Change::Scrapped { reason: reason(&why)? };
+    let settings = call.settings()?;
     call.write(|writer| {
-        let follows = writer.tag(&tid)?.map(|tag| tag.head);
-        writer.record(Event::Tag { tid, follows, change }).map(drop)
+        let known = writer.tag(&tid)?;
+        call.word_on(&settings, &tid, known.as_ref())?
+            .filter(|word| word.tag.is_used())
+            .map_or(Ok(()), |word| Err(taken(&word)))?;
+        writer.record(Event::Tag { tid, follows: known.map(|tag| tag.head), change }).map(drop)
     })
 }
 

@@ -1,6 +1,6 @@
 //! Messages, personal data and secrets, kept beside the journal.
 
-use domain::{Attachment, Code, Context, Request, Result, Tag, Values, value};
+use domain::{Attachment, Code, Context, Operation, Request, Result, Tag, Values, value};
 use openssl::sha::Sha256;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -50,6 +50,12 @@ impl Reader<'_> {
     /// What a request's replies have said so far.
     pub fn learned(&self, request: &Request) -> Result<Values> {
         request.learned.as_ref().map_or_else(|| Ok(Values::new()), |learned| self.attached_json(learned))
+    }
+
+    /// Why a tag or a sale is to be cancelled.
+    pub fn cancel_reason(&self, request: &Request) -> Result<Option<String>> {
+        let cancels = matches!(request.opening.operation, Operation::Cancel | Operation::CancelSale);
+        Ok(cancels.then(|| self.values(request)).transpose()?.and_then(|mut values| values.remove(value::REASON)))
     }
 
     /// The values of a tag's grant that later requests about it may send.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use domain::{
     Result, Tag, Tid, Values, VehicleId,
-    tag::{Image, State},
+    tag::{Image, Origin, State},
 };
 use rusqlite::{Connection, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ use crate::{
 const SCHEMA: &str = "
     PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -65536;
     CREATE TABLE IF NOT EXISTS place (source TEXT NOT NULL, stamp INTEGER NOT NULL) STRICT;
-    -- The vehicle's numbers are set only while the tag is live on it.
+    -- The vehicle's numbers are set only while the tag is in use on it.
     CREATE TABLE IF NOT EXISTS tags (
         tid TEXT, station INTEGER, name TEXT, placa TEXT, renavam TEXT, chassi TEXT, doc TEXT, UNIQUE (tid, station)) STRICT;
     CREATE INDEX IF NOT EXISTS tags_by_placa ON tags (placa) WHERE placa IS NOT NULL;
@@ -35,6 +35,9 @@ pub struct SharedTag {
     /// Set while it can be fitted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ready: Option<ReadyTag>,
+    /// It is in the stock of a station that did not prepare it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
 }
 
 /// What another station needs in order to fit a tag.
@@ -58,7 +61,8 @@ impl SharedTag {
     /// None for a tag that any station is free to initialise.
     pub fn of(reader: &Reader, tag: &Tag) -> Result<Option<Self>> {
         let ready = matches!(tag.state, State::Ready | State::Dispatched).then(|| ReadyTag::of(reader, tag));
-        let shared = Self { state: tag.state, vehicle: tag.vehicle.clone(), ready: ready.transpose()? };
+        let adopted = tag.state == State::Ready && tag.origin == Origin::Imported;
+        let shared = Self { adopted, state: tag.state, vehicle: tag.vehicle.clone(), ready: ready.transpose()? };
         Ok((!tag.allows(domain::Operation::Initialise)).then_some(shared))
     }
 
@@ -69,19 +73,18 @@ impl SharedTag {
 }
 
 /// A change to one station's word on one tag.
-#[derive(Deserialize)]
 pub struct News {
     pub stamp: i64,
-    pub tid: Tid,
-    station: i32,
-    name: String,
+    pub tid: String,
+    pub station: i32,
+    pub name: String,
     pub shared: Option<SharedTag>,
 }
 
 /// A station's name, and its word on a tag.
 pub struct Word {
     pub station: String,
-    pub tid: Tid,
+    pub tid: String,
     pub tag: SharedTag,
 }
 
@@ -119,9 +122,9 @@ impl Elsewhere {
         let file = Reader(&transaction);
         let known = file.count("SELECT stamp FROM place", [])?;
         for News { tid, station, name, shared, .. } in news.iter().filter(|news| news.stamp > known) {
-            let live = shared.as_ref().filter(|tag| matches!(tag.state, State::Fitted | State::Bound));
+            let live = shared.as_ref().filter(|tag| matches!(tag.state, State::Fitted | State::Bound | State::Refused));
             let (placa, renavam, chassi) = VehicleId::keys_of(live.and_then(|tag| tag.vehicle.as_ref()));
-            let row = params![tid.as_str(), station, name, placa, renavam, chassi, shared.as_ref().map(to_json)];
+            let row = params![tid, station, name, placa, renavam, chassi, shared.as_ref().map(to_json)];
             file.run("REPLACE INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", row)?;
         }
         let stamp = news.last().map_or(known, |last| last.stamp.max(known));
@@ -132,9 +135,7 @@ impl Elsewhere {
     fn words(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<Word>> {
         let sql = format!("SELECT name, tid, doc FROM tags WHERE doc IS NOT NULL AND {clause}");
         let rows: Vec<(String, String, String)> = Reader(&self.open()?).rows(&sql, params, |row| row.try_into())?;
-        rows.into_iter()
-            .map(|(station, tid, doc)| Ok(Word { station, tid: tid.parse()?, tag: from_json(doc)? }))
-            .collect()
+        rows.into_iter().map(|(station, tid, doc)| Ok(Word { station, tid, tag: from_json(doc)? })).collect()
     }
 
     /// The word of the station at which the tag has gone furthest.
@@ -145,7 +146,7 @@ impl Elsewhere {
             .max_by_key(|word| (word.tag.is_used(), word.tag.ready.is_some())))
     }
 
-    /// The live tags of a vehicle, by its plate, RENAVAM or chassi.
+    /// The tags in use on a vehicle, by its plate, RENAVAM or chassi.
     pub fn tags_on(&self, vehicle: &VehicleId) -> Result<Vec<Word>> {
         self.words("(placa = ?1 OR renavam = ?2 OR chassi = ?3)", vehicle.keys())
     }

@@ -106,6 +106,13 @@ impl Writer<'_> {
         .map(drop)
     }
 
+    /// Forgets this vehicle under any other plate that came in no list, and that no tag names.
+    pub fn drop_mistyped(&self, id: &VehicleId) -> Result<()> {
+        let sql = "DELETE FROM vehicles AS v WHERE (renavam = ?2 OR chassi = ?3) AND placa != ?1 AND +fleet = ''
+                   AND NOT EXISTS (SELECT * FROM tags t WHERE t.placa = v.placa)";
+        self.run(sql, id.keys()).map(drop)
+    }
+
     /// With no `draft`, removes it.
     pub fn put_draft(&self, id: &str, draft: Option<&impl Serialize>) -> Result<()> {
         match draft {

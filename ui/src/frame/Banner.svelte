@@ -29,11 +29,11 @@
 {#if status().environment !== 'producao'}
   <header class="row warn">
     <FlaskConical size={18} />
-    <p class="grow"><b>{t(`environment-${status().environment}`)}</b> · {t('no-fiscal-value')}</p>
+    <p class="grow"><b>{t(`environment-${status().environment}`)}</b> <span>· {t('no-fiscal-value')}</span></p>
     {#if scene.value}
       {const { tag, online } = $derived(scene.value)}
       <div class="controls">
-        {#if !status().programmer.choice}
+        {#if !status().programmer?.choice}
           {@render button(tag ? 'swap-for-blank' : 'present-blank', { control: 'present_blank' })}
           {@render button('present-from-stock', { control: 'present_from_stock' })}
           {@render button('remove-tag', { control: 'remove' }, !tag)}
@@ -62,5 +62,15 @@
   .controls {
     display: flex;
     flex-wrap: wrap;
+  }
+
+  @media (width < 1150px) {
+    span {
+      display: none;
+    }
+
+    header {
+      padding-left: 0.9rem;
+    }
   }
 </style>

@@ -3,9 +3,9 @@
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import LogOut from '@lucide/svelte/icons/log-out';
   import Nfc from '@lucide/svelte/icons/nfc';
-  import Search from '@lucide/svelte/icons/search';
   import Settings2 from '@lucide/svelte/icons/settings-2';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
+  import Tag from '@lucide/svelte/icons/tag';
   import Truck from '@lucide/svelte/icons/truck';
 
   import logo from '../../../icons/icon.svg';
@@ -31,12 +31,12 @@
   setStatus(() => status);
 
   const SCREENS = {
-    install: { icon: Truck, View: Install },
+    install: { icon: Tag, View: Install },
     prepare: { icon: Nfc, View: Prepare },
     queue: { icon: ListChecks, View: Queue },
     review: { icon: ShieldCheck, View: Supervision },
     stock: { icon: Boxes, View: Stock },
-    vehicles: { icon: Search, View: Vehicles },
+    vehicles: { icon: Truck, View: Vehicles },
     settings: { icon: Settings2, View: Settings },
   };
   const names = $derived(
@@ -191,9 +191,20 @@
     }
 
     .brand span,
-    .count,
     .name {
       display: none;
+    }
+
+    nav button {
+      position: relative;
+    }
+
+    .count {
+      position: absolute;
+      top: -2px;
+      right: -6px;
+      padding: 0 0.3rem;
+      font-size: 0.68rem;
     }
   }
 </style>

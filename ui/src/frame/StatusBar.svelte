@@ -2,14 +2,14 @@
   import { getStatus, go, place } from '../app.svelte';
   import { explain, t } from '../text.svelte';
   import { ICONS, type Tone } from '../tones';
-  import type { HubStatus, Status } from '../types';
+  import type { HubStatus, ProgrammerStatus, Status } from '../types';
 
   type Reading = [Tone, string];
 
   const status = getStatus();
-  const sharing = $derived(status().hub);
+  const { hub: sharing, programmer: device } = $derived(status());
 
-  function programmer({ programmer: { choice, checked, problem } }: Status): Reading {
+  function programmer({ choice, checked, problem }: ProgrammerStatus): Reading {
     if (problem) return ['warn', explain(problem)[0]];
     return [checked ? 'good' : 'plain', t(`programmer-${choice?.kind ?? 'virtual'}`)];
   }
@@ -46,7 +46,12 @@
 
 {#snippet item(name: string, [tone, text]: Reading, onclick: () => void)}
   {const Icon = $derived(ICONS[tone])}
-  <button class="compact quiet {tone}" title={text} {onclick}>
+  <button
+    class="compact quiet {tone}"
+    title="{t(`bar-${name}`)}: {text}"
+    aria-label="{t(`bar-${name}`)} {text}"
+    {onclick}
+  >
     <Icon size={16} color="var(--tone)" />
     <span class="muted">{t(`bar-${name}`)}</span>
     <span class="reading">{text}</span>
@@ -54,7 +59,7 @@
 {/snippet}
 
 <footer>
-  {@render item('programmer', programmer(status()), () => go('settings', 'programmer'))}
+  {#if device}{@render item('programmer', programmer(device), () => go('settings', 'programmer'))}{/if}
   {@render item('key', key(status()), openKey)}
   {@render item('link', link(status()), () => go('settings', 'doctor'))}
   {#if sharing}{@render item('hub', hub(sharing), () => go('settings', 'hub'))}{/if}
@@ -86,9 +91,10 @@
     text-overflow: ellipsis;
   }
 
-  /* Where room is short, a tick says enough. */
+  /* Where room is short, a tick says enough, and any other reading speaks for itself. */
   @media (width < 1150px) {
-    .good .reading {
+    :is(.good, .plain) .reading,
+    :is(.wait, .warn) .muted {
       display: none;
     }
   }

@@ -26,7 +26,7 @@
   </Note>
 {/if}
 {#if waits_for_key && key.state === 'unavailable'}
-  <Note problem={key.problem} tone="wait" />
+  <Note problem={key.problem} tone="wait">{t('work-waits-for-key')}</Note>
 {:else if waits_for_key && key.state !== 'unknown'}
   <Note text={t('work-waits-for-key')} tone="wait">
     <button class="compact primary" onclick={() => (place.unlocking = true)}>{t('unlock')}</button>

@@ -10,13 +10,15 @@
     /** The label of the button that submits. */
     action: string;
     ready?: boolean;
+    /** It costs a tag or data, for good. */
+    danger?: boolean;
     /** The dialog closes when this succeeds, and shows its problem otherwise. */
     onsubmit: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
 
-  const { title, action, ready = true, onsubmit, onclose, children }: Props = $props();
+  const { title, action, ready = true, danger = false, onsubmit, onclose, children }: Props = $props();
   const id = $props.id();
   const task = new Task();
   let dialog: HTMLDialogElement;
@@ -39,7 +41,7 @@
     {#if task.problem}<Note problem={task.problem} />{/if}
     <div class="row">
       <button type="button" onclick={() => dialog.close()}>{t('back')}</button>
-      <button type="submit" class="primary" disabled={!ready} aria-busy={task.busy}>{action}</button>
+      <button type="submit" class={['primary', { danger }]} disabled={!ready} aria-busy={task.busy}>{action}</button>
     </div>
   </form>
 </dialog>
@@ -51,6 +53,7 @@
     padding: 1.4rem;
     color: inherit;
     box-shadow: var(--shadow);
+    text-align: start;
     white-space: normal;
   }
 

@@ -24,4 +24,14 @@
     font-variant-numeric: tabular-nums;
     line-height: 1.2;
   }
+
+  @media (height < 600px) {
+    p {
+      padding: 0.35rem 0.8rem;
+    }
+
+    b {
+      font-size: 1.3rem;
+    }
+  }
 </style>

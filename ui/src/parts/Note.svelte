@@ -3,7 +3,7 @@
 
   import { explain, t } from '../text.svelte';
   import { ICONS, type Tone } from '../tones';
-  import type { Problem } from '../types';
+  import type { Code, Problem } from '../types';
 
   interface Props {
     problem?: Problem;
@@ -12,6 +12,9 @@
     /** Buttons that deal with it. */
     children?: Snippet;
   }
+
+  /** Slips whose code would help nobody. */
+  const SELF_EVIDENT: Code[] = ['required', 'reason-required', 'sign-in-failed', 'passwords-differ', 'tids-differ'];
 
   const { problem, text = '', tone = 'bad', children }: Props = $props();
   const [what, remedy] = $derived(problem ? explain(problem) : [text, '']);
@@ -22,7 +25,7 @@
   <Icon size={19} color="var(--tone)" />
   <div class="grow">
     <p><b>{what}</b> {remedy}</p>
-    {#if problem}
+    {#if problem && !SELF_EVIDENT.includes(problem.code)}
       <details class="small muted">
         <summary>{t('details')}</summary>
         <p class="mono">{problem.code}{problem.detail ? `: ${problem.detail}` : ''}</p>

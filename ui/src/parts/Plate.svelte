@@ -29,4 +29,15 @@
     line-height: 1.7;
     letter-spacing: 0.3em;
   }
+
+  @media (height < 600px) {
+    .plate {
+      width: 13rem;
+      font-size: 2.3rem;
+    }
+
+    span {
+      font-size: 0.55rem;
+    }
+  }
 </style>

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { pickFile, restore } from '../shell';
+  import { pickBackup, restore } from '../shell';
   import { hint, t } from '../text.svelte';
   import Dialog from './Dialog.svelte';
 
   /** With no `backup`, the person picks the file. */
-  const { backup }: { backup?: string } = $props();
+  const { backup, primary = false }: { backup?: string; primary?: boolean } = $props();
   let asking = $state<{ path: string; name: string; password: string }>();
 
   async function begin(): Promise<void> {
-    const path = backup ?? (await pickFile('db'));
+    const path = backup ?? (await pickBackup());
     if (path) asking = { path, name: '', password: '' };
   }
 
@@ -20,7 +20,7 @@
   }
 </script>
 
-<button class={{ compact: backup }} onclick={begin}>{t(backup ? 'restore' : 'restore-file')}</button>
+<button class={{ compact: backup, primary }} onclick={begin}>{t(backup ? 'restore' : 'restore-file')}</button>
 
 {#if asking}
   {const answers = $derived(asking)}

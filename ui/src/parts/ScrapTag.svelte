@@ -9,12 +9,13 @@
   let reason = $state('');
 </script>
 
-<button type="button" class="compact quiet danger" onclick={() => (asking = true)}>{t('action-scrap')}</button>
+<button type="button" class="compact quiet muted" onclick={() => (asking = true)}>{t('action-scrap')}</button>
 
 {#if asking}
   <Dialog
     title={t('action-scrap')}
     action={t('action-scrap')}
+    danger
     onsubmit={() => call('ScrapTag', { tid, reason })}
     onclose={() => ([asking, reason] = [false, ''])}
   >

@@ -30,4 +30,10 @@
     color: var(--muted);
     background: none;
   }
+
+  @media (width < 1150px) {
+    button.compact {
+      padding: 0 0.4rem;
+    }
+  }
 </style>

@@ -5,6 +5,7 @@
   import { announce, getStatus, place, watchBench } from '../app.svelte';
   import { Live } from '../live.svelte';
   import Figure from '../parts/Figure.svelte';
+  import Note from '../parts/Note.svelte';
   import ScrapTag from '../parts/ScrapTag.svelte';
   import TagFace from '../parts/TagFace.svelte';
   import TypeTag from '../parts/TypeTag.svelte';
@@ -64,6 +65,9 @@
   {#if bench.value?.keyed_elsewhere}<button onclick={() => (typing = true)}>{t('type-tag')}</button>{/if}
   <button class={{ primary: !running }} onclick={toggle}>{t(running ? 'stop-batch' : 'start-batch')}</button>
 </div>
+{#if !running && stock.value?.by_state.granted}
+  <Note tone="warn" text={t('present-again', { count: stock.value.by_state.granted })} />
+{/if}
 <section class="card stack" aria-label={t('tag')}>
   {#if running || bench.value?.tag}
     <TagFace bench={bench.value} batch />

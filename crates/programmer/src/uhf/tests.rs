@@ -73,7 +73,14 @@ fn bytes(text: &str) -> Vec<u8> {
 
 fn decode<F>(parse: fn(&[u8]) -> Parsed<F>, pieces: Vec<Vec<u8>>) -> Vec<F> {
     let mut line = Line::new(Script { arriving: pieces.into(), ..Script::default() }, parse);
-    std::iter::from_fn(|| line.next(line::QUIET).unwrap()).collect()
+    let mut frames = Vec::new();
+    loop {
+        let has_come = line.port.arriving.is_empty();
+        match line.next(line::QUIET).unwrap() {
+            None if has_come => return frames,
+            frame => frames.extend(frame),
+        }
+    }
 }
 
 const MANUAL_EPC: &str = "30751FEB705C5904E3D50D70";

@@ -22,7 +22,7 @@ use crate::{
     stock::TagView,
 };
 
-const WATCHING: Duration = Duration::from_millis(80);
+const WATCHING: Duration = Duration::from_millis(25);
 const AFTER_A_FAULT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, TS)]
@@ -258,6 +258,7 @@ pub(crate) fn view(call: &Call) -> Result<BenchView> {
         Ok(Field::One(seen)) => (Some(seen), mishap),
         Ok(Field::Empty) => (None, mishap),
         Ok(Field::Several) => (None, Some(Code::SeveralTags.into())),
+        Err(problem) if rules.keyed_elsewhere && problem.code == Code::ProgrammerNotChosen => (None, None),
         Err(problem) => (None, Some(problem)),
     };
     let describe = |seen: Seen| {

@@ -73,6 +73,9 @@ pub struct RequestView {
     pub reason: Option<Problem>,
     pub overdue: bool,
     pub token: Option<String>,
+    pub overridden: FieldProblems,
+    /// Why the tag or the sale is to be cancelled.
+    pub cancel_reason: Option<String>,
     /// Whom to call about a refused binding.
     pub contact: Option<Contact>,
     pub actions: Vec<Action>,
@@ -97,9 +100,6 @@ pub struct RequestDetail {
     pub tag: Option<TagView>,
     /// What was typed, ready to be corrected.
     pub form: VehicleForm,
-    pub overridden: FieldProblems,
-    /// Why the tag or the sale is to be cancelled.
-    pub cancel_reason: Option<String>,
     /// Everything that happened to the tag, oldest first.
     pub timeline: Vec<Moment>,
 }
@@ -170,7 +170,10 @@ impl Scene<'_> {
         let mut actions = Action::possible_here(self.reader, &request)?;
         let waits_for = self.waits_for(&request, !actions.is_empty());
         actions.retain(|action| action.check_allowed(self.reader, self.call, &request).is_ok());
-        self.describe(request, waits_for, actions)
+        Ok(RequestView {
+            cancel_reason: self.reader.cancel_reason(&request)?,
+            ..self.describe(request, waits_for, actions)?
+        })
     }
 
     fn describe(&self, request: Request, waits_for: Option<Wait>, actions: Vec<Action>) -> Result<RequestView> {
@@ -202,6 +205,8 @@ impl Scene<'_> {
             next_try: request.due.filter(|due| *due > self.now),
             overdue: waits_for.is_some() && request.opened_at < self.overdue,
             token: request.token,
+            overridden: request.opening.overridden,
+            cancel_reason: None,
             waits_for,
             reason,
             actions,
@@ -229,7 +234,6 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
     call.with_scene(|scene| {
         let request = scene.reader.request(id)?;
         let values = scene.reader.values(&request)?;
-        let cancel_reason = values.get(domain::value::REASON).cloned();
         let mut form = Vehicle::from_values(&values).form();
         let typed = |name: &String| {
             contract.extras().get(name).is_some_and(|extra| extra.per == backoffice::contract::Per::Vehicle)
@@ -243,10 +247,8 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
         Ok(RequestDetail {
             tag: request.tid().map(|tid| scene.reader.known_tag(tid)).transpose()?.map(TagView::from),
             timeline,
-            overridden: request.opening.overridden.clone(),
             request: scene.view(request)?,
             form,
-            cancel_reason,
         })
     })
 }

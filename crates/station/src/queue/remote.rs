@@ -1,5 +1,7 @@
 //! Requests of other stations: seen and decided through the hub, and carried out only by their owner.
 
+use std::collections::HashMap;
+
 use domain::{Code, Context, Field, Problem, RequestId, Result, Role, VehicleForm};
 use hub::{Decided, Order, SharedRequest, Target};
 use outbox::LinkStatus;
@@ -12,10 +14,16 @@ use super::{
 };
 use crate::{Call, Station, sharing::oversight::signature};
 
-/// A correction needs the owner's data, which never leaves its station.
-fn actions(shared: &SharedRequest) -> Vec<Action> {
-    let possible = Action::possible(&shared.request, shared.open).into_iter();
-    possible.filter(|action| !shared.decided && !shared.orphaned && *action != Action::Correct).collect()
+/// Why this caller cannot post this action for it, if they cannot.
+fn check(scene: &Scene, shared: &SharedRequest, action: Action) -> Result<()> {
+    match &shared.origin {
+        Some(origin) if shared.orphaned => Err(Code::StationUnknown.with("name", &origin.name)),
+        // A correction needs the owner's data, which never leaves its station.
+        _ if shared.origin.is_none() || action == Action::Correct => Err(Code::OnlyAtOwnStation.into()),
+        _ if shared.decided => Err(Code::DecisionWaiting.into()),
+        _ if !Action::possible(&shared.request, shared.open).contains(&action) => Err(Code::RequestMovedOn.into()),
+        _ => action.check_allowed(scene.reader, scene.call, &shared.request),
+    }
 }
 
 impl Scene<'_> {
@@ -29,8 +37,14 @@ impl Scene<'_> {
             Wait::Sender => Wait::Station,
             wait => wait,
         });
-        let (actions, waits_for) = (actions(&shared), if shared.decided { Some(Wait::Delivery) } else { waits_for });
-        Ok(RequestView { station: shared.origin, ..afar.describe(shared.request, waits_for, actions)? })
+        let waits_for = if shared.decided { Some(Wait::Delivery) } else { waits_for };
+        let mut actions = Action::possible(&shared.request, shared.open);
+        actions.retain(|action| check(self, &shared, *action).is_ok());
+        Ok(RequestView {
+            station: shared.origin,
+            cancel_reason: shared.cancel_reason,
+            ..afar.describe(shared.request, waits_for, actions)?
+        })
     }
 }
 
@@ -48,25 +62,21 @@ fn moment(Decided { action, note, author, posted_at, answered_at, refusal }: Dec
 pub(crate) fn remote_detail(call: &Call, station: String, id: RequestId) -> Result<RequestDetail> {
     let (shared, history, decided) = call.oversee(|hub| {
         let target = Target { station: station.clone(), id, seen: None };
-        let shared = hub
-            .requests(&[target])?
-            .pop()
-            .ok_or_else(|| Code::RemoteUnknown.with("id", id).with("station", &station))?;
+        let shared = hub.requests(&[target])?.pop().ok_or_else(|| unknown(&station, id))?;
         let history = hub.history(&station, &shared.request.story())?;
         Ok((shared, history, hub.decided(&station, id)?))
     })?;
     let mut timeline = timeline::tell(history, |_| Ok(None))?;
     timeline.extend(decided.into_iter().filter_map(|decided| moment(decided, id)));
-    let (opening, mut form) = (shared.request.opening.clone(), VehicleForm::new());
-    if let Some(vehicle) = opening.vehicle {
+    let mut form = VehicleForm::new();
+    if let Some(vehicle) = &shared.request.opening.vehicle {
         let (_, renavam, chassi) = vehicle.keys();
         let numbers =
             [(Field::Placa, Some(vehicle.placa.as_str())), (Field::Renavam, renavam), (Field::Chassi, chassi)];
         form.extend(numbers.into_iter().filter_map(|(field, text)| Some((field.to_string(), text?.to_owned()))));
     }
-    let cancel_reason = shared.cancel_reason.clone();
     let request = call.with_scene(|scene| scene.shared_view(shared))?;
-    Ok(RequestDetail { request, tag: None, form, overridden: opening.overridden, cancel_reason, timeline })
+    Ok(RequestDetail { request, tag: None, form, timeline })
 }
 
 /// Passes over the requests that the decision does not fit, and fails if that is all of them. Gives how many it fits.
@@ -80,25 +90,35 @@ pub(crate) fn decide_remote(
         check_fits_many(&decision)?;
     }
     let note = decision.checked_note(note)?;
+    let seen: HashMap<_, _> = targets.iter().filter_map(|it| Some(((it.station.as_str(), it.id), it.seen?))).collect();
     call.change_hub(|hub| {
-        let seen: std::collections::HashMap<_, _> =
-            targets.iter().map(|it| ((it.station.as_str(), it.id), it.seen)).collect();
-        let fitting = |shared: SharedRequest| {
-            let (fits, since) = (actions(&shared).contains(&decision.action()), shared.request.since);
-            let (station, id) = (shared.origin?.name, shared.request.id);
-            let unchanged = seen.get(&(station.as_str(), id))?.is_none_or(|seen| seen == since);
-            (fits && unchanged).then_some(Target { station, id, seen: Some(since) })
-        };
-        let found = hub.requests(&targets)?;
-        if let (Some(Target { station, id, .. }), true) = (targets.first(), found.is_empty()) {
-            return Err(Code::RemoteUnknown.with("id", id).with("station", station));
-        }
-        let fitting: Vec<_> = found.into_iter().filter_map(fitting).collect();
+        let (found, mut fitting) = (hub.requests(&targets)?, Vec::new());
+        let mut objection = targets.first().map(|first| unknown(&first.station, first.id));
+        call.with_scene(|scene| {
+            for shared in found {
+                let (id, since, station) = (
+                    shared.request.id,
+                    shared.request.since,
+                    shared.origin.clone().map(|origin| origin.name).unwrap_or_default(),
+                );
+                match check(scene, &shared, decision.action()) {
+                    Ok(()) if seen.get(&(station.as_str(), id)).is_none_or(|seen| *seen == since) => {
+                        fitting.push(Target { station, id, seen: Some(since) })
+                    }
+                    outcome => objection = Some(outcome.err().unwrap_or(Code::RequestMovedOn.into())),
+                }
+            }
+            Ok(())
+        })?;
         match hub.post(&fitting, serde_json::json!(decision), note.as_deref(), call.by.as_deref())? {
-            0 => Err(Code::RequestMovedOn.into()),
+            0 => Err(objection.filter(|_| fitting.is_empty()).unwrap_or(Code::DecisionWaiting.into())),
             posted => Ok(posted),
         }
     })
+}
+
+fn unknown(station: &str, id: RequestId) -> Problem {
+    Code::RemoteUnknown.with("id", id).with("station", station)
 }
 
 /// Carries out a decision from the hub, or says why not. The answer commits with the change, so a repeat only answers.

@@ -129,11 +129,12 @@ impl Station {
         // Sent first, so that a copy of this folder is found out before it can act on a decision.
         self.push(&hub, &mut member)?;
         let answers = hub.orders()?.into_iter().map(|order| queue::obey(self, order)).collect::<Result<Vec<_>>>()?;
-        let tags = tags::learn(self, &hub, membership)?;
-        self.push(&hub, &mut member)?;
         if !answers.is_empty() {
+            self.push(&hub, &mut member)?;
             hub.answer(&answers)?;
         }
+        let tags = tags::learn(self, &hub, membership)?;
+        self.push(&hub, &mut member)?;
         if membership.supervises {
             self.take_pulse(&hub)?;
         }

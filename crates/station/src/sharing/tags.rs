@@ -1,13 +1,13 @@
 //! What other stations' tags mean to this one. Their word is as old as the last exchange, and the hub catches the rest.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use domain::{
     Code, Problem, Result, Tag, Tid, VehicleId,
-    tag::{Change, State},
+    tag::{Change, Origin, State},
 };
 use hub::Hub;
-use store::{Elsewhere, News, Page, Reader, SharedTag, Word};
+use store::{Elsewhere, News, Page, Reader, Word};
 
 use super::Membership;
 use crate::{Station, settings::Settings};
@@ -16,16 +16,23 @@ pub(super) fn copy(station: &Station) -> Elsewhere {
     Elsewhere(station.folder.file(station.environment, "elsewhere.db"))
 }
 
-/// A ready tag that was used elsewhere leaves this station's stock. Gives how many tags there was news of.
+/// A ready tag that another station has taken leaves this station's stock. Gives how many tags there was news of.
 pub(super) fn learn(station: &Station, hub: &Hub, Membership { address, .. }: &Membership) -> Result<usize> {
     let copy = copy(station);
     hub.pull(copy.stamp(address)?, |news| {
-        let is_used = |news: &&News| news.shared.as_ref().is_some_and(SharedTag::is_used);
-        let used: HashSet<_> = news.iter().filter(is_used).map(|news| news.tid.as_str()).collect();
         station.unattended().write(|writer| {
-            let mut gone =
-                writer.tags(State::Ready, Page::ALL)?.into_iter().filter(|tag| used.contains(tag.tid.as_str()));
-            gone.try_for_each(|tag| writer.change_tag(&tag, Change::Dispatched).map(drop))
+            let ready = writer.tags(State::Ready, Page::ALL)?;
+            let mut ready: HashMap<_, _> = ready.iter().map(|tag| (tag.tid.as_str(), tag)).collect();
+            for News { tid, shared, .. } in &news {
+                let has_left = |tag: &&Tag| {
+                    shared.as_ref().is_some_and(|word| word.is_used() || (word.adopted && tag.origin == Origin::Here))
+                };
+                if let Some(tag) = ready.get(tid.as_str()).copied().filter(has_left) {
+                    writer.change_tag(tag, Change::Dispatched)?;
+                    ready.remove(tid.as_str());
+                }
+            }
+            Ok(())
         })?;
         copy.learn(address, &news)
     })
@@ -51,7 +58,14 @@ impl Station {
         let words = settings.hub.as_ref().map(|_| copy(self).tags_on(vehicle)).transpose()?;
         for Word { station, tid, .. } in words.into_iter().flatten() {
             // Where this station has had the tag on the vehicle too, its own records speak.
-            if reader.tag(&tid)?.is_none_or(|own| own.vehicle.is_none()) {
+            if tid
+                .parse()
+                .ok()
+                .map(|tid| reader.tag(&tid))
+                .transpose()?
+                .flatten()
+                .is_none_or(|own| own.vehicle.is_none())
+            {
                 return Ok(Some(Code::VehicleFittedElsewhere.with("station", station).with("tid", tid)));
             }
         }

@@ -46,7 +46,9 @@
 
   async function readFiles(paths: string[]): Promise<void> {
     const [path] = paths;
-    const forms = paths.length === 1 && path?.toLowerCase().endsWith('.pdf') ? await call('ReadCrlv', { path }) : [];
+    // A photo is offered as a CRLV too, and is told that it is no PDF.
+    const forms =
+      paths.length === 1 && path?.match(/\.(pdf|jpe?g|png|heic|webp)$/i) ? await call('ReadCrlv', { path }) : [];
     if (forms.length === 1) {
       if (job.request === undefined && job.form.placa && job.form.placa !== forms[0]?.placa) job.park();
       job.start({ ...forms[0] }, { tag: job.request === undefined ? job.tag : undefined, source: 'crlv' });

@@ -30,8 +30,9 @@
   {const { state, placa, subject, form, next_try, waits_for, reason, tag } = $derived(request.value)}
   {const tone = $derived(REQUEST_TONES[state])}
   {const Icon = $derived(ICONS[tone])}
-  {const headline = $derived(waits_for === 'undo' || tone !== 'wait' ? `receipt-${state}` : 'receipt-waiting')}
-  <section class="card stack {tone}">
+  {const outcome = $derived(tag?.state === 'scrapped' ? 'scrapped' : state)}
+  {const headline = $derived(waits_for === 'undo' || tone !== 'wait' ? `receipt-${outcome}` : 'receipt-waiting')}
+  <section class="card stack {tone}" {@attach (card) => card.closest('main')?.scrollTo(0, 0)}>
     <h1 class="row" aria-live="polite"><Icon size={30} color="var(--tone)" />{t(headline)}</h1>
     <p class="muted">
       {hint(headline, {
@@ -50,7 +51,7 @@
     {/if}
     {#if task.problem}<Note problem={task.problem} />{/if}
     <div class="row">
-      {#if state === 'in_doubt'}
+      {#if state === 'in_doubt' || state === 'done'}
         <button onclick={() => (place.request = id)}>{t('see-request')}</button>
       {:else}
         <Actions request={request.value} />
@@ -62,7 +63,11 @@
     <div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>
     <div class="row next">
       <button class="large" onclick={nextOfSameOwner}>{t('next-same-owner')}</button>
-      <button class="large primary" onclick={() => job.start()} {@attach (button) => button.focus()}>
+      <button
+        class={['large', { primary: outcome !== 'refused' }]}
+        onclick={() => job.start()}
+        {@attach (button) => button.focus({ preventScroll: true })}
+      >
         {t('next-vehicle')}
       </button>
     </div>
@@ -88,5 +93,16 @@
   .next {
     padding-top: 1.1rem;
     border-top: 1px solid var(--line);
+  }
+
+  @media (height < 600px) {
+    section {
+      gap: 0.35rem;
+      padding: 0.7rem;
+    }
+
+    .next {
+      padding-top: 0.5rem;
+    }
   }
 </style>

@@ -28,6 +28,7 @@
     <h2>{t(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</h2>
     <p class="small"><TagId tid={job.tag.tid} /></p>
     <p class="muted small">{hint(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</p>
+    {#if job.tag.refusal}<Note problem={job.tag.refusal} />{/if}
     <button onclick={() => (job.tag = undefined)}>{t('use-programmer')}</button>
   {:else}
     <TagFace {bench} />
@@ -53,6 +54,7 @@
     {#if !tag}<button class="compact quiet" onclick={() => (typing = true)}>{t('type-tag')}</button>{/if}
   {/if}
 </section>
+{#if job.check.replaces}<Note tone="warn" text={t('replaces', { tid: job.check.replaces })} />{/if}
 
 {#if typing}<TypeTag onsubmit={useTyped} onclose={() => (typing = false)} />{/if}
 {#if overwriting}
@@ -60,6 +62,7 @@
   <Dialog
     title={t('overwrite')}
     action={t('overwrite')}
+    danger
     onsubmit={() => call('InitialiseTag', { tid, overwrite: true, outside_lots })}
     onclose={() => (overwriting = undefined)}
   >

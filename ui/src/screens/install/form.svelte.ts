@@ -15,7 +15,7 @@ const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: nul
 class Job {
   form = $state<Form>({});
   /** Set when the tag is not the one on the programmer. */
-  tag = $state.raw<{ source: TagSource; tid: string }>();
+  tag = $state.raw<{ source: TagSource; tid: string; refusal?: Problem | null }>();
   /** The binding that was just confirmed. */
   request = $state<number>();
   check = $state.raw(NO_CHECK);

@@ -30,7 +30,7 @@
       job.park();
       job.start(
         { ...request.form },
-        { tag: { source: { from: 'refusal', request: request.id }, tid: request.subject } },
+        { tag: { source: { from: 'refusal', request: request.id }, tid: request.subject, refusal: request.reason } },
       );
       go('install');
     } else if (
@@ -53,13 +53,14 @@
     return decide({ action }, seen, note);
   }
 
+  const costsTag = (action: Action): boolean => action === 'abandon' || action === 'scrap';
   const label = (action: Action): string =>
     t(action === 'withdraw' && request.waits_for === 'undo' ? 'undo' : `action-${action}`);
 </script>
 
 {#each request.actions as action (action)}
   <button
-    class={{ primary: action === 'approve', danger: action === 'abandon' || action === 'scrap' }}
+    class={{ primary: action === 'approve' || action === 'correct', danger: costsTag(action) }}
     onclick={() => begin(action)}
   >
     {label(action)}
@@ -73,6 +74,7 @@
   <Dialog
     title={label(action)}
     action={label(action)}
+    danger={costsTag(action) || asking.glued}
     onsubmit={() => finish(question)}
     onclose={() => (asking = undefined)}
   >

@@ -4,6 +4,7 @@
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
   import SaveReceipt from '../../parts/SaveReceipt.svelte';
+  import TagId from '../../parts/TagId.svelte';
   import { call, pickFolder } from '../../shell';
   import { hint, t } from '../../text.svelte';
   import type { RequestDetail, TagView } from '../../types';
@@ -41,7 +42,14 @@
 {#if task.problem}<Note problem={task.problem} />{/if}
 
 {#if cancelling}
-  <Dialog title={t('cancel-tag')} action={t('cancel-tag')} onsubmit={cancel} onclose={() => (cancelling = undefined)}>
+  <Dialog
+    title={t('cancel-tag')}
+    action={t('cancel-tag')}
+    danger
+    onsubmit={cancel}
+    onclose={() => (cancelling = undefined)}
+  >
+    <p><b class="mono">{tag.placa}</b> <TagId {tid} /></p>
     <p>{hint('cancel-tag')}</p>
     <label class="field">{t('reason')}<input maxlength="60" bind:value={cancelling.reason} /></label>
   </Dialog>

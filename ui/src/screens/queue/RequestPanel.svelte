@@ -48,7 +48,7 @@
         <dd><TagId tid={subject} /> {!tag || tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
         {#each [['reason', detail.value.cancel_reason], ['identifier', tag?.identifier], ['token', token]] as const as [name, value] (name)}
           {#if value}<dt>{t(name)}</dt>
-            <dd class="mono">{value}</dd>{/if}
+            <dd class={{ mono: name !== 'reason' }}>{value}</dd>{/if}
         {/each}
         {#each ['proprietario_nome', 'telefone', 'renavam', 'chassi', 'marca_modelo'] as name (name)}
           {#if form[name]}<dt>{t(`field-${name}`)}</dt>

@@ -2,9 +2,10 @@
   import { place } from '../../app.svelte';
   import Badge from '../../parts/Badge.svelte';
   import TagId from '../../parts/TagId.svelte';
-  import { explain, moment, relative, t } from '../../text.svelte';
+  import { moment, relative, t } from '../../text.svelte';
   import { REQUEST_TONES } from '../../tones';
   import type { RequestView } from '../../types';
+  import Remarks from './Remarks.svelte';
 
   const { requests }: { requests: RequestView[] } = $props();
 </script>
@@ -17,7 +18,6 @@
         <th>{t('state')}</th>
         <th>{t('waits-for')}</th>
         <th>{t('opened')}</th>
-        <th>{t('next-try')}</th>
         <th><span class="unseen">{t('actions')}</span></th>
       </tr>
     </thead>
@@ -30,15 +30,14 @@
           </td>
           <td class="tight"><Badge tone={REQUEST_TONES[request.state]} text={t(`state-${request.state}`)} /></td>
           <td>
-            {request.waits_for ? t(`wait-${request.waits_for}`) : ''}
-            {#if request.reason && request.waits_for !== 'link'}<p class="muted small">
-                {explain(request.reason)[0]}
-              </p>{/if}
-            {#if request.contact?.phone}<p class="small">{t('call-back', { phone: request.contact.phone })}</p>{/if}
+            {request.waits_for && !(request.waits_for === 'person' && request.reason)
+              ? t(`wait-${request.waits_for}`)
+              : ''}
+            {#if request.next_try}<p class="muted small">{t('next-try')} {relative(request.next_try)}</p>{/if}
+            <Remarks {request} />
             {#if request.overdue}<p><Badge tone="warn" text={t('overdue')} /></p>{/if}
           </td>
           <td class="tight muted" title={moment(request.opened_at)}>{relative(request.opened_at)}</td>
-          <td class="tight muted">{request.next_try ? relative(request.next_try) : ''}</td>
           <td class="tight">
             <button
               class={['compact', { quiet: request.waits_for !== 'person' }]}

@@ -3,10 +3,17 @@
   import type { Moment } from '../../types';
 
   const { timeline }: { timeline: Moment[] } = $props();
+
+  /** Newest first, with a poll that keeps finding nothing told once. */
+  const shown = $derived(
+    timeline
+      .filter(({ what, reason }, index) => what !== 'deferred' || reason || timeline[index + 1]?.what !== what)
+      .reverse(),
+  );
 </script>
 
-<ol>
-  {#each timeline as { at, by, what, action, reason, note, message }, index (index)}
+<ol reversed>
+  {#each shown as { at, by, what, action, reason, note, message }, index (index)}
     <li>
       <p class="row">
         <span class="grow">{t(`moment-${what}`)}{action ? `: ${t(`action-${action}`)}` : ''}</span>

@@ -9,14 +9,14 @@
 <figure class="card">
   <figcaption><h2>{title}</h2></figcaption>
   <ul class={{ upright }}>
-    {#each bars as [label, value], index (index)}
+    {#each bars.some(([, value]) => value > 0) ? bars : [] as [label, value], index (index)}
       <li style:--share={value / most}>
         <span class="muted label">{label}</span>
         <span class="bar"></span>
         <b>{number(value)}</b>
       </li>
     {:else}
-      <li class="muted">{t('nothing-in-period')}</li>
+      <li class="muted none">{t('nothing-in-period')}</li>
     {/each}
   </ul>
 </figure>
@@ -69,6 +69,10 @@
     gap: 0.15rem;
     min-width: 0;
     height: 8.6rem;
+  }
+
+  .upright .none {
+    justify-content: center;
   }
 
   .upright .label {

@@ -40,7 +40,7 @@
   <div class="row">
     <Figure label={t('installed-today')} value={total(days.at(-1)?.installations ?? [])} />
     <Figure label={t('filter-open')} value={figures.value.ages.reduce((sum, count) => sum + count, 0)} />
-    <Figure label={t('filter-attention')} value={status().to_review} />
+    <Figure label={t('review-list')} value={status().to_review} />
     <Figure label={t('ready-in-stock')} value={days.at(-1)?.ready ?? 0} />
   </div>
   <div class="charts">

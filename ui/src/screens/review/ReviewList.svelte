@@ -13,6 +13,7 @@
   import { call } from '../../shell';
   import { explain, hint, moment, number, relative, t } from '../../text.svelte';
   import type { Concern, RequestView, ReviewItem } from '../../types';
+  import Remarks from '../queue/Remarks.svelte';
 
   /** The decisions that can be made for many at once, and whether each needs a reason. */
   const BULK = { approve: false, acknowledge: false, retry: false, confirm_done: true, resend: true, abandon: true };
@@ -33,7 +34,10 @@
     name === 'all' ? Object.values(counts).reduce((sum, n) => sum + n, 0) : (counts[name] ?? 0);
   const keyOf = ({ id, station }: RequestView): string => `${id} ${station?.name ?? ''}`;
   const fitting = (action: Bulk): ReviewItem[] =>
-    items.filter((item) => ticked.includes(keyOf(item)) && item.actions.includes(action));
+    items
+      .filter((item) => ticked.includes(keyOf(item)) && item.actions.includes(action))
+      // A request that is merely late is not settled by ticking everything.
+      .filter((item) => !BULK[action] || item.state === 'in_doubt');
 
   // A filter that has been worked through gives way to the whole list.
   $effect(() => {
@@ -78,7 +82,7 @@
     />
     <span class="grow"></span>
     {#each (Object.keys(BULK) as Bulk[]).filter((action) => fitting(action).length > 0) as action (action)}
-      <button class={{ primary: !BULK[action] }} onclick={() => begin(action)}>
+      <button class={{ primary: !BULK[action], danger: action === 'abandon' }} onclick={() => begin(action)}>
         {t(`action-${action}`)} ({fitting(action).length})
       </button>
     {/each}
@@ -124,9 +128,10 @@
                 tone={item.concern === 'refused' ? 'bad' : item.concern === 'approval' ? 'wait' : 'warn'}
                 text={t(`concern-${item.concern}`)}
               />
-              {#if item.reason}<p class="muted small">{explain(item.reason)[0]}</p>{/if}
-              {#if item.waits_for === 'delivery'}<p class="small">{t('wait-delivery')}</p>{/if}
-              {#if item.contact?.phone}<p class="small">{t('call-back', { phone: item.contact.phone })}</p>{/if}
+              <Remarks request={item} />
+              {#if item.waits_for && (item.waits_for === 'delivery' || item.concern === 'overdue')}<p class="small">
+                  {t(`wait-${item.waits_for}`)}
+                </p>{/if}
             </td>
             <td class="tight muted" title={moment(item.opened_at)}>
               {relative(item.opened_at)}<br /><span class="small">{item.opened_by}</span>
@@ -149,6 +154,7 @@
   <Dialog
     title="{t(`action-${action}`)} ({fitting(action).length})"
     action={t(`action-${action}`)}
+    danger={action === 'abandon'}
     onsubmit={() => decide(action, note)}
     onclose={() => (asking = undefined)}
   >
@@ -162,7 +168,7 @@
     padding: 0.4rem 1rem;
   }
 
-  input {
+  input[type='checkbox'] {
     display: block;
     width: 1.5rem;
     height: 1.5rem;

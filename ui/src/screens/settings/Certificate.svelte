@@ -66,7 +66,9 @@
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
 {#each survey?.certificates ?? [] as found (found.fingerprint)}
-  {const choose = $derived(() => call('ChooseCard', { module: found.path, fingerprint: found.fingerprint }))}
+  {const choose = $derived(() =>
+    call('ChooseCard', { module: found.path, fingerprint: found.fingerprint }).then(() => (survey = undefined)),
+  )}
   <div class="row option">
     <p class="grow">{@render describe(found)}</p>
     {#if found.problem}

@@ -63,6 +63,7 @@
   <Dialog
     title={t('erase-owner')}
     action={t('erase')}
+    danger
     onsubmit={async () => announce(t('records-erased', { count: await call('EraseOwner', order) }))}
     onclose={() => (erasing = undefined)}
   >

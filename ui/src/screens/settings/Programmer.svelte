@@ -10,7 +10,7 @@
 
   const { settings }: { settings: SettingsView } = $props();
   const status = getStatus();
-  const { problem, checked } = $derived(status().programmer);
+  const { problem, checked } = $derived(status().programmer ?? { problem: null, checked: false });
   const bench = watchBench(() => 'watch');
   const connectors = new Live(() => call('ListConnectors', {}));
   const task = new Task();

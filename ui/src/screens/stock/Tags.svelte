@@ -3,7 +3,6 @@
 
   import { announce, getStatus, go, isSupervisor, place } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
-  import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Empty from '../../parts/Empty.svelte';
   import Figure from '../../parts/Figure.svelte';
@@ -15,7 +14,6 @@
   import TagId from '../../parts/TagId.svelte';
   import { call, pickFile, pickSavePath } from '../../shell';
   import { hint, moment, number, t } from '../../text.svelte';
-  import { TAG_TONES } from '../../tones';
   import type { TagState } from '../../types';
 
   const STATES = [
@@ -77,7 +75,7 @@
   </div>
 {/if}
 <Tabs
-  names={STATES}
+  names={STATES.filter((state) => state === 'ready' || state === shown || count(state) > 0)}
   value={shown}
   label={(state) => `${t(`tag-${state}`)} · ${number(count(state))}`}
   onchange={(state) => ([shown, offset] = [state, 0])}
@@ -88,7 +86,7 @@
     <table>
       <thead>
         <tr>
-          <th>{t('tag')}</th><th>{t('state')}</th><th>{t('field-placa')}</th><th>{t('since')}</th><th>
+          <th>{t('tag')}</th><th>{t('field-placa')}</th><th>{t('since')}</th><th>
             <span class="unseen">{t('actions')}</span>
           </th>
         </tr>
@@ -96,9 +94,8 @@
       <tbody>
         {#each tags.value as tag (tag.tid)}
           <tr>
-            <td><TagId tid={tag.tid} /></td>
             <td>
-              <Badge tone={TAG_TONES[tag.state]} text={t(`tag-${tag.state}`)} />
+              <TagId tid={tag.tid} />
               {#if tag.origin !== 'here'}<span class="muted small">{t(`origin-${tag.origin}`)}</span>{/if}
             </td>
             <td class="mono">{tag.placa}</td>

@@ -108,7 +108,15 @@
   {#if preview.problems > 0}
     <div class="card">
       <table>
-        <thead><tr><th>{t('where')}</th><th>{t('problem')}</th><th>{t('mend')}</th></tr></thead>
+        <thead>
+          <tr>
+            <th>{t('where')}</th><th>{t('problem')}</th><th>
+              {t('mend')}{preview.first_problems.some(({ field }) => field?.endsWith('_kg'))
+                ? ` ${t('in-tonnes')}`
+                : ''}
+            </th>
+          </tr>
+        </thead>
         <tbody>
           {#each preview.first_problems as { row, column, field, text, problem } (`${row} ${field} ${column}`)}
             <tr>

@@ -224,6 +224,21 @@ fn a_pulled_card_a_killed_worker_and_a_restarted_pcscd_lose_nothing() {
     });
 }
 
+#[test]
+fn a_card_pulled_with_nothing_to_sign_is_noticed() {
+    isolated(|mut desk| {
+        let (_pcscd, card) = (pcscd(&desk), PivCard::new(company(), PIN));
+        let (_server, slot) = with_queue(&desk, &card, 1);
+        desk.env.push(("IVCE_PIN", PIN.into()));
+        let _sender = desk.spawn("queue run --watch");
+        until("the answer", || desk.open()[0]["state"] == "refused");
+        let claim = std::fs::File::open(desk.path("data/producao.key.lock")).unwrap();
+        assert!(claim.try_lock().is_err());
+        drop(slot);
+        until("the key to be let go", || claim.try_lock().is_ok());
+    });
+}
+
 /// A card that no installed driver knows.
 struct StarSign;
 

@@ -112,7 +112,7 @@ fn a_revoked_credential_can_do_nothing_even_on_a_connection_that_was_open() {
         assert_eq!(matriz.refusal("hub sync"), "hub-denied");
         assert_eq!(norte.ok("hub sync")["decisions"], 0, "a revoked supervisor's decision lapses");
         assert_eq!(hub.admin.refusal("hub revoke matriz"), "station-unknown");
-        assert_eq!(hub.admin.refusal("hub enrol Norte"), "station-exists");
+        assert_eq!(hub.admin.refusal("hub enrol norte"), "station-exists");
         assert_eq!(hub.admin.refusal("hub init producao"), "hub-exists");
 
         // The policies hold by themselves too, for a connection that is somehow neither ended nor stripped of its grants.
@@ -123,7 +123,7 @@ fn a_revoked_credential_can_do_nothing_even_on_a_connection_that_was_open() {
             assert_eq!(open(&format!("SELECT count(*) FROM {source}")), "0", "{source}");
         }
         assert_eq!(open("INSERT INTO stock VALUES (1, 0, 5)"), DENIED);
-        assert_eq!(open("SELECT check_in(1, 'treinamento', 'j')"), DENIED);
+        assert_eq!(open("SELECT check_in(1, 'treinamento', 'j', 'j')"), DENIED);
     });
 }
 

@@ -166,7 +166,7 @@ fn a_decision_lapses_once_its_request_has_moved_on() {
         assert_eq!(supervisor.refusal("queue approve 404 --station norte"), "remote-unknown");
         assert_eq!(supervisor.refusal(&format!("queue retry {taken_back} --station norte")), "request-moved-on");
         supervisor.ok(&format!("queue approve {taken_back} --station norte"));
-        assert_eq!(supervisor.refusal(&format!("queue withdraw {taken_back} --station norte")), "request-moved-on");
+        assert_eq!(supervisor.refusal(&format!("queue withdraw {taken_back} --station norte")), "decision-waiting");
         supervisor.ok(&format!("queue withdraw {unwanted} --station norte --glued --reason d'água"));
         assert_eq!(each(&supervisor.ok("review")["items"], "/waits_for"), ["delivery", "delivery"]);
 

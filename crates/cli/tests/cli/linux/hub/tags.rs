@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Hub, Post, each, text};
 use crate::linux::rig::{isolated, must};
 
-fn prepare(depot: &Post) -> String {
+pub fn prepare(depot: &Post) -> String {
     let tid = text(&depot.ok("training present")["tid"]);
     depot.ok("tag prepare");
     depot.ok("queue run");
@@ -23,7 +23,7 @@ fn carry(depot: &Post, site: &Post) {
     );
 }
 
-fn bind(post: &Post, truck: u64, options: &str) -> (i32, serde_json::Value) {
+pub fn bind(post: &Post, truck: u64, options: &str) -> (i32, serde_json::Value) {
     post.write("truck.json", json!(training::truck(truck)).to_string());
     post.run(&format!("tag bind --vehicle truck.json {options}"))
 }
@@ -115,5 +115,26 @@ fn a_tag_or_a_vehicle_used_at_two_offline_stations_stays_a_conflict_until_a_supe
         }
         site.ok("hub sync");
         assert_eq!(each(&supervisor.ok("hub conflicts"), "/id"), [conflicts[1]["id"].clone()]);
+    });
+}
+
+#[test]
+fn an_undone_a_scrapped_and_an_unreadable_tag_each_leave_the_stock_true() {
+    isolated(|admin| {
+        let hub = Hub::start(admin, "treinamento");
+        let [depot, site] = ["deposito --access supervision", "obra"].map(|name| hub.joined(name));
+        let [unreadable, undone, scrapped] = [(); 3].map(|()| prepare(&depot));
+        depot.sql(&format!("UPDATE tags SET shared = '{{\"state\": \"unheard_of\"}}' WHERE tid = '{unreadable}'"));
+        assert_eq!(site.ok("hub sync")["tags"], 3);
+
+        let id = bind(&site, 1, &format!("--tid {undone}")).1["id"].clone();
+        site.ok(&format!("queue withdraw {id}"));
+        depot.ok(&format!("tag scrap {scrapped} --reason trincada"));
+        assert_eq!(bind(&site, 2, &format!("--tid {scrapped}")).0, 0);
+        for post in [&site, &depot] {
+            post.ok("hub sync");
+        }
+        assert_eq!(each(&depot.ok("hub stations"), "/ready"), [1, 1]);
+        assert_eq!(each(&depot.ok("hub conflicts")[0]["sides"], "/state"), ["fitted", "scrapped"]);
     });
 }

@@ -1,0 +1,17 @@
+<script lang="ts">
+  import { explain, t } from '../../text.svelte';
+  import type { RequestView } from '../../types';
+
+  /** What a row must say for a request to be judged without opening it. */
+  const { request }: { request: RequestView } = $props();
+  const { reason, waits_for, cancel_reason, overridden, actions, contact } = $derived(request);
+</script>
+
+{#if reason && waits_for !== 'link'}<p class="muted small">{reason.args.reason || explain(reason)[0]}</p>{/if}
+{#if cancel_reason}<p class="muted small">{t('reason')}: {cancel_reason}</p>{/if}
+{#each actions.includes('acknowledge') || actions.includes('approve') ? Object.values(overridden) : [] as warning, index (index)}
+  <p class="muted small">{explain(warning)[0]}</p>
+{/each}
+{#if contact?.phone}<p class="small">
+    {t('call-back', { phone: contact.phone.replaceAll(' ', '\u00a0').replaceAll('-', '\u2060-\u2060') })}
+  </p>{/if}
