@@ -106,6 +106,10 @@ impl Reader<'_> {
              ON CONFLICT DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
             params![tag.tid.as_str(), <&str>::from(tag.state), tag.head, placa, renavam, chassi, to_json(tag)],
         )?;
+        if is_live(tag) != is_live(before) {
+            let vehicle = if is_live(tag) { &tag.vehicle } else { &before.vehicle };
+            vehicle.iter().try_for_each(|vehicle| self.mark_fitted(&vehicle.placa.key()))?;
+        }
         if before.is_refused() && !tag.is_refused() {
             self.run("UPDATE requests SET open = 0, concern = NULL WHERE id = ?1", [before.request])?;
         }

@@ -91,10 +91,13 @@ impl Store {
         copy(&open_to_read(backup)?, &draft)?;
         let rebuild = || {
             let store = Self::open(&draft, environment)?;
+            // The backup itself is the copy from before any migration.
+            (1..file::MIGRATIONS.len()).for_each(|format| remove(&file::before_migration(&draft, format)));
             store.read(|reader| reader.audit())?;
             let old = open_to_read(path);
             store.write(by, now, |writer| {
                 let (salvaged, whole) = old.as_ref().map_or(Ok((0, false)), |old| salvage(writer, &Reader(old)))?;
+                writer.mark_all_fitted()?;
                 Ok((salvaged, begin_anew(writer, salvaged, whole)?))
             })
         };
@@ -163,8 +166,9 @@ fn copy_rows(old: &Reader, writer: &Writer, table: &str) -> Result<()> {
         String::new()
     };
     let Ok(mut select) = old.0.prepare(&format!("SELECT * FROM {table} {newer}")) else { return Ok(()) };
-    let columns = select.column_count();
-    let insert = format!("REPLACE INTO {table} VALUES ({})", vec!["?"; columns].join(", "));
+    // By name, since the replaced file may be of an older format.
+    let (names, columns) = (select.column_names().collect::<Vec<_>>().join(", "), select.column_count());
+    let insert = format!("REPLACE INTO {table} ({names}) VALUES ({})", vec!["?"; columns].join(", "));
     let rows =
         select.query_map([], |row| (0..columns).map(|index| row.get(index)).collect::<rusqlite::Result<Vec<Value>>>());
     rows.into_iter()

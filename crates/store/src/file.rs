@@ -3,7 +3,7 @@
 use std::{
     fs::{DirBuilder, File, OpenOptions},
     io::{self, ErrorKind},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -13,7 +13,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use crate::sql::{Reader, problem};
 
 /// Format version N is what the first N scripts build. A released script never changes.
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 
 /// Opens a file for writing. If it has to be created, only this OS user can read it, unless its folder is shared.
 pub fn create_private(path: &Path) -> Result<File> {
@@ -73,6 +73,11 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
+/// Where a file is copied before it is migrated from `format`.
+pub(crate) fn before_migration(path: &Path, format: usize) -> PathBuf {
+    path.with_extension(format!("format-{format}.db"))
+}
+
 /// Brings the file to the latest format, and gives the station's id. A file that is refused is not written to.
 pub(crate) fn prepare(
     connection: &mut Connection,
@@ -88,7 +93,7 @@ pub(crate) fn prepare(
     connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
     if found < migrations.len() {
         if found > 0 {
-            crate::backup::copy(connection, &path.with_extension(format!("format-{found}.db")))?;
+            crate::backup::copy(connection, &before_migration(path, found))?;
         }
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(problem)?;
         // Another process may have migrated it while this one waited for the lock.

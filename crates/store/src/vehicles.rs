@@ -9,8 +9,8 @@ use crate::{
     sql::{from_json, to_json},
 };
 
-/// Whether the vehicle `v` has a live tag.
-const FITTED: &str = "EXISTS (SELECT * FROM tags t WHERE t.placa = v.placa AND t.state IN ('fitted', 'bound'))";
+/// Whether a live tag names the plate `?1`. The column `fitted` keeps the answer.
+const FITTED: &str = "EXISTS (SELECT * FROM tags t WHERE t.placa = ?1 AND t.state IN ('fitted', 'bound'))";
 
 #[derive(Debug, Serialize, TS)]
 pub struct FleetSummary {
@@ -30,17 +30,25 @@ impl Reader<'_> {
     }
 
     pub fn fleets(&self) -> Result<Vec<FleetSummary>> {
-        let counts = self.rows("SELECT fleet, count(*) FROM vehicles GROUP BY fleet", [], |row| row.try_into())?;
-        let sql = format!("SELECT count(*) FROM vehicles v WHERE fleet = ?1 AND {FITTED}");
-        let summary =
-            |(name, vehicles): (String, i64)| Ok(FleetSummary { fitted: self.count(&sql, [&name])?, name, vehicles });
-        counts.into_iter().map(summary).collect()
+        self.rows("SELECT fleet, count(*), sum(fitted) FROM vehicles GROUP BY fleet", [], |row| {
+            row.try_into().map(|(name, vehicles, fitted)| FleetSummary { name, vehicles, fitted })
+        })
+    }
+
+    pub(crate) fn mark_fitted(&self, placa: &str) -> Result<()> {
+        self.run(&format!("UPDATE vehicles SET fitted = {FITTED} WHERE placa = ?1"), [placa]).map(drop)
+    }
+
+    pub(crate) fn mark_all_fitted(&self) -> Result<()> {
+        self.run(&format!("UPDATE vehicles SET fitted = {}", FITTED.replace("?1", "vehicles.placa")), []).map(drop)
     }
 
     /// A fleet's vehicles that have, or lack, a live tag.
     pub fn fleet(&self, name: &str, fitted: bool, page: Page) -> Result<Vec<Vehicle>> {
-        let clause = format!("WHERE fleet = ?1 AND {FITTED} = ?2 ORDER BY placa LIMIT ?3 OFFSET ?4");
-        self.vehicles(&clause, (name, fitted, page.limit, page.offset))
+        self.vehicles(
+            "WHERE fleet = ?1 AND fitted = ?2 ORDER BY placa LIMIT ?3 OFFSET ?4",
+            (name, fitted, page.limit, page.offset),
+        )
     }
 
     /// Vehicles whose plate, in either form, or whose RENAVAM or chassi starts with these letters and digits.
@@ -96,11 +104,11 @@ impl Reader<'_> {
 impl Writer<'_> {
     /// Adds a vehicle, or lays its fields over those known for its plate. With no `fleet`, it stays in its own.
     pub fn put_vehicle(&self, vehicle: &Vehicle, fleet: Option<&str>) -> Result<()> {
-        let sql = "INSERT INTO vehicles VALUES (?1, ?2, ?3, coalesce(?4, ''), ?5) ON CONFLICT DO UPDATE SET
-                   renavam = coalesce(?2, renavam), chassi = coalesce(?3, chassi), fleet = coalesce(?4, fleet), doc = json_patch(doc, ?5)";
+        let sql = format!("INSERT INTO vehicles VALUES (?1, ?2, ?3, coalesce(?4, ''), ?5, {FITTED}) ON CONFLICT DO UPDATE SET
+                   renavam = coalesce(?2, renavam), chassi = coalesce(?3, chassi), fleet = coalesce(?4, fleet), doc = json_patch(doc, ?5)");
         let placa = vehicle.get(Field::Placa).map(Placa::key_of);
         self.run(
-            sql,
+            &sql,
             (placa, vehicle.get(Field::Renavam), vehicle.get(Field::Chassi), fleet, to_json(&vehicle.values())),
         )
         .map(drop)

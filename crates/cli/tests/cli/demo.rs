@@ -64,15 +64,29 @@ fn ready_tags_travel_to_another_station_of_the_same_environment() {
 }
 
 #[test]
-fn a_data_file_of_format_1_opens_whole_and_its_queue_goes_on() {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("data")).unwrap();
-    let dump = include_str!("../../../../tests/formats/1.sql");
-    rusqlite::Connection::open(desk.path("data/treinamento.db")).unwrap().execute_batch(dump).unwrap();
+fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
+    let formats = [include_str!("../../../../tests/formats/1.sql"), include_str!("../../../../tests/formats/2.sql")];
+    for (dump, is_restored) in formats.into_iter().flat_map(|dump| [(dump, false), (dump, true)]) {
+        let desk = Desk::new();
+        std::fs::create_dir(desk.path("data")).unwrap();
+        for file in ["data/treinamento.db", "backup.db"] {
+            rusqlite::Connection::open(desk.path(file)).unwrap().execute_batch(dump).unwrap();
+        }
+        if is_restored {
+            assert_eq!(desk.ok("backup restore backup.db")["in_doubt"], 0);
+            assert!(!desk.path("data/treinamento.restoring.format-1.db").exists());
+        }
 
-    assert!(desk.ok("audit verify")["events"].as_u64().unwrap() >= 30);
-    assert_eq!(desk.ok("lot list")["lots"][0]["listed"], 12);
-    desk.ok("queue run");
-    let by_state = &desk.ok("tag stock")["by_state"];
-    assert_eq!([&by_state["bound"], &by_state["granted"]], [2, 1]);
+        assert!(desk.ok("audit verify")["events"].as_u64().unwrap() >= 30);
+        assert_eq!(desk.ok("lot list")["lots"][0]["listed"], 12);
+        desk.ok("queue run");
+        let by_state = &desk.ok("tag stock")["by_state"];
+        assert_eq!([&by_state["bound"], &by_state["granted"]], [2, 1]);
+        let fleet = || ["vehicles", "fitted"].map(|count| desk.ok("fleet list")[0][count].clone());
+        assert_eq!(fleet(), [2, 2]);
+        let id = desk.queue_binding(1);
+        assert_eq!(fleet(), [3, 3]);
+        desk.ok(&format!("queue withdraw {id}"));
+        assert_eq!(fleet(), [3, 2]);
+    }
 }
