@@ -105,8 +105,19 @@ fn backup_folder(app: AppHandle) -> Result<PathBuf, Problem> {
     Folder::locate(app.state::<Shell>().data.clone()).map(|folder| folder.backups())
 }
 
+/// The pages need no GPU, and on Linux WebKit starts sooner and takes a quarter less memory without one.
+#[allow(unsafe_code)]
+fn draw_without_gpu() {
+    const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
+    if cfg!(target_os = "linux") && std::env::var_os(SWITCH).is_none() {
+        // SAFETY: `main` calls this before it starts any thread.
+        unsafe { std::env::set_var(SWITCH, "1") };
+    }
+}
+
 fn main() {
     station::serve_if_worker();
+    draw_without_gpu();
     let given = std::env::args_os().skip_while(|argument| argument != "--data").nth(1);
     let data = given.or_else(|| std::env::var_os("IVCE_DATA")).map(PathBuf::from);
     let Ok(claim) = Folder::locate(data.clone()).map_or(Ok(None), |folder| presence::claim(&folder)) else { return };

@@ -97,11 +97,16 @@ test('every screen holds in the dark, and in the room that 1366×768 leaves at 1
   await until('the smaller window', () => desk.driver.executeScript('return innerWidth === 910'));
   await desk.click('Pôr tag do estoque');
   await desk.click('CRLV de exemplo');
+  const overflow = `return [...document.querySelectorAll('body, main, .card')]
+    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent.slice(0, 40))`;
+  const tabs = 'return [...document.querySelectorAll("h1 ~ div > [aria-pressed]")].map((it) => it.textContent.trim())';
   for (const screen of SCREENS) {
     await desk.go(screen);
-    await desk.inspect(`dark-${screen}`);
-    const overflow =
-      'return [document.body, document.querySelector("main")].map((it) => it.scrollWidth - it.clientWidth)';
-    assert.deepEqual(await desk.driver.executeScript(overflow), [0, 0], screen);
+    const names = await desk.driver.executeScript(tabs);
+    for (const tab of names.length > 0 ? names : ['']) {
+      if (tab) await (await desk.find('h1 ~ div > button', tab)).click();
+      await desk.inspect(`dark-${screen}-${tab}`);
+      assert.deepEqual(await desk.driver.executeScript(overflow), [], `${screen} ${tab}`);
+    }
   }
 });

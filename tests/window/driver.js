@@ -188,7 +188,12 @@ export class Desk {
       'requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0], 60)))',
     );
     fs.mkdirSync(SCREENSHOTS, { recursive: true });
+    // With no GPU, the driver's screenshot waits for the next repaint, so one unseen pixel keeps changing meanwhile.
+    await this.driver.executeScript(`window.speck = document.body.appendChild(document.createElement('i'));
+      speck.style.cssText = 'position: fixed; top: 0; width: 1px; height: 1px';
+      speck.animate({ background: ['#0001', '#fff1'] }, { duration: 100, iterations: Infinity })`);
     fs.writeFileSync(path.join(SCREENSHOTS, `${name}.png`), await this.driver.takeScreenshot(), 'base64');
+    await this.driver.executeScript('window.speck?.remove()');
   }
 
   /** Saves a screenshot, and fails on a missing text or a breach of WCAG AA. */

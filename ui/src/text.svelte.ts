@@ -46,12 +46,17 @@ export function explain({ code, args }: Problem): [string, string] {
   return [t(code, variables), hint(code, variables)];
 }
 
+/** Making a formatter costs far more than using it, and a list uses one in every row. */
+const numbers = $derived(new Intl.NumberFormat(locale.language));
+const moments = $derived(new Intl.DateTimeFormat(locale.language, { dateStyle: 'short', timeStyle: 'medium' }));
+const distances = $derived(new Intl.RelativeTimeFormat(locale.language, { style: 'short' }));
+
 export function number(value: number): string {
-  return value.toLocaleString(locale.language);
+  return numbers.format(value);
 }
 
 export function moment(time: string): string {
-  return new Intl.DateTimeFormat(locale.language, { dateStyle: 'short', timeStyle: 'medium' }).format(Date.parse(time));
+  return moments.format(Date.parse(time));
 }
 
 const UNITS = [
@@ -70,5 +75,5 @@ export function relative(time: string): string {
   const seconds = secondsUntil(time);
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? (['second', 1] as const);
   if (unit === 'second' && seconds <= 0) return t('just-now');
-  return new Intl.RelativeTimeFormat(locale.language, { style: 'short' }).format(Math.trunc(seconds / size), unit);
+  return distances.format(Math.trunc(seconds / size), unit);
 }

@@ -57,15 +57,14 @@ fn try_out() -> Result<()> {
 }
 
 fn bench(arguments: &[String]) -> Result<()> {
-    install(&[BUILD, "openssl python3-pip python3-xmlsec"])?;
+    install(&[BUILD, WINDOW, TESTS, "python3-pip libxerial-sqlite-jdbc-java"])?;
     let peers = std::path::absolute(target_folder().join("bench-peers"))?.display().to_string();
     if !std::fs::exists(&peers)? {
         run("/usr/bin/python3 -m pip install pypdfium2 openpyxl", &[("PIP_TARGET", &peers)])?;
     }
-    run(
-        &format!("cargo bench --locked --package ivce --bench speed -- {}", arguments.join(" ")),
-        &[("PYTHONPATH", &peers)],
-    )
+    let packages = "--locked --package ivce --package ivce-console";
+    run(&format!("cargo build --release {packages} --bins --example empty --bench speed"), &[])?;
+    run(&format!("cargo bench {packages} --bench speed -- {}", arguments.join(" ")), &[("PYTHONPATH", &peers)])
 }
 
 fn test() -> Result<()> {

@@ -107,7 +107,8 @@ fn phone(text: &str) -> Result<String> {
 }
 
 fn free_text(text: &str) -> Result<String> {
-    let text: String = text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = if text.is_ascii() { text } else { text.nfc().collect() };
     // XML cannot carry these, and U+FFFD marks a character that an earlier program destroyed.
     if let Some(c) = text.chars().find(|c| c.is_control() || matches!(c, '\u{FFFD}'..='\u{FFFF}')) {
         return Err(Code::StrayCharacter.with("character", c.escape_debug()));

@@ -161,9 +161,12 @@ impl Memory {
                 // Nobody can touch a change on the wire, but a person may settle a request while it is asked about.
                 if job.part == Part::Change || (request.step() == Some(Step::Ask) && same_stage(&request, &job.request))
                 {
-                    let id = request.id;
+                    let is_stale = |signed: &Signed| self.signer.as_ref() != Some(&signed.signer);
+                    let (id, stale) = (request.id, request.change.iter().chain(&request.question).any(is_stale));
                     Settlement { writer, pacer: &mut self.pacer, request }.record(delivery)?;
-                    self.drop_stale_signature(writer, id)?;
+                    if stale {
+                        self.drop_stale_signature(writer, id)?;
+                    }
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! no driver has a kill command or a permanent lock.
 
 mod choice;
+mod doorbell;
 mod ntag;
 mod pcsc_port;
 mod safe_write;
@@ -17,6 +18,7 @@ use domain::{
     Result, Tid,
     tag::{Area, Family, Image, PRACTICE_MARK},
 };
+pub use doorbell::Doorbell;
 pub use ntag::Ntag;
 pub use safe_write::finish;
 pub use uhf::{Gen2, M100, Mercury};

@@ -43,7 +43,8 @@ impl Duties {
             let _ = station.watch_key(false);
             KEY_WATCH
         });
-        duties.repeat(Station::watch_bench);
+        let mut doorbell = programmer::Doorbell::default();
+        duties.repeat(move |station| station.watch_bench(&mut doorbell));
         duties.repeat(crate::backups::daily);
         let mut relay = Relay::default();
         duties.repeat(move |station| relay.run(station, &Webhook));

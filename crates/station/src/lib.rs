@@ -57,6 +57,10 @@ pub use store::{Page, RequestFilter};
 use store::{Store, Writer};
 pub use text::{Language, Texts};
 
+/// Importing and sending make many small values, and spend a fifth of their time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// What Treinamento has in place of a back office, a certificate and a programmer.
 pub struct StandIns {
     pub address: String,

@@ -16,6 +16,7 @@ use jiff::Timestamp;
 use outbox::{Job, LINK_NOTE, LinkStatus, Now, Outage, Outcome, Policy, Sender, Work};
 use parking_lot::Mutex;
 use secrecy::ExposeSecret;
+use thread_priority::ThreadPriority;
 use tokio::runtime::{self, Runtime};
 
 use crate::{Station, clock, settings::Settings};
@@ -26,6 +27,9 @@ const GLANCE: Duration = Duration::from_millis(200);
 const IDLE_PROBE: Duration = Duration::from_secs(120);
 /// How long a sender that is told to stop waits for replies. What is still out then is in doubt.
 const GRACE: Duration = Duration::from_secs(10);
+
+/// Below normal, on a scale up to 99.
+const SIGNING_PRIORITY: u8 = 25;
 
 pub(crate) enum Message {
     Outcome(Box<Outcome>),
@@ -110,6 +114,9 @@ impl<'a> Shift<'a> {
         for _ in 0..thread::available_parallelism().map_or(1, |cores| cores.get().min(4)) {
             let (station, post, jobs) = (station.clone(), post.clone(), jobs.clone());
             thread::spawn(move || {
+                // A key in a file can fill every core. Commits, replies and screens go first.
+                let _ =
+                    ThreadPriority::Crossplatform(SIGNING_PRIORITY.try_into().unwrap_or_default()).set_for_current();
                 for job in std::iter::from_fn(|| jobs.lock().recv().ok()) {
                     let _ = post.send(sign(&station, job));
                 }

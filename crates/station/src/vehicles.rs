@@ -7,7 +7,7 @@ use documents::{
     Sheet, crlv,
     fleet::{Column, Fleet, RowProblem},
 };
-use domain::{Code, Context, Event, Fact, Field, Result, Vehicle, VehicleForm, fold};
+use domain::{Code, Context, Event, Fact, Field, Placa, Result, Vehicle, VehicleForm, fold};
 use serde::{Deserialize, Serialize};
 use store::{FleetSummary, Page, Reader};
 use strum::IntoEnumIterator;
@@ -186,7 +186,7 @@ pub(crate) fn import(
             .because(format!("row {}: {}", first.row, first.problem)));
     }
     // In the table's own order, which SQLite inserts fastest.
-    fleet.vehicles.sort_by(|(_, a), (_, b)| a.get(Field::Placa).cmp(&b.get(Field::Placa)));
+    fleet.vehicles.sort_by_cached_key(|(_, vehicle)| vehicle.get(Field::Placa).map(Placa::key_of));
     call.write(|writer| {
         let before = writer.count_vehicles()?;
         fleet.vehicles.iter().try_for_each(|(_, vehicle)| writer.put_vehicle(vehicle, Some(&name)))?;

@@ -90,7 +90,9 @@ pub(crate) fn prepare(
     if found > migrations.len() {
         return Err(Code::DataNewer.with("found", found).with("known", migrations.len()));
     }
-    connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
+    // A cache of 16 MB, and a log as long, keep the pages that every commit rewrites from being read and copied again.
+    let tuning = "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4096";
+    connection.execute_batch(tuning).map_err(problem)?;
     if found < migrations.len() {
         if found > 0 {
             crate::backup::copy(connection, &before_migration(path, found))?;

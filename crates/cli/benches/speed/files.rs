@@ -1,11 +1,11 @@
 //! Reading people's files, against libraries that only extract their text.
 
-use std::{collections::HashSet, fs, path::Path};
+use std::{fs, path::Path};
 
 use sandbox::crlv::{Page, pdf};
 use training::truck;
 
-use crate::{Row, ivce, median, peer, seconds};
+use crate::{Row, ivce, median, past, peer, seconds};
 
 pub fn crlvs(folder: &Path) -> Vec<Row> {
     fs::create_dir(folder.join("pdfs")).unwrap();
@@ -17,22 +17,23 @@ pub fn crlvs(folder: &Path) -> Vec<Row> {
 }
 
 pub fn fleet(folder: &Path) -> Vec<Row> {
-    let mut seen = HashSet::new();
-    let trucks = (0..)
-        .map(truck)
-        .filter(|form| ["placa", "renavam", "chassi"].iter().all(|key| seen.insert(form[*key].clone())));
-    fs::write(folder.join("fleet.json"), serde_json::json!(trucks.take(100_000).collect::<Vec<_>>()).to_string())
-        .unwrap();
+    fs::write(
+        folder.join("fleet.json"),
+        serde_json::json!(past::trucks(0).take(100_000).collect::<Vec<_>>()).to_string(),
+    )
+    .unwrap();
     peer(folder, "write_fleet");
     let mut run = 0;
     let ours = median(|| {
         run += 1;
+        // A new training station first makes its keys.
+        ivce(folder, &format!("--data data{run} status"));
         seconds(|| ivce(folder, &format!("--data data{run} fleet import fleet.xlsx")))
     });
     vec![Row::at_most(
         "Import 100,000 xlsx rows, against openpyxl reading",
         ours,
-        peer(folder, "read_fleet"),
+        median(|| peer(folder, "read_fleet")),
         "s",
         0.167,
     )]

@@ -4,42 +4,57 @@
 #![allow(clippy::unwrap_used)]
 
 mod files;
+mod hub;
 mod network;
+mod past;
 mod scale;
 mod sending;
+mod window;
 
 use std::{
     path::Path,
-    process::{Command, ExitCode},
+    process::{Child, Command, ExitCode, Stdio},
     time::Instant,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Serialize)]
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// A server that ends with its group.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = Command::new("kill").args(["-INT", &self.0.id().to_string()]).status();
+        let _ = self.0.wait();
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 struct Row {
     work: String,
     measured: f64,
     /// What it is set against: a peer, a limit, or the same work on less data.
     against: f64,
-    unit: &'static str,
+    unit: String,
     target: String,
     met: bool,
 }
 
 impl Row {
-    fn at_most(work: &str, measured: f64, against: f64, unit: &'static str, ratio: f64) -> Self {
+    fn at_most(work: &str, measured: f64, against: f64, unit: &str, ratio: f64) -> Self {
         Self {
             work: work.to_owned(),
             measured,
             against,
-            unit,
+            unit: unit.to_owned(),
             target: format!("≤ {ratio}"),
             met: measured <= against * ratio,
         }
     }
 
-    fn at_least(work: &str, measured: f64, against: f64, unit: &'static str, ratio: f64) -> Self {
+    fn at_least(work: &str, measured: f64, against: f64, unit: &str, ratio: f64) -> Self {
         Self {
             target: format!("≥ {ratio}"),
             met: measured >= against * ratio,
@@ -74,38 +89,68 @@ fn ivce(folder: &Path, arguments: &str) -> String {
     output(folder, env!("CARGO_BIN_EXE_ivce"), arguments)
 }
 
-/// The seconds that a Python peer reports, which leave out its start.
-fn peer(folder: &Path, arguments: &str) -> f64 {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/peers/speed.py");
-    output(folder, "/usr/bin/python3", &format!("{script} {arguments}")).trim().parse().unwrap()
+fn python(folder: &Path, script: &str, arguments: &str) -> String {
+    output(folder, "/usr/bin/python3", &format!("{ROOT}/tests/peers/{script} {arguments}"))
 }
 
-type Group = fn(&Path) -> Vec<Row>;
+/// The seconds that a Python peer reports, which leave out its start.
+fn peer(folder: &Path, arguments: &str) -> f64 {
+    python(folder, "speed.py", arguments).trim().parse().unwrap()
+}
+
+const ON_A_SCREEN: &[&str] = &["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x800x24"];
+/// Xvfb does not tell a first process that it is ready, so `timeout` takes that place.
+const ISOLATED: &[&str] =
+    &["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc", "timeout", "300"];
+
+/// Its name, the commands that it runs under, and the work.
+type Group = (&'static str, &'static [&'static [&'static str]], fn(&Path) -> Vec<Row>);
+
+const GROUPS: [Group; 11] = [
+    ("envelope", &[], sending::envelope),
+    ("drain", &[], sending::drain),
+    ("prepare", &[], sending::prepare),
+    ("return", &[], sending::link_returns),
+    ("tag", &[ON_A_SCREEN], window::tag_to_screen),
+    ("scale", &[ON_A_SCREEN], scale::queries),
+    ("idle", &[ISOLATED, ON_A_SCREEN], window::idle),
+    ("memory", &[], window::memory),
+    ("crlv", &[], files::crlvs),
+    ("fleet", &[], files::fleet),
+    ("hub", &[ON_A_SCREEN], hub::hub),
+];
+
+/// In a process and a folder of its own, so that no group's threads or memory weigh on the next.
+fn run_apart((name, under, _): &Group) -> Vec<Row> {
+    let (folder, words) = (tempfile::tempdir().unwrap(), under.concat());
+    let mut command = Command::new("env");
+    command.args(words).arg(std::env::current_exe().unwrap()).args(["--in", &folder.path().to_string_lossy(), name]);
+    assert!(command.stdout(Stdio::null()).status().unwrap().success(), "the group {name} failed");
+    serde_json::from_slice(&std::fs::read(folder.path().join("rows.json")).unwrap()).unwrap()
+}
 
 fn main() -> ExitCode {
-    let groups: [(&str, Group); 7] = [
-        ("envelope", sending::envelope),
-        ("drain", sending::drain),
-        ("prepare", sending::prepare),
-        ("return", sending::link_returns),
-        ("crlv", files::crlvs),
-        ("fleet", files::fleet),
-        ("scale", scale::queries),
-    ];
-    let (flags, chosen): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
-    let mut rows = Vec::new();
-    for (_, group) in groups.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|wanted| wanted == name))
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let group = |name: &String| {
+        GROUPS.iter().find(|group| group.0 == name).unwrap_or_else(|| panic!("there is no group {name}"))
+    };
+    if let [flag, folder, name] = &arguments[..]
+        && flag == "--in"
     {
-        for row in group(tempfile::tempdir().unwrap().path()) {
-            let Row { work, measured, against, unit, target, met } = &row;
+        let rows = group(name).2(Path::new(folder));
+        for Row { work, measured, against, unit, target, met } in &rows {
             let (ratio, verdict) = (measured / against, if *met { "met" } else { "MISSED" });
             eprintln!(
                 "{work}: {measured:.2} against {against:.2} {unit}; ratio {ratio:.2}, target {target}, {verdict}"
             );
-            rows.push(row);
         }
+        std::fs::write(Path::new(folder).join("rows.json"), serde_json::json!(rows).to_string()).unwrap();
+        return ExitCode::SUCCESS;
     }
-    if flags.iter().any(|flag| flag == "--json") {
+    let chosen: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with("--")).map(group).collect();
+    let groups = if chosen.is_empty() { GROUPS.iter().collect() } else { chosen };
+    let rows: Vec<_> = groups.into_iter().flat_map(run_apart).collect();
+    if arguments.iter().any(|flag| flag == "--json") {
         println!("{}", serde_json::json!(rows));
     }
     if rows.iter().all(|row| row.met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -20,17 +20,17 @@ use station::{
 };
 use training::{Console, Control, truck};
 
-use crate::{Row, median, network, output, peer, percentile, seconds};
+use crate::{ROOT, Row, median, network, output, peer, percentile, seconds};
 
 const CARD: Duration = Duration::from_millis(185);
 const ROUND_TRIP: Duration = Duration::from_millis(300);
 const GRANT: Duration = Duration::from_secs(5);
 
-fn credential() -> Credential {
+pub fn credential() -> Credential {
     Credential::authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 30).unwrap()
 }
 
-fn binding(number: u64) -> Values {
+pub fn binding(number: u64) -> Values {
     let mut values = Vehicle::read(&truck(number)).0.values();
     values.extend([("tid".into(), format!("E200{number:08}")), ("time".into(), "2027-01-04T10:00:00Z".into())]);
     values
@@ -87,7 +87,15 @@ pub fn drain(folder: &Path) -> Vec<Row> {
     std::fs::write(folder.join("jobs.json"), serde_json::json!(jobs).to_string()).unwrap();
     std::fs::write(folder.join("key.pem"), credential.to_pem().unwrap()).unwrap();
     let python = median(|| peer(folder, &format!("drain {server}")));
-    vec![Row::at_most("Drain 10,000 bindings, against threaded Python", ours, python, "s", 0.5)]
+    std::fs::write(folder.join("key.pfx"), credential.to_pfx("x").unwrap()).unwrap();
+    let java = format!(
+        "-cp /usr/share/java/sqlite-jdbc.jar {ROOT}/tests/peers/Drain.java {server} {ROOT}/xsd/BackofficeBrasilIdIVCe.xsd"
+    );
+    let java = output(folder, "java", &java).trim().parse().unwrap();
+    let row = |(name, theirs)| {
+        Row::at_most(&format!("Drain 10,000 bindings, against threaded {name}"), ours, theirs, "s", 0.5)
+    };
+    [("Python", python), ("Java", java)].map(row).into()
 }
 
 pub fn prepare(folder: &Path) -> Vec<Row> {

@@ -11,7 +11,7 @@ use domain::{
     tag::{Area, Change, Family, State},
 };
 use parking_lot::Mutex;
-use programmer::{Choice, Field, Programmer, Seen};
+use programmer::{Choice, Doorbell, Field, Kind, Programmer, Seen};
 use serde::{Deserialize, Serialize};
 pub use standing::Standing;
 use store::Word;
@@ -22,7 +22,9 @@ use crate::{
     stock::TagView,
 };
 
-const WATCHING: Duration = Duration::from_millis(25);
+/// The pause between looks. A PC/SC reader tells of a tag by itself, so it is left for longer.
+const WATCHING: Duration = Duration::from_millis(35);
+const RESTING: Duration = Duration::from_millis(250);
 const AFTER_A_FAULT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, TS)]
@@ -174,17 +176,17 @@ impl Station {
     }
 
     /// One round of the bench's duty. Gives how long to pause.
-    pub(crate) fn watch_bench(&self) -> Duration {
+    pub(crate) fn watch_bench(&self, doorbell: &mut Doorbell) -> Duration {
         let mode = *self.bench.mode.lock();
         // The bench works in the name of whoever is signed in, and stops when nobody is.
         let Some(call) = (mode != Mode::Off).then(|| self.as_signed_in(Some(Role::Technician)).ok()).flatten() else {
-            return WATCHING;
+            return WATCHING * 2;
         };
         if tend(&call, mode == Mode::Batch).is_err_and(|problem| is_programmers_fault(&problem)) {
-            AFTER_A_FAULT
-        } else {
-            WATCHING
+            return AFTER_A_FAULT;
         }
+        let is_pcsc = matches!(&*self.bench.device.lock(), Some((Some(choice), _)) if choice.kind == Kind::Pcsc);
+        if is_pcsc && doorbell.wait(RESTING) { Duration::ZERO } else { WATCHING }
     }
 }
 

@@ -12,6 +12,10 @@
 {#each actions.includes('acknowledge') || actions.includes('approve') ? Object.values(overridden) : [] as warning, index (index)}
   <p class="muted small">{explain(warning)[0]}</p>
 {/each}
-{#if contact?.phone}<p class="small">
-    {t('call-back', { phone: contact.phone.replaceAll(' ', '\u00a0').replaceAll('-', '\u2060-\u2060') })}
-  </p>{/if}
+{#if contact?.phone}<p class="small">{t('call-back')} <span>{contact.phone}</span></p>{/if}
+
+<style>
+  span {
+    white-space: nowrap;
+  }
+</style>

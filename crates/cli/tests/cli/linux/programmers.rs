@@ -252,6 +252,21 @@ fn conform_over_pcsc(dialect: Dialect) {
 }
 
 #[test]
+fn the_doorbell_waits_in_silence_and_rings_for_a_tag() {
+    isolated(|desk| {
+        let (_pcscd, bench, mut doorbell) = (pcscd(&desk), Bench::shared(), programmer::Doorbell::default());
+        let _reader = Slot::insert(TAG_SLOT, NfcReader::new(bench.clone(), Dialect::Acr122));
+        until("a whole wait", || doorbell.wait(Duration::from_millis(50)));
+        let waiting = std::thread::spawn(move || doorbell.wait(Duration::from_secs(3600)));
+        std::thread::sleep(Duration::from_millis(300));
+        assert!(!waiting.is_finished());
+        bench.lock().replace(vec![Ntag::blank(1)]);
+        until("the ring", || waiting.is_finished());
+        assert!(waiting.join().unwrap());
+    });
+}
+
+#[test]
 fn an_acr122_conforms() {
     conform_over_pcsc(Dialect::Acr122);
 }

@@ -1,0 +1,99 @@
+//! A hub of 200 stations and 5,000,000 events: one real journal, copied in SQL with other tags and vehicles.
+
+use std::{
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use serde_json::Value;
+
+use crate::{ROOT, Row, Running, past, percentile, seconds, window};
+
+const EVENTS_A_STATION: u64 = 25_000;
+const A_MONTH: u64 = 15_000;
+
+fn sql(folder: &Path, port: u16, statements: &str) -> String {
+    let mut psql = Command::new("psql");
+    psql.args(["-XAtq", "--username=postgres", "hub", &format!("--port={port}"), "--host"])
+        .arg(folder.join("postgres"));
+    let output = psql.env("PGOPTIONS", "-c search_path=ivce").args(["-c", statements]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+pub fn hub(folder: &Path) -> Vec<Row> {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut server = Command::new(format!("{ROOT}/tests/peers/postgres.sh"));
+    let _server = Running(
+        server
+            .arg(folder.join("postgres"))
+            .arg(port.to_string())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let is_up = || {
+        Command::new("pg_isready").args(["-q", "-h", "127.0.0.1", "-p", &port.to_string()]).status().unwrap().success()
+    };
+    while !is_up() {
+        thread::sleep(Duration::from_millis(100));
+    }
+    let sql = |statements: &str| sql(folder, port, statements);
+    let ivce = |password: &str, line: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ivce"));
+        command.envs(["IVCE_HUB_PASSWORD", "IVCE_HUB_ADMIN_PASSWORD"].map(|name| (name, password)));
+        command.env("IVCE_HUB_ADMIN", format!("postgres://admin@127.0.0.1:{port}/hub"));
+        let output = command.arg("--json").args(line.split(' ')).current_dir(folder).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    };
+    let join = |name: &str, access: &str| {
+        let credential = ivce("admin", &format!("hub enrol {name} --access {access}"));
+        let [role, password] = ["role", "password"].map(|key| credential[key].as_str().unwrap().to_owned());
+        ivce(&password, &format!("--data {name} environment treinamento"));
+        ivce(&password, &format!("--data {name} hub join postgres://{role}@127.0.0.1:{port}/hub"));
+        password
+    };
+    ivce("admin", "hub init treinamento");
+    past::write(&folder.join("model"), 0..EVENTS_A_STATION.div_ceil(past::EVENTS_A_TAG));
+    let [_, supervisor, away] =
+        [("model", "bench"), ("matriz", "supervision"), ("away", "bench")].map(|(name, access)| join(name, access));
+    sql(include_str!("hub.sql"));
+    sql("VACUUM ANALYZE");
+    sql("CHECKPOINT");
+    assert!(sql("SELECT count(*) FROM events").parse::<u64>().unwrap() >= 5_000_000);
+
+    let mut rows = Vec::new();
+    ivce(&supervisor, "--data matriz hub sync");
+    std::fs::write(folder.join("password"), &supervisor).unwrap();
+    for (work, time) in window::script(folder, "hub", "matriz") {
+        rows.push(Row::at_most(&work, time, if work.contains("10,000") { 200.0 } else { 1000.0 }, "ms", 1.0));
+    }
+    let list = percentile(0.5, 5, || {
+        seconds(|| assert_eq!(ivce(&supervisor, "--data matriz review")["items"].as_array().unwrap().len(), 10_000))
+    });
+    rows.push(Row::at_most("ivce review, printing all 10,000", list, 1.0, "s", 1.0));
+
+    // It has missed as long a month of each other station's tags.
+    let month_of_tags = A_MONTH / past::EVENTS_A_TAG;
+    sql(&format!(
+        "SET session_replication_role = replica; CREATE TABLE later AS SELECT * FROM tags WHERE head > {}; DELETE FROM tags USING later
+         WHERE (tags.tid, tags.station) = (later.tid, later.station)",
+        EVENTS_A_STATION - A_MONTH + past::EVENTS_A_TAG
+    ));
+    ivce(&away, "--data away hub sync");
+    past::write(&folder.join("away"), 1 << 20..(1 << 20) + month_of_tags);
+    sql(
+        "SET session_replication_role = replica; UPDATE later SET stamp = nextval('stamps'); INSERT INTO tags TABLE later",
+    );
+    sql("VACUUM ANALYZE tags");
+    sql("CHECKPOINT");
+    let mut moved = Value::Null;
+    let time = seconds(|| moved = ivce(&away, "--data away hub sync"));
+    let work = format!("A month offline: send {} events, and learn of {} tags", moved["events"], moved["tags"]);
+    rows.push(Row::at_most(&work, time, 10.0, "s", 1.0));
+    rows
+}

@@ -1,0 +1,105 @@
+//! The real window under Xvfb: its start, its answer to a tag, and what it costs while nothing happens.
+
+use std::{collections::BTreeMap, path::Path, process::Command, thread, time::Duration};
+
+use sandbox::devices::{Bench, Dialect, M100, NfcReader, PivCard, Pty, Slot, Transmitter};
+use station::{Duties, Folder, Policy, command::*, install::TagSource};
+use training::{Console, Control};
+
+use crate::{ROOT, Row, Running, ivce, output, past, percentile, python, sending::credential};
+
+fn programs() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_ivce")).parent().unwrap()
+}
+
+/// Runs a part of `tests/window/speed.js` on a data folder. Gives milliseconds by the name of the work.
+pub fn script(folder: &Path, part: &str, data: &str) -> BTreeMap<String, f64> {
+    let mut node = Command::new("node");
+    node.args(["tests/window/speed.js", part]).args([folder, &folder.join(data)]).env("IVCE_PROGRAMS", programs());
+    let output = node.current_dir(ROOT).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+/// Seconds until the window is drawn, its mebibytes once it has settled, and its share of a core over `watch_s`.
+fn watch(folder: &Path, program: &str, data: &str, watch_s: u32) -> [f64; 3] {
+    let report =
+        python(folder, "window.py", &format!("{watch_s} {} --data {data}", programs().join(program).display()));
+    serde_json::from_str(&report).unwrap()
+}
+
+pub fn start(folder: &Path, data: &str) -> Vec<Row> {
+    let runs: Vec<_> =
+        (0..7).map(|_| ["ivce-console", "examples/empty"].map(|program| watch(folder, program, data, 0))).collect();
+    let middle = |program: usize, figure: usize| {
+        let mut figures = runs.iter().map(|run| run[program][figure]);
+        percentile(0.5, runs.len(), || figures.next().unwrap())
+    };
+    vec![
+        Row::at_most("Window usable, against an empty Tauri window", middle(0, 0), middle(1, 0), "s", 1.5),
+        Row::at_most("Its memory, against an empty Tauri window", middle(0, 1), middle(1, 1), "MiB", 1.25),
+    ]
+}
+
+pub fn tag_to_screen(folder: &Path) -> Vec<Row> {
+    script(folder, "tag", "data").iter().map(|(work, time)| Row::at_most(work, *time, 50.0, "ms", 1.0)).collect()
+}
+
+/// In namespaces of its own, with a real pcscd that has a contactless reader and a card.
+pub fn idle(folder: &Path) -> Vec<Row> {
+    let readers = "FRIENDLYNAME Virtual\nDEVICENAME /dev/null:40000\nLIBPATH /usr/lib/pcsc/drivers/serial/libifdvpcd.so\nCHANNELID 40000\n";
+    std::fs::write(folder.join("readers"), readers).unwrap();
+    output(folder, "/sbin/ip", "link set lo up");
+    output(folder, "mount", "-t tmpfs none /run");
+    output(folder, "mkdir", "/run/pcscd");
+    let _pcscd = Running(
+        Command::new("/usr/sbin/pcscd").args(["--foreground", "--config"]).arg(folder.join("readers")).spawn().unwrap(),
+    );
+    thread::sleep(Duration::from_secs(1));
+    let _reader = Slot::insert(40_000, NfcReader::new(Bench::shared(), Dialect::Acr122));
+    let _card = Slot::insert(40_001, PivCard::new(credential(), "123456"));
+    thread::sleep(Duration::from_secs(2));
+    let module = format!("/usr/lib/{}-linux-gnu/opensc-pkcs11.so", std::env::consts::ARCH);
+    for line in ["environment treinamento", &format!("certificate use --module {module}")] {
+        ivce(folder, &format!("--data data {line}"));
+    }
+    let serial = Pty::serve(M100::new(Bench::shared(), Transmitter::default(), false)).unwrap();
+    let row = |(name, programmer)| {
+        ivce(folder, &format!("--data data programmer use {programmer}"));
+        let share = watch(folder, "ivce-console", "data", 20)[2];
+        Row::at_most(&format!("Idle on Instalar, with a card and {name}"), 100.0 * share, 1.0, "% of a core", 1.0)
+    };
+    [("a PC/SC reader", "pcsc".to_owned()), ("a UHF module", format!("m100:{}", serial.path.display()))].map(row).into()
+}
+
+/// The station, its duties and the simulators, all in this process.
+pub fn memory(folder: &Path) -> Vec<Row> {
+    const ROUND: usize = 100;
+    let console = Console::training(Folder::locate(Some(folder.join("data"))).unwrap(), Duration::ZERO, None).unwrap();
+    let _duties =
+        Duties::start(&console.station, Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
+    let forms: Vec<_> = past::trucks(0).take(10_000).map(|form| serde_json::json!(form).to_string()).collect();
+    let (station, mut used) = (&console.station, Vec::new());
+    for round in forms.chunks(ROUND) {
+        let tend = |control| {
+            let tid = console.control(control).unwrap().tag.unwrap();
+            station.call(TendBench { initialise: true }).map(|_| tid).unwrap()
+        };
+        let tids: Vec<_> = round.iter().map(|_| tend(Control::PresentBlank)).collect();
+        station.settle_requests().unwrap();
+        for (tid, form) in tids.into_iter().zip(round) {
+            let (tag, form) =
+                (TagSource::Programmer { tid: tend(Control::Present { tid }) }, serde_json::from_str(form).unwrap());
+            station.call(BindTag { tag, form, accepted: vec![], undoable: false, replacing: None }).unwrap();
+        }
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let kibibytes = status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap();
+        used.push(kibibytes.parse::<f64>().unwrap() / 1024.0);
+    }
+    vec![Row::at_most(
+        "Memory after 10,000 installations, against 2,000",
+        used[used.len() - 1],
+        used[2000 / ROUND - 1],
+        "MiB",
+        1.1,
+    )]
+}
