@@ -16,6 +16,10 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
+    pub fn count(&self) -> u64 {
+        *self.count.lock()
+    }
+
     pub fn announce(&self) {
         *self.count.lock() += 1;
         self.counted.notify_all();

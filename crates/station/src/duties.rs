@@ -43,8 +43,7 @@ impl Duties {
             let _ = station.watch_key(false);
             KEY_WATCH
         });
-        let mut doorbell = programmer::Doorbell::default();
-        duties.repeat(move |station| station.watch_bench(&mut doorbell));
+        duties.repeat(crate::bench::keep_watch());
         duties.repeat(crate::backups::daily);
         let mut relay = Relay::default();
         duties.repeat(move |station| relay.run(station, &Webhook));

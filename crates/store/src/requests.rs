@@ -46,7 +46,11 @@ impl Reader<'_> {
     }
 
     pub fn count_requests(&self, filter: RequestFilter, overdue: Timestamp) -> Result<i64> {
-        self.count(&format!("SELECT count(*) FROM requests {}", filter.clause()), [overdue.as_millisecond()])
+        match filter {
+            // With no condition at all, SQLite counts by the page and not by the row.
+            RequestFilter::All => self.count("SELECT count(*) FROM requests", []),
+            _ => self.count(&format!("SELECT count(*) FROM requests {}", filter.clause()), [overdue.as_millisecond()]),
+        }
     }
 
     pub fn open_requests(&self) -> Result<Vec<Request>> {

@@ -30,9 +30,15 @@ impl Reader<'_> {
     }
 
     pub fn fleets(&self) -> Result<Vec<FleetSummary>> {
-        self.rows("SELECT fleet, count(*), sum(fitted) FROM vehicles GROUP BY fleet", [], |row| {
+        let sql = "SELECT fleet, count(*), sum(fitted) FROM vehicles WHERE fleet > '' GROUP BY fleet";
+        let named = self.rows(sql, [], |row| {
             row.try_into().map(|(name, vehicles, fitted)| FleetSummary { name, vehicles, fitted })
-        })
+        })?;
+        // The rest grow with every installation, so they are found by subtraction.
+        let vehicles = self.count_vehicles()? - named.iter().map(|fleet| fleet.vehicles).sum::<i64>();
+        let fitted = vehicles - self.count("SELECT count(*) FROM vehicles WHERE fleet = '' AND fitted = 0", [])?;
+        let rest = (vehicles > 0).then(|| FleetSummary { name: String::new(), vehicles, fitted });
+        Ok(rest.into_iter().chain(named).collect())
     }
 
     pub(crate) fn mark_fitted(&self, placa: &str) -> Result<()> {

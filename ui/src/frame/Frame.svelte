@@ -97,7 +97,7 @@
     {/if}
   </nav>
   <Banner />
-  <main>
+  <main {@attach (page) => place.screen && page.scrollTo(0, 0)}>
     <FirstSteps />
     <Warnings {fault} />
     <View />

@@ -11,6 +11,11 @@
   $effect(() => {
     if (offset > 0 && offset >= total) offset -= PAGE_SIZE;
   });
+
+  function turn(pages: number): void {
+    offset += pages * PAGE_SIZE;
+    document.querySelector('main')?.scrollTo(0, 0);
+  }
 </script>
 
 {#if total > PAGE_SIZE}
@@ -22,8 +27,8 @@
         total: number(total),
       })}
     </p>
-    <button class="compact" disabled={offset === 0} onclick={() => (offset -= PAGE_SIZE)}>{t('previous')}</button>
-    <button class="compact" disabled={offset + PAGE_SIZE >= total} onclick={() => (offset += PAGE_SIZE)}>
+    <button class="compact" disabled={offset === 0} onclick={() => turn(-1)}>{t('previous')}</button>
+    <button class="compact" disabled={offset + PAGE_SIZE >= total} onclick={() => turn(1)}>
       {t('next')}
     </button>
   </div>

@@ -1,31 +1,26 @@
 //! The programmer and the tag that lies on it.
 
 mod standing;
+mod watch;
 mod write;
-
-use std::time::Duration;
 
 use backoffice::{Contract, contract::TagRules};
 use domain::{
-    Code, Operation, Placa, Problem, Result, Role, Tag, Tid,
+    Code, Operation, Placa, Problem, Result, Tag, Tid,
     tag::{Area, Change, Family, State},
 };
 use parking_lot::Mutex;
-use programmer::{Choice, Doorbell, Field, Kind, Programmer, Seen};
+use programmer::{Choice, Field, Programmer, Seen};
 use serde::{Deserialize, Serialize};
 pub use standing::Standing;
 use store::Word;
 use ts_rs::TS;
+pub(crate) use watch::keep_watch;
 
 use crate::{
     Call, Station, contracts::NewRequest, install::Typed, queue::RequestView, settings::Settings, sharing::tags::taken,
     stock::TagView,
 };
-
-/// The pause between looks. A PC/SC reader tells of a tag by itself, so it is left for longer.
-const WATCHING: Duration = Duration::from_millis(35);
-const RESTING: Duration = Duration::from_millis(250);
-const AFTER_A_FAULT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -174,20 +169,6 @@ impl Station {
         let problem = unchosen.or_else(|| sight.clone()?.err().filter(is_programmers_fault));
         ProgrammerStatus { choice: settings.programmer.clone(), checked: sight.is_some(), problem }
     }
-
-    /// One round of the bench's duty. Gives how long to pause.
-    pub(crate) fn watch_bench(&self, doorbell: &mut Doorbell) -> Duration {
-        let mode = *self.bench.mode.lock();
-        // The bench works in the name of whoever is signed in, and stops when nobody is.
-        let Some(call) = (mode != Mode::Off).then(|| self.as_signed_in(Some(Role::Technician)).ok()).flatten() else {
-            return WATCHING * 2;
-        };
-        if tend(&call, mode == Mode::Batch).is_err_and(|problem| is_programmers_fault(&problem)) {
-            return AFTER_A_FAULT;
-        }
-        let is_pcsc = matches!(&*self.bench.device.lock(), Some((Some(choice), _)) if choice.kind == Kind::Pcsc);
-        if is_pcsc && doorbell.wait(RESTING) { Duration::ZERO } else { WATCHING }
-    }
 }
 
 /// Whether a problem is about the device and not about a tag.
@@ -208,11 +189,10 @@ fn is_programmers_fault(problem: &Problem) -> bool {
 }
 
 /// Looks, and does for the tag whatever needs no decision.
-fn tend(call: &Call, batch: bool) -> Result<()> {
-    let settings = call.settings()?;
-    let contract = call.chosen_contract(&settings)?;
+fn tend(call: &Call, settings: &Settings, batch: bool) -> Result<()> {
+    let contract = call.chosen_contract(settings)?;
     let before = call.bench.sight.lock().clone();
-    let Field::One(seen) = call.look(&settings, &contract)? else {
+    let Field::One(seen) = call.look(settings, &contract)? else {
         // That a write was cut short is worth saying after the tag has gone.
         call.bench.mishap.lock().take_if(|(_, problem)| problem.code != Code::WriteInterrupted);
         return Ok(());
@@ -222,9 +202,9 @@ fn tend(call: &Call, batch: bool) -> Result<()> {
     if failed.is_some_and(|(tid, problem)| has_stayed && tid == seen.tid && problem.code != Code::WriteInterrupted) {
         return Ok(());
     }
-    let outcome = match call.size_up(&seen, &settings, contract.tag())? {
-        (Standing::Granted, Some(tag), _) => write::finish(call, &settings, &contract, &seen, tag),
-        (Standing::Blank, ..) if batch => request_initialisation(call, &settings, &seen.tid, None, false),
+    let outcome = match call.size_up(&seen, settings, contract.tag())? {
+        (Standing::Granted, Some(tag), _) => write::finish(call, settings, &contract, &seen, tag),
+        (Standing::Blank, ..) if batch => request_initialisation(call, settings, &seen.tid, None, false),
         _ => Ok(()),
     };
     call.changes.set(&call.bench.mishap, outcome.clone().err().map(|problem| (seen.tid, problem)));
@@ -247,7 +227,7 @@ pub(crate) fn set_mode(call: &Call, mode: Mode) -> Result<()> {
 
 pub(crate) fn tend_now(call: &Call, initialise: bool) -> Result<BenchView> {
     *call.bench.mishap.lock() = None;
-    tend(call, initialise)?;
+    tend(call, &call.settings()?, initialise)?;
     view(call)
 }
 
