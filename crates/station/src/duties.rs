@@ -16,6 +16,7 @@ use crate::{
     Station,
     relay::Relay,
     sending::{self, Message},
+    threads::Stragglers,
     webhook::Webhook,
 };
 
@@ -23,14 +24,12 @@ const KEY_WATCH: Duration = Duration::from_millis(500);
 /// [`Station::settle_requests`] gives up after this long with no progress, or sooner if the back office cannot be used.
 const PATIENCE: Duration = Duration::from_secs(60);
 const PATIENCE_OFFLINE: Duration = Duration::from_secs(15);
-/// A link to the hub can hang for minutes, and an exchange is safe to cut, so stopping waits only this long for one.
-const HUB_GRACE: Duration = Duration::from_secs(2);
 
 /// The station's threads. Dropping this lets replies on the wire arrive, then stops them.
 pub struct Duties {
     station: Arc<Station>,
     threads: Vec<JoinHandle<()>>,
-    sharing: Option<JoinHandle<()>>,
+    stragglers: Stragglers,
     /// Dropping one of these wakes and ends its thread.
     leashes: Vec<mpsc::Sender<()>>,
 }
@@ -41,7 +40,12 @@ impl Duties {
         *station.sender.lock() = Some(post.clone());
         let own = station.clone();
         let sender = thread::spawn(move || sending::run(&own, &policy, &post, &inbox));
-        let mut duties = Self { station: station.clone(), threads: vec![sender], sharing: None, leashes: Vec::new() };
+        let mut duties = Self {
+            station: station.clone(),
+            threads: vec![sender],
+            stragglers: Stragglers::default(),
+            leashes: Vec::new(),
+        };
         duties.repeat(|station| {
             let _ = station.watch_key(false);
             KEY_WATCH
@@ -50,7 +54,8 @@ impl Duties {
         duties.repeat(crate::backups::daily);
         let mut relay = Relay::default();
         duties.repeat(move |station| relay.run(station, &Webhook));
-        duties.sharing = Some(duties.spawn(crate::sharing::keep_in_step()));
+        let sharing = duties.spawn(crate::sharing::keep_in_step());
+        duties.stragglers.0.push(sharing);
         duties
     }
 
@@ -109,10 +114,6 @@ impl Drop for Duties {
         self.station.tell_sender(Message::Stop);
         self.leashes.clear();
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
-        let deadline = Instant::now() + HUB_GRACE;
-        while self.sharing.as_ref().is_some_and(|thread| !thread.is_finished()) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(1));
-        }
         *self.station.sender.lock() = None;
     }
 }

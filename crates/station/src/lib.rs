@@ -30,6 +30,7 @@ pub mod status;
 pub mod stock;
 pub mod tag_list;
 mod text;
+mod threads;
 pub mod vehicles;
 mod webhook;
 

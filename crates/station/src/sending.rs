@@ -6,7 +6,6 @@ use std::{
         Arc,
         mpsc::{self, Receiver},
     },
-    thread,
     time::{Duration, Instant},
 };
 
@@ -14,12 +13,10 @@ use backoffice::{ClientKey, Connection, Contract, Identity, Transport};
 use domain::{Code, Context, Delivery, Result, SigningKey, request::Part};
 use jiff::Timestamp;
 use outbox::{Job, LINK_NOTE, LinkStatus, Now, Outage, Outcome, Policy, Sender, Work};
-use parking_lot::Mutex;
 use secrecy::ExposeSecret;
-use thread_priority::ThreadPriority;
 use tokio::runtime::{self, Runtime};
 
-use crate::{Station, clock, settings::Settings};
+use crate::{Station, clock, settings::Settings, threads::Pool};
 
 /// How often the locks, and commits by other processes, are looked at.
 const GLANCE: Duration = Duration::from_millis(200);
@@ -27,9 +24,6 @@ const GLANCE: Duration = Duration::from_millis(200);
 const IDLE_PROBE: Duration = Duration::from_secs(120);
 /// How long a sender that is told to stop waits for replies. What is still out then is in doubt.
 const GRACE: Duration = Duration::from_secs(10);
-
-/// Below normal, on a scale up to 99.
-const SIGNING_PRIORITY: u8 = 25;
 
 pub(crate) enum Message {
     Outcome(Box<Outcome>),
@@ -96,7 +90,7 @@ struct Shift<'a> {
     sender: Sender,
     started: Instant,
     last_heard: Instant,
-    signers: mpsc::Sender<SigningJob>,
+    signers: Pool<SigningJob>,
     route: Option<Route>,
     /// Dropped before the lock, so that nothing is on the wire once another process may recover.
     network: Runtime,
@@ -109,19 +103,8 @@ impl<'a> Shift<'a> {
         if station.should_make_way() || sender_lock.try_lock().is_err() {
             return Ok(None);
         }
-        let (signers, jobs) = mpsc::channel();
-        let jobs = Arc::new(Mutex::new(jobs));
-        for _ in 0..thread::available_parallelism().map_or(1, |cores| cores.get().min(4)) {
-            let (station, post, jobs) = (station.clone(), post.clone(), jobs.clone());
-            thread::spawn(move || {
-                // A key in a file can fill every core. Commits, replies and screens go first.
-                let _ =
-                    ThreadPriority::Crossplatform(SIGNING_PRIORITY.try_into().unwrap_or_default()).set_for_current();
-                for job in std::iter::from_fn(|| jobs.lock().recv().ok()) {
-                    let _ = post.send(sign(&station, job));
-                }
-            });
-        }
+        let (own, signed) = (station.clone(), post.clone());
+        let signers = Pool::new(move |job| drop(signed.send(sign(&own, job))));
         let (sender, started) = (Sender::new(policy.clone(), fastrand::u64(..)), Instant::now());
         let network = network_runtime()?;
         Ok(Some(Self {
@@ -209,7 +192,11 @@ impl<'a> Shift<'a> {
             let (station, post, transport) = (self.station.clone(), self.post.clone(), transport.clone());
             let report = move |outcome| drop(post.send(Message::Outcome(Box::new(outcome))));
             match work {
-                Work::Sign(job) => drop(identity.clone().and_then(|identity| self.signers.send((job, identity)).ok())),
+                Work::Sign(job) => {
+                    if let Some(identity) = &identity {
+                        self.signers.give((job, identity.clone()));
+                    }
+                }
                 Work::Send(job, envelope) => drop(self.network.spawn(async move {
                     let delivery = send(&station, transport, &job, envelope).await.unwrap_or_else(Delivery::NotSent);
                     crate::log::delivery(&job, &delivery);

@@ -63,7 +63,7 @@ impl Desk {
         let output = self.ivce(arguments).output().unwrap();
         let json = serde_json::from_slice(&output.stdout);
         (
-            output.status.code().unwrap(),
+            output.status.code().unwrap_or_else(|| panic!("{arguments}: {}", output.status)),
             json.unwrap_or_else(|_| panic!("{arguments}: {}", String::from_utf8_lossy(&output.stderr))),
         )
     }
