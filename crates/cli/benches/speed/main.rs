@@ -5,6 +5,8 @@
 
 mod files;
 mod hub;
+#[cfg(unix)]
+mod idle;
 mod network;
 mod past;
 mod scale;
@@ -99,21 +101,19 @@ fn peer(folder: &Path, arguments: &str) -> f64 {
 }
 
 const ON_A_SCREEN: &[&str] = &["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x800x24"];
-/// Xvfb does not tell a first process that it is ready, so `timeout` takes that place.
-const ISOLATED: &[&str] =
-    &["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc", "timeout", "300"];
 
 /// Its name, the commands that it runs under, and the work.
 type Group = (&'static str, &'static [&'static [&'static str]], fn(&Path) -> Vec<Row>);
 
-const GROUPS: [Group; 11] = [
+const GROUPS: &[Group] = &[
     ("envelope", &[], sending::envelope),
     ("drain", &[], sending::drain),
     ("prepare", &[], sending::prepare),
     ("return", &[], sending::link_returns),
     ("tag", &[ON_A_SCREEN], window::tag_to_screen),
     ("scale", &[ON_A_SCREEN], scale::queries),
-    ("idle", &[ISOLATED, ON_A_SCREEN], window::idle),
+    #[cfg(unix)]
+    ("idle", &[idle::ISOLATED, ON_A_SCREEN], idle::idle),
     ("memory", &[], window::memory),
     ("crlv", &[], files::crlvs),
     ("fleet", &[], files::fleet),

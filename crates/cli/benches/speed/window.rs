@@ -1,12 +1,11 @@
-//! The real window under Xvfb: its start, its answer to a tag, and what it costs while nothing happens.
+//! The real window under Xvfb: its start and its answer to a tag. And the station's memory over a long run.
 
-use std::{collections::BTreeMap, path::Path, process::Command, thread, time::Duration};
+use std::{collections::BTreeMap, path::Path, process::Command, time::Duration};
 
-use sandbox::devices::{Bench, Dialect, M100, NfcReader, PivCard, Pty, Slot, Transmitter};
 use station::{Duties, Folder, Policy, command::*, install::TagSource};
 use training::{Console, Control};
 
-use crate::{ROOT, Row, Running, ivce, output, past, percentile, python, sending::credential};
+use crate::{ROOT, Row, past, percentile, python};
 
 fn programs() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_ivce")).parent().unwrap()
@@ -21,7 +20,7 @@ pub fn script(folder: &Path, part: &str, data: &str) -> BTreeMap<String, f64> {
 }
 
 /// Seconds until the window is drawn, its mebibytes once it has settled, and its share of a core over `watch_s`.
-fn watch(folder: &Path, program: &str, data: &str, watch_s: u32) -> [f64; 3] {
+pub fn watch(folder: &Path, program: &str, data: &str, watch_s: u32) -> [f64; 3] {
     let report =
         python(folder, "window.py", &format!("{watch_s} {} --data {data}", programs().join(program).display()));
     serde_json::from_str(&report).unwrap()
@@ -42,33 +41,6 @@ pub fn start(folder: &Path, data: &str) -> Vec<Row> {
 
 pub fn tag_to_screen(folder: &Path) -> Vec<Row> {
     script(folder, "tag", "data").iter().map(|(work, time)| Row::at_most(work, *time, 50.0, "ms", 1.0)).collect()
-}
-
-/// In namespaces of its own, with a real pcscd that has a contactless reader and a card.
-pub fn idle(folder: &Path) -> Vec<Row> {
-    let readers = "FRIENDLYNAME Virtual\nDEVICENAME /dev/null:40000\nLIBPATH /usr/lib/pcsc/drivers/serial/libifdvpcd.so\nCHANNELID 40000\n";
-    std::fs::write(folder.join("readers"), readers).unwrap();
-    output(folder, "/sbin/ip", "link set lo up");
-    output(folder, "mount", "-t tmpfs none /run");
-    output(folder, "mkdir", "/run/pcscd");
-    let _pcscd = Running(
-        Command::new("/usr/sbin/pcscd").args(["--foreground", "--config"]).arg(folder.join("readers")).spawn().unwrap(),
-    );
-    thread::sleep(Duration::from_secs(1));
-    let _reader = Slot::insert(40_000, NfcReader::new(Bench::shared(), Dialect::Acr122));
-    let _card = Slot::insert(40_001, PivCard::new(credential(), "123456"));
-    thread::sleep(Duration::from_secs(2));
-    let module = format!("/usr/lib/{}-linux-gnu/opensc-pkcs11.so", std::env::consts::ARCH);
-    for line in ["environment treinamento", &format!("certificate use --module {module}")] {
-        ivce(folder, &format!("--data data {line}"));
-    }
-    let serial = Pty::serve(M100::new(Bench::shared(), Transmitter::default(), false)).unwrap();
-    let row = |(name, programmer)| {
-        ivce(folder, &format!("--data data programmer use {programmer}"));
-        let share = watch(folder, "ivce-console", "data", 20)[2];
-        Row::at_most(&format!("Idle on Instalar, with a card and {name}"), 100.0 * share, 1.0, "% of a core", 1.0)
-    };
-    [("a PC/SC reader", "pcsc".to_owned()), ("a UHF module", format!("m100:{}", serial.path.display()))].map(row).into()
 }
 
 /// The station, its duties and the simulators, all in this process.
