@@ -105,7 +105,7 @@ fn backup_folder(app: AppHandle) -> Result<PathBuf, Problem> {
     Folder::locate(app.state::<Shell>().data.clone()).map(|folder| folder.backups())
 }
 
-/// The pages need no GPU, and on Linux WebKit starts sooner and takes a quarter less memory without one.
+/// The pages need no GPU, and on Linux WebKit takes a fifth less memory without one.
 #[allow(unsafe_code)]
 fn draw_without_gpu() {
     const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";

@@ -73,23 +73,14 @@ const PARTS = {
     };
   },
 
-  async scale({ often, call, control, press, shows, has, says, leave, time, share, pause }, lot, folder) {
-    const open = (screen, selector, tab) => async () => {
-      press(screen, 'nav button');
-      if (tab) await shows(says(tab)).then(() => press(tab));
-      await shows(has(selector));
-    };
-    const turn = async (opened) => {
-      await leave().then(opened);
-      const firstRow = () => has('tbody tr')().textContent;
-      const nextPage = (before) => (press('Próxima'), shows(() => firstRow() !== before));
-      return often(nextPage, () => pause(100).then(firstRow));
-    };
-    const lists = {
-      Fila: open('Fila', 'tbody tr:nth-child(50)', 'Todos'),
-      Estoque: open('Estoque', 'tbody tr:nth-child(50)', 'Vinculada'),
-      Veículos: open('Veículos', 'tbody tr:nth-child(50)', 'Com tag'),
-    };
+  async scale({ often, call, control, press, shows, has, leave, time, share, pause }, lot, folder) {
+    const visit = (screen) => () => leave().then(() => (press(screen, 'nav button'), pause(150)));
+    const firstRow = () => has('tbody tr')()?.textContent;
+    /** From a click until fifty other rows are there. */
+    const change = (words) => (before) => (
+      press(words),
+      shows(() => has('tbody tr:nth-child(50)')() && firstRow() !== before)
+    );
     const letters = () =>
       Math.random()
         .toString(36)
@@ -106,7 +97,7 @@ const PARTS = {
     };
     const withdraw = ({ id }) => call('Decide', { id, decision: { action: 'withdraw', glued: false } });
     const times = {
-      'Window: open the charts': await often(open('Supervisão', 'figure', 'Números'), leave),
+      'Window: open the charts': await often(() => (press('Números'), shows(has('figure'))), visit('Supervisão')),
       'Window: search': await often((text) => call('Search', { text }), letters),
       'Window: bind, then undo': await often((order) => call('BindTag', order).then(withdraw), binding),
       'Window: save a receipt': await often(() =>
@@ -114,9 +105,9 @@ const PARTS = {
       ),
     };
 
-    for (const [name, opened] of Object.entries(lists)) {
-      times[`Window: open ${name}`] = await often(opened, leave);
-      times[`Window: turn a page of ${name}`] = await turn(opened);
+    for (const [screen, tab] of Object.entries({ Fila: 'Todos', Estoque: 'Vinculada', Veículos: 'Com tag' })) {
+      times[`Window: open ${screen} › ${tab}`] = await often(change(tab), () => visit(screen)().then(firstRow));
+      times[`Window: turn a page of ${screen}`] = await often(change('Próxima'), () => pause(100).then(firstRow));
     }
 
     const sweeps = {
