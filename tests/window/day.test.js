@@ -97,8 +97,10 @@ test('every screen holds in the dark, and in the room that 1366×768 leaves at 1
   await until('the smaller window', () => desk.driver.executeScript('return innerWidth === 910'));
   await desk.click('Pôr tag do estoque');
   await desk.click('CRLV de exemplo');
+  // Both widths are rounded to whole pixels, so a table that fits can measure one over.
   const overflow = `return [...document.querySelectorAll('body, main, .card')]
-    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent.slice(0, 40))`;
+    .map((it) => ({ over: it.scrollWidth - it.clientWidth, text: it.textContent.slice(0, 40) }))
+    .filter((it) => it.over > 1)`;
   const tabs = 'return [...document.querySelectorAll("h1 ~ div > [aria-pressed]")].map((it) => it.textContent.trim())';
   for (const screen of SCREENS) {
     await desk.go(screen);
