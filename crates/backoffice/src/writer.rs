@@ -75,13 +75,12 @@ impl<'c> Element<'c> {
 
     /// With `lines`, each element starts a line and its field is noted, so that a validator's line names a field.
     fn write(&self, out: &mut String, mut lines: Option<&mut Vec<Option<Field<'c>>>>) {
-        let start =
-            format!("<{}{}>{}", self.name.as_str(), self.attributes, escape(self.text.as_deref().unwrap_or("")));
+        let start = out.len();
+        out.extend(lines.as_ref().map(|_| '\n'));
+        out.extend(["<", self.name.as_str(), &self.attributes, ">", &escape(self.text.as_deref().unwrap_or(""))]);
         if let Some(lines) = lines.as_deref_mut() {
-            out.push('\n');
-            lines.extend(start.split('\n').map(|_| self.field));
+            lines.extend(out[start..].matches('\n').map(|_| self.field));
         }
-        out.push_str(&start);
         self.children.iter().for_each(|child| child.write(out, lines.as_deref_mut()));
         out.extend(["</", self.name.as_str(), ">"]);
     }

@@ -220,6 +220,10 @@ impl Vehicle {
         self
     }
 
+    pub fn fields(&self) -> &BTreeMap<Field, String> {
+        &self.0
+    }
+
     pub fn values(&self) -> Values {
         self.0.iter().map(|(field, value)| (field.to_string(), value.clone())).collect()
     }

@@ -10,11 +10,12 @@ mod settle;
 
 use std::time::Duration;
 
-use domain::{Delivery, Problem, Request, Result, Values, request::Part};
+use domain::{Delivery, Problem, Request, Result, request::Part};
 use jiff::Timestamp;
 pub use link::LinkStatus;
 pub use policy::{Pacer, Policy};
 pub use sender::Sender;
+use store::PackedValues;
 
 /// The name of the store's note that holds the [`LinkStatus`], for processes that are not the sender.
 pub const LINK_NOTE: &str = "link";
@@ -33,7 +34,7 @@ pub struct Now {
 pub struct Job {
     pub request: Request,
     pub part: Part,
-    pub values: Values,
+    pub values: PackedValues,
 }
 
 #[derive(Debug)]

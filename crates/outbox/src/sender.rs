@@ -73,6 +73,12 @@ impl Sender {
         self.state.on_wire.is_empty()
     }
 
+    /// Whether a request is on the wire with its outcome not yet reported.
+    pub fn awaits_replies(&self) -> bool {
+        self.outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Delivered(..))).count()
+            < self.state.on_wire.len()
+    }
+
     /// Why a request could not be signed, while that lasts.
     pub fn signing_problem(&self) -> Option<&Problem> {
         self.state.signing.values().find_map(|signing| match signing {
@@ -124,7 +130,7 @@ impl Memory {
         if last_turn.is_some_and(|last| last <= now) {
             return Ok(());
         }
-        for request in writer.open_requests()? {
+        for request in writer.sending_or_waiting(now)? {
             if request.state == State::Sending && last_turn.is_none() {
                 self.link.distrust(&self.pacer);
                 Settlement { writer, pacer: &mut self.pacer, request }.record(&Delivery::lost(Code::Interrupted))?;
@@ -165,7 +171,7 @@ impl Memory {
                     let (id, stale) = (request.id, request.change.iter().chain(&request.question).any(is_stale));
                     Settlement { writer, pacer: &mut self.pacer, request }.record(delivery)?;
                     if stale {
-                        self.drop_stale_signature(writer, id)?;
+                        self.drop_stale_signature(writer, &writer.request(id)?)?;
                     }
                 }
             }
@@ -181,10 +187,9 @@ impl Memory {
         Ok(())
     }
 
-    fn drop_stale_signature(&self, writer: &mut Writer, id: RequestId) -> Result<()> {
-        let request = writer.request(id)?;
+    fn drop_stale_signature(&self, writer: &mut Writer, request: &Request) -> Result<()> {
         if self.signer.as_ref().is_some_and(|signer| request.is_signed_by_another(signer)) {
-            writer.change_request(&request, Change::Unsigned)?;
+            writer.change_request(request, Change::Unsigned)?;
         }
         Ok(())
     }
@@ -194,8 +199,8 @@ impl Memory {
         let Some(signer) = signer else { return Ok(Vec::new()) };
         if self.signer.as_deref() != Some(signer) {
             self.signer = Some(signer.to_owned());
-            for request in writer.open_requests()? {
-                self.drop_stale_signature(writer, request.id)?;
+            for request in writer.signed_by_others(signer)? {
+                self.drop_stale_signature(writer, &request)?;
             }
         }
         let under_way = self.signing.values().filter(|signing| matches!(signing, Signing::UnderWay)).count();
@@ -206,7 +211,7 @@ impl Memory {
                 let request = writer.request(id)?;
                 let part = request.unsigned().ok_or(Code::DataDamaged)?;
                 self.signing.insert(id, Signing::UnderWay);
-                work.push(Work::Sign(Job { values: writer.values(&request)?, request, part }));
+                work.push(Work::Sign(Job { values: writer.packed_values(&request)?, request, part }));
             }
         }
         Ok(work)
@@ -246,7 +251,7 @@ impl Memory {
             writer.change_request(&request, Change::Sent)?;
         }
         self.on_wire.insert(id, part);
-        Ok(Work::Send(Job { values: writer.values(&request)?, request, part }, envelope))
+        Ok(Work::Send(Job { values: writer.packed_values(&request)?, request, part }, envelope))
     }
 
     fn next_turn_in(&self, writer: &Writer, now: Now) -> Result<Option<Duration>> {

@@ -231,7 +231,7 @@ pub(crate) fn bind(
             ..NewRequest::new(Operation::Bind, tid)
         };
         let id = request.open(writer, &settings, &contract)?;
-        writer.put_vehicle(&vehicle, None)?;
+        writer.put_vehicle(&vehicle)?;
         vehicle.id().map_or(Ok(()), |vehicle| writer.drop_mistyped(&vehicle)).map(|()| id)
     })?;
     queue::view(call, id)

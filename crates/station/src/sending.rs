@@ -24,6 +24,8 @@ const GLANCE: Duration = Duration::from_millis(200);
 const IDLE_PROBE: Duration = Duration::from_secs(120);
 /// How long a sender that is told to stop waits for replies. What is still out then is in doubt.
 const GRACE: Duration = Duration::from_secs(10);
+/// How long a turn waits for the replies still out, so that on a fast link they share one commit.
+const LINGER: Duration = Duration::from_millis(2);
 
 pub(crate) enum Message {
     Outcome(Box<Outcome>),
@@ -90,6 +92,8 @@ struct Shift<'a> {
     sender: Sender,
     started: Instant,
     last_heard: Instant,
+    /// Why it is winding down, and when it stops waiting for replies.
+    ending: Option<(End, Instant)>,
     signers: Pool<SigningJob>,
     route: Option<Route>,
     /// Dropped before the lock, so that nothing is on the wire once another process may recover.
@@ -113,6 +117,7 @@ impl<'a> Shift<'a> {
             sender,
             started,
             last_heard: started,
+            ending: None,
             signers,
             route: None,
             network,
@@ -126,34 +131,17 @@ impl<'a> Shift<'a> {
 
     fn work(mut self, inbox: &Receiver<Message>) -> End {
         let (mut next_turn, mut next_glance, mut version) = (self.started, self.started, 0);
-        let mut ending: Option<(End, Instant)> = None;
         loop {
-            let first = inbox.recv_timeout(next_turn.min(next_glance).saturating_duration_since(Instant::now())).ok();
-            let mut stirred = false;
-            for message in first.into_iter().chain(inbox.try_iter()) {
-                stirred = true;
-                match message {
-                    Message::Outcome(outcome) => {
-                        self.last_heard = Instant::now();
-                        self.sender.report(*outcome);
-                    }
-                    Message::Recheck => {
-                        self.route = None;
-                        self.sender.recheck();
-                    }
-                    Message::Stop => ending = Some((End::Stop, Instant::now() + GRACE)),
-                    Message::Wake => {}
-                }
-            }
+            let mut stirred = self.listen(inbox, next_turn.min(next_glance));
             let now = Instant::now();
             if now >= next_glance {
                 next_glance = now + GLANCE;
                 stirred |= self.station.notice_commits() != version || self.probe_if_idle();
-                if ending.is_none() && self.station.should_make_way() {
-                    ending = Some((End::MakeWay, now + GRACE * 60));
+                if self.ending.is_none() && self.station.should_make_way() {
+                    self.ending = Some((End::MakeWay, now + GRACE * 60));
                 }
             }
-            if let Some((end, deadline)) = ending {
+            if let Some((end, deadline)) = self.ending {
                 let recorded = self.sender.wind_down(&self.station.store, self.now()).is_ok();
                 if (recorded && self.sender.is_idle()) || now >= deadline {
                     return end;
@@ -169,6 +157,36 @@ impl<'a> Shift<'a> {
                 self.station.changes.set(&self.station.sender_fault, turn.err().or_else(signing));
                 self.station.notice_commits();
             }
+        }
+    }
+
+    /// Takes in the messages that come together. Gives false if none came in time.
+    fn listen(&mut self, inbox: &Receiver<Message>, until: Instant) -> bool {
+        let Ok(first) = inbox.recv_timeout(until.saturating_duration_since(Instant::now())) else { return false };
+        self.hear(first);
+        let heard = Instant::now();
+        loop {
+            inbox.try_iter().for_each(|message| self.hear(message));
+            if !self.sender.awaits_replies() || heard.elapsed() > LINGER {
+                return true;
+            }
+            // Being woken for each message would cost more than the commits saved.
+            std::thread::sleep(LINGER / 20);
+        }
+    }
+
+    fn hear(&mut self, message: Message) {
+        match message {
+            Message::Outcome(outcome) => {
+                self.last_heard = Instant::now();
+                self.sender.report(*outcome);
+            }
+            Message::Recheck => {
+                self.route = None;
+                self.sender.recheck();
+            }
+            Message::Stop => self.ending = Some((End::Stop, Instant::now() + GRACE)),
+            Message::Wake => {}
         }
     }
 
@@ -240,14 +258,14 @@ fn operation_of(station: &Station, job: &Job) -> Result<(Arc<Contract>, String)>
 }
 
 fn sign(station: &Station, (job, identity): SigningJob) -> Message {
-    let envelope =
-        operation_of(station, &job).and_then(|(contract, name)| contract.envelope(&name, &job.values, &identity));
+    let envelope = operation_of(station, &job)
+        .and_then(|(contract, name)| contract.envelope(&name, &job.values.unpack()?, &identity));
     Message::Outcome(Box::new(Outcome::Signed { job, signer: identity.fingerprint().to_owned(), envelope }))
 }
 
 async fn send(station: &Station, transport: Result<Arc<Transport>>, job: &Job, envelope: Vec<u8>) -> Result<Delivery> {
     let (contract, name) = operation_of(station, job)?;
-    Ok(transport?.send(&contract, &name, &job.values, envelope).await)
+    Ok(transport?.send(&contract, &name, &job.values.unpack()?, envelope).await)
 }
 
 pub(crate) async fn probe(

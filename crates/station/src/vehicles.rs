@@ -7,7 +7,7 @@ use documents::{
     Sheet, crlv,
     fleet::{Column, Fleet, RowProblem},
 };
-use domain::{Code, Context, Event, Fact, Field, Placa, Result, Vehicle, VehicleForm, fold};
+use domain::{Code, Context, Event, Fact, Field, Result, Vehicle, VehicleForm, fold};
 use serde::{Deserialize, Serialize};
 use store::{FleetSummary, Page, Reader};
 use strum::IntoEnumIterator;
@@ -178,18 +178,16 @@ pub(crate) fn import(
     skip_problems: bool,
 ) -> Result<Imported> {
     let (name, sheet_chosen) = (sendable(&name)?.ok_or(Code::Required)?, choices.sheet.is_some());
-    let mut fleet = read_against_known(call, &paths, choices)?;
+    let fleet = read_against_known(call, &paths, choices)?;
     check_sheet_chosen(&fleet, sheet_chosen)?;
     if let Some(first) = fleet.problems.first().filter(|_| !skip_problems) {
         return Err(Code::FleetHasProblems
             .with("count", fleet.problems.len())
             .because(format!("row {}: {}", first.row, first.problem)));
     }
-    // In the table's own order, which SQLite inserts fastest.
-    fleet.vehicles.sort_by_cached_key(|(_, vehicle)| vehicle.get(Field::Placa).map(Placa::key_of));
     call.write(|writer| {
         let before = writer.count_vehicles()?;
-        fleet.vehicles.iter().try_for_each(|(_, vehicle)| writer.put_vehicle(vehicle, Some(&name)))?;
+        writer.put_fleet(&name, fleet.vehicles.iter().map(|(_, vehicle)| vehicle))?;
         let added = (writer.count_vehicles()? - before) as usize;
         let updated = fleet.vehicles.len() - added;
         writer.record(Event::Station(Fact::FleetImported { added, updated })).map(|_| Imported { added, updated })

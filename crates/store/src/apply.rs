@@ -101,9 +101,13 @@ impl Reader<'_> {
             self.check_has_no_live_tag(vehicle, Some(&tag.tid))?;
         }
         let (placa, renavam, chassi) = VehicleId::keys_of(tag.vehicle.as_ref());
+        // SQLite rewrites the index of every column that is set, even to the same value, and these are scattered pages.
+        let vehicle = if tag.vehicle == before.vehicle { "" } else { ", placa = ?4, renavam = ?5, chassi = ?6" };
         self.run(
-            "INSERT INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-             ON CONFLICT DO UPDATE SET state = ?2, head = ?3, placa = ?4, renavam = ?5, chassi = ?6, doc = ?7",
+            &format!(
+                "INSERT INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                 ON CONFLICT DO UPDATE SET state = ?2, head = ?3, doc = ?7 {vehicle}"
+            ),
             params![tag.tid.as_str(), <&str>::from(tag.state), tag.head, placa, renavam, chassi, to_json(tag)],
         )?;
         if is_live(tag) != is_live(before) {

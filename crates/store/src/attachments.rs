@@ -43,8 +43,7 @@ impl Reader<'_> {
     }
 
     pub fn attached_json<T: DeserializeOwned>(&self, attachment: &Attachment) -> Result<T> {
-        let bytes = self.attachment(attachment)?;
-        from_json(if bytes.is_empty() { b"{}" } else { &bytes[..] })
+        parse(&self.attachment(attachment)?)
     }
 
     /// What a request's replies have said so far.
@@ -69,8 +68,29 @@ impl Reader<'_> {
 
     /// All that is known of a request: what it says, and what its replies added.
     pub fn values(&self, request: &Request) -> Result<Values> {
-        let mut values = self.learned(request)?;
-        values.extend(self.attached_json::<Values>(&request.opening.values)?);
-        Ok(values)
+        self.packed_values(request)?.unpack()
     }
+
+    pub fn packed_values(&self, request: &Request) -> Result<PackedValues> {
+        let parts = request.learned.iter().chain([&request.opening.values]);
+        parts.map(|part| self.attachment(part)).collect::<Result<_>>().map(PackedValues)
+    }
+}
+
+/// A request's values as they are stored, so that another thread can parse them, outside the transaction.
+#[derive(Clone, Debug)]
+pub struct PackedValues(Vec<Vec<u8>>);
+
+impl PackedValues {
+    pub fn unpack(&self) -> Result<Values> {
+        self.0.iter().try_fold(Values::new(), |mut values, part| {
+            values.append(&mut parse(part)?);
+            Ok(values)
+        })
+    }
+}
+
+/// Erased bytes read as an empty object.
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    from_json(if bytes.is_empty() { "{}" } else { str::from_utf8(bytes).context(Code::DataDamaged)? })
 }

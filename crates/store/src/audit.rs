@@ -49,10 +49,11 @@ impl Reader<'_> {
                     return Err(broken());
                 }
                 self.check_attachments_of(&link.body).context(broken())?;
-                if let Event::Station(Fact::Erased { attachments, .. }) = link.entry()?.event {
-                    erased.extend(attachments);
+                let entry = link.entry()?;
+                if let Event::Station(Fact::Erased { attachments, .. }) = &entry.event {
+                    erased.extend(attachments.iter().copied());
                 }
-                if replay.apply(&link.entry()?, self).context(broken())? != link.story {
+                if replay.apply(&entry, self).context(broken())? != link.story {
                     return Err(broken());
                 }
                 hash = link.hash;

@@ -8,12 +8,15 @@ use std::{
 };
 
 use domain::{Code, Environment, Problem, Result};
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior, config::DbConfig};
 
 use crate::sql::{Reader, problem};
 
 /// Format version N is what the first N scripts build. A released script never changes.
 pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+
+/// Enough for the pages that every commit rewrites. Most commits walk the whole cache, so a larger one slows them.
+pub(crate) const CACHE_KIB: i32 = 4 << 10;
 
 /// Opens a file for writing. If it has to be created, only this OS user can read it, unless its folder is shared.
 pub fn create_private(path: &Path) -> Result<File> {
@@ -68,6 +71,8 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
     }
     let connection = Connection::open(path).map_err(problem)?;
     connection.set_prepared_statement_cache_capacity(64);
+    // Otherwise a statement with a LIMIT, or over a partial index, is planned anew each time that it is given values.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true).map_err(problem)?;
     connection.busy_timeout(Duration::from_secs(10)).map_err(problem)?;
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON").map_err(problem)?;
     Ok(connection)
@@ -90,9 +95,8 @@ pub(crate) fn prepare(
     if found > migrations.len() {
         return Err(Code::DataNewer.with("found", found).with("known", migrations.len()));
     }
-    // A cache of 16 MB, and a log as long, keep the pages that every commit rewrites from being read and copied again.
-    let tuning = "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4096";
-    connection.execute_batch(tuning).map_err(problem)?;
+    connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
+    Reader(connection).set_cache_kib(CACHE_KIB)?;
     if found < migrations.len() {
         if found > 0 {
             crate::backup::copy(connection, &before_migration(path, found))?;

@@ -23,6 +23,7 @@ mod vehicles;
 use std::path::{Path, PathBuf};
 
 pub use accounts::Account;
+pub use attachments::PackedValues;
 pub use audit::Audit;
 pub use backup::Restored;
 use domain::{Environment, Result};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::{Code, Operation, Request, RequestId, Result, request::Step};
 use jiff::Timestamp;
+use rusqlite::ToSql;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -55,6 +56,21 @@ impl Reader<'_> {
 
     pub fn open_requests(&self) -> Result<Vec<Request>> {
         self.requests(RequestFilter::Open, Timestamp::MIN, Page::ALL)
+    }
+
+    /// The requests that are on the wire, or are not due until after `now`.
+    pub fn sending_or_waiting(&self, now: Timestamp) -> Result<Vec<Request>> {
+        self.open_where("state = 'sending' OR due > ?1", now.as_millisecond())
+    }
+
+    /// The open requests that hold an envelope which `signer` did not make.
+    pub fn signed_by_others(&self, signer: &str) -> Result<Vec<Request>> {
+        self.open_where("doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1", signer)
+    }
+
+    fn open_where(&self, condition: &str, parameter: impl ToSql) -> Result<Vec<Request>> {
+        let sql = format!("SELECT doc FROM requests INDEXED BY requests_open WHERE open AND ({condition}) ORDER BY id");
+        self.docs(&sql, [parameter])
     }
 
     /// How many open requests are in each state, by the state's name.

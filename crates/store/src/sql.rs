@@ -35,8 +35,8 @@ pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored types have only string keys")
 }
 
-pub(crate) fn from_json<T: DeserializeOwned>(json: impl AsRef<[u8]>) -> Result<T> {
-    serde_json::from_slice(json.as_ref()).context(Code::DataDamaged)
+pub(crate) fn from_json<T: DeserializeOwned>(json: impl AsRef<str>) -> Result<T> {
+    serde_json::from_str(json.as_ref()).context(Code::DataDamaged)
 }
 
 impl Reader<'_> {
@@ -56,13 +56,17 @@ impl Reader<'_> {
             .map_err(problem)
     }
 
+    pub(crate) fn set_cache_kib(&self, size: i32) -> Result<()> {
+        self.0.pragma_update(None, "cache_size", -size).map_err(problem)
+    }
+
     pub(crate) fn count(&self, sql: &str, params: impl Params) -> Result<i64> {
         Ok(self.rows(sql, params, |row| row.get(0))?.pop().unwrap_or(0))
     }
 
     /// The JSON documents in the first column.
     pub(crate) fn docs<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
-        self.rows(sql, params, |row| row.get::<_, String>(0))?.iter().map(from_json).collect()
+        self.rows(sql, params, |row| Ok(from_json(row.get_ref(0)?.as_str()?)))?.into_iter().collect()
     }
 
     pub(crate) fn doc<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {

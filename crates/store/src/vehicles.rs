@@ -6,7 +6,8 @@ use ts_rs::TS;
 
 use crate::{
     Page, Reader, Writer,
-    sql::{from_json, to_json},
+    file::CACHE_KIB,
+    sql::{from_json, problem, to_json},
 };
 
 /// Whether a live tag names the plate `?1`. The column `fitted` keeps the answer.
@@ -18,6 +19,24 @@ pub struct FleetSummary {
     pub name: String,
     pub vehicles: i64,
     pub fitted: i64,
+}
+
+struct Row<'v> {
+    placa: Option<String>,
+    renavam: Option<&'v str>,
+    chassi: Option<&'v str>,
+    doc: String,
+}
+
+impl<'v> Row<'v> {
+    fn of(vehicle: &'v Vehicle) -> Self {
+        Self {
+            placa: vehicle.get(Field::Placa).map(Placa::key_of),
+            renavam: vehicle.get(Field::Renavam),
+            chassi: vehicle.get(Field::Chassi),
+            doc: to_json(vehicle.fields()),
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -108,16 +127,27 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    /// Adds a vehicle, or lays its fields over those known for its plate. With no `fleet`, it stays in its own.
-    pub fn put_vehicle(&self, vehicle: &Vehicle, fleet: Option<&str>) -> Result<()> {
+    /// Adds a vehicle, or lays its fields over those known for its plate. It stays in its fleet.
+    pub fn put_vehicle(&self, vehicle: &Vehicle) -> Result<()> {
+        self.put_rows(&[Row::of(vehicle)], None)
+    }
+
+    /// The same for a whole list, whose vehicles all join the fleet `name`.
+    pub fn put_fleet<'v>(&self, name: &str, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
+        let mut rows: Vec<_> = vehicles.map(Row::of).collect();
+        // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
+        rows.sort_unstable_by(|a, b| a.placa.cmp(&b.placa));
+        self.set_cache_kib(CACHE_KIB * 8)?;
+        self.put_rows(&rows, Some(name)).and(self.set_cache_kib(CACHE_KIB))
+    }
+
+    fn put_rows(&self, rows: &[Row], fleet: Option<&str>) -> Result<()> {
         let sql = format!("INSERT INTO vehicles VALUES (?1, ?2, ?3, coalesce(?4, ''), ?5, {FITTED}) ON CONFLICT DO UPDATE SET
                    renavam = coalesce(?2, renavam), chassi = coalesce(?3, chassi), fleet = coalesce(?4, fleet), doc = json_patch(doc, ?5)");
-        let placa = vehicle.get(Field::Placa).map(Placa::key_of);
-        self.run(
-            &sql,
-            (placa, vehicle.get(Field::Renavam), vehicle.get(Field::Chassi), fleet, to_json(&vehicle.values())),
-        )
-        .map(drop)
+        let mut put = self.0.prepare_cached(&sql).map_err(problem)?;
+        rows.iter()
+            .try_for_each(|row| put.execute((&row.placa, row.renavam, row.chassi, fleet, &row.doc)).map(drop))
+            .map_err(problem)
     }
 
     /// Forgets this vehicle under any other plate that came in no list, and that no tag names.

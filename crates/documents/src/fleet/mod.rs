@@ -89,6 +89,7 @@ impl Fleet {
     }
 
     fn add_table(&mut self, table: &Table) {
+        self.seen.reserve(3 * table.rows.len());
         let columns = self.columns.clone();
         let readers: Vec<_> =
             columns.iter().enumerate().map(|(index, column)| cells::Reader::new(column, table.column(index))).collect();
