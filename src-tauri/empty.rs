@@ -4,8 +4,9 @@ const PAGE: &str = "<body style='margin: 30% 50%'><h1>IVC-e Console</h1>";
 
 fn main() {
     let mut context = tauri::generate_context!();
-    context.config_mut().app.windows[0].url =
-        tauri::WebviewUrl::CustomProtocol("empty://localhost".parse().expect("a URL"));
+    let window = &mut context.config_mut().app.windows[0];
+    window.url = tauri::WebviewUrl::CustomProtocol("empty://localhost".parse().expect("a URL"));
+    window.visible = true;
     tauri::Builder::default()
         .register_uri_scheme_protocol("empty", |_, _| {
             tauri::http::Response::builder()

@@ -15,7 +15,7 @@ use domain::{Code, Context, Environment, Problem, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
 use station::{Duties, Folder, Policy, Station, backups::Restored, command::Command};
-use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent};
+use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent, webview::PageLoadEvent};
 use training::{Console, Control, Scene};
 
 /// The page hears of changes at most this often.
@@ -126,6 +126,12 @@ fn main() {
         .on_window_event(|window, event| match event {
             WindowEvent::CloseRequested { api, .. } if !presence::may_close(window.app_handle()) => api.prevent_close(),
             _ => {}
+        })
+        // Asked to draw a page that still waits for this thread, WebKitGTK blocks it for half a second.
+        .on_page_load(|page, load| {
+            if load.event() == PageLoadEvent::Finished {
+                let _ = page.window().show();
+            }
         })
         .plugin(tauri_plugin_dialog::init())
         .manage(Shell { data, session: Mutex::default() })
