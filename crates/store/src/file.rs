@@ -13,7 +13,8 @@ use rusqlite::{Connection, TransactionBehavior, config::DbConfig};
 use crate::sql::{Reader, problem};
 
 /// Format version N is what the first N scripts build. A released script never changes.
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+pub(crate) const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql"), include_str!("../migrations/3.sql")];
 
 /// Enough for the pages that every commit rewrites. Most commits walk the whole cache, so a larger one slows them.
 pub(crate) const CACHE_KIB: i32 = 4 << 10;

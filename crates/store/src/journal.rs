@@ -65,7 +65,10 @@ impl Reader<'_> {
 
     /// Every event of a story, oldest first: see [`Request::story`].
     pub fn history(&self, story: &str) -> Result<Vec<Entry>> {
-        self.links("WHERE story = ?1 ORDER BY seq", [story])?.iter().map(Link::entry).collect()
+        self.links("WHERE seq IN (SELECT seq FROM stories WHERE story = ?1) ORDER BY seq", [story])?
+            .iter()
+            .map(Link::entry)
+            .collect()
     }
 }
 

@@ -21,14 +21,14 @@ impl Reader<'_> {
 
     /// The stories whose latest event comes after one place, and no later than another.
     pub fn stories_ending_in(&self, after: Seq, last: Seq) -> Result<Vec<String>> {
-        let sql = "SELECT story FROM events e WHERE seq > ?1 AND seq <= ?2
-                   AND seq = (SELECT max(seq) FROM events WHERE story = e.story)";
+        let sql = "SELECT story FROM events e WHERE seq > ?1 AND seq <= ?2 AND story IS NOT NULL
+                   AND NOT EXISTS (SELECT * FROM stories WHERE story = e.story AND seq > e.seq)";
         self.rows(sql, [after, last], |row| row.get(0))
     }
 
     /// A story's requests, each with whether it is open.
     pub fn requests_of(&self, story: &str) -> Result<Vec<(Request, bool)>> {
-        let sql = "SELECT doc, open FROM events JOIN requests ON id = seq WHERE story = ?1";
+        let sql = "SELECT doc, open FROM events JOIN requests ON id = seq WHERE story = ?1 AND request IS NULL";
         let rows: Vec<(String, bool)> = self.rows(sql, [story], |row| row.try_into())?;
         rows.into_iter().map(|(doc, open)| Ok((from_json(doc)?, open))).collect()
     }

@@ -65,7 +65,11 @@ fn ready_tags_travel_to_another_station_of_the_same_environment() {
 
 #[test]
 fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
-    let formats = [include_str!("../../../../tests/formats/1.sql"), include_str!("../../../../tests/formats/2.sql")];
+    let formats = [
+        include_str!("../../../../tests/formats/1.sql"),
+        include_str!("../../../../tests/formats/2.sql"),
+        include_str!("../../../../tests/formats/3.sql"),
+    ];
     for (dump, is_restored) in formats.into_iter().flat_map(|dump| [(dump, false), (dump, true)]) {
         let desk = Desk::new();
         std::fs::create_dir(desk.path("data")).unwrap();
@@ -79,6 +83,10 @@ fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
 
         assert!(desk.ok("audit verify")["events"].as_u64().unwrap() >= 30);
         assert_eq!(desk.ok("lot list")["lots"][0]["listed"], 12);
+        let story = desk.ok("queue show 1")["timeline"].as_array().unwrap().len();
+        let sql = "SELECT count(*) FROM events WHERE story = (SELECT story FROM events WHERE seq = 1)";
+        let file = rusqlite::Connection::open(desk.path("data/treinamento.db")).unwrap();
+        assert_eq!(file.query_one(sql, [], |row| row.get(0)), Ok(story as i64));
         desk.ok("queue run");
         let by_state = &desk.ok("tag stock")["by_state"];
         assert_eq!([&by_state["bound"], &by_state["granted"]], [2, 1]);
