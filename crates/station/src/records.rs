@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 pub use documents::Paper;
-use documents::{Receipt, Sheet};
+use documents::{Receipt, save_sheet};
 use domain::{
     Code, Documento, Environment, Event, Field, Operation, RequestId, Result, Tid, Values,
     request::{Change, State},
@@ -76,7 +76,8 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, path: PathBuf) -> Result
         [Field::Renavam, Field::Chassi, Field::MarcaModelo, Field::ProprietarioNome, Field::ProprietarioDocumento];
     let columns = ["request", "opened", "by", "operation", "state", "tid", "placa", "reason"]
         .map(|column| texts.get(&format!("column-{column}")));
-    let rows = call.store.read_aside(|reader| {
+    let header: Vec<_> = columns.into_iter().chain(fields.map(|field| texts.term("field", field))).collect();
+    call.store.read_aside(|reader| {
         let row = |id| {
             let request = reader.request(id)?;
             let values = reader.attached_json(&request.opening.values)?;
@@ -92,11 +93,8 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, path: PathBuf) -> Result
             ];
             Ok(own.into_iter().chain(fields.map(|field| shown(&values, field))).collect())
         };
-        reader.opened_in(&period)?.into_iter().map(row).collect::<Result<Vec<_>>>()
-    })?;
-    let sheet =
-        Sheet { header: columns.into_iter().chain(fields.map(|field| texts.term("field", field))).collect(), rows };
-    sheet.save(&path).map(|()| sheet.rows.len())
+        save_sheet(&path, &header, reader.opened_in(&period)?.into_iter().map(row))
+    })
 }
 
 /// Gives how many messages were saved, each exactly as it was sent or received.

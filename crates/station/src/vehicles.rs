@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 pub use documents::fleet::{Choices, Fix, Meaning};
 use documents::{
-    Sheet, crlv,
+    crlv,
     fleet::{Column, Fleet, RowProblem},
+    save_sheet,
 };
 use domain::{Code, Context, Event, Fact, Field, Result, Vehicle, VehicleForm, fold};
 use serde::{Deserialize, Serialize};
@@ -196,7 +197,8 @@ pub(crate) fn import(
 
 /// An empty list whose columns are text, so that Excel keeps every zero.
 pub fn save_template(texts: &Texts, path: &Path) -> Result<()> {
-    Sheet { header: Field::iter().map(|field| texts.term("field", field)).collect(), rows: Vec::new() }.save(path)
+    let header: Vec<_> = Field::iter().map(|field| texts.term("field", field)).collect();
+    save_sheet(path, &header, std::iter::empty()).map(drop)
 }
 
 pub(crate) fn template(call: &Call, path: PathBuf) -> Result<()> {

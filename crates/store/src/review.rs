@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use domain::{Code, Context, Operation, Request, RequestId, Result, request::Concern};
 use jiff::Timestamp;
+use strum::IntoEnumIterator;
 
-use crate::{Page, Reader};
+use crate::{Page, Reader, sql::to_json};
 
 fn milliseconds(period: &Range<Timestamp>) -> (i64, i64) {
     (period.start.as_millisecond(), period.end.as_millisecond())
@@ -57,10 +58,11 @@ impl Reader<'_> {
 
     /// The ids of the requests opened in a period, oldest first.
     pub fn opened_in(&self, period: &Range<Timestamp>) -> Result<Vec<RequestId>> {
-        self.rows(
-            "SELECT id FROM requests WHERE opened_at >= ?1 AND opened_at < ?2 ORDER BY id",
-            milliseconds(period),
-            |row| row.get(0),
-        )
+        // The index starts with the operation, so naming them all spares a scan.
+        let sql = "SELECT id FROM requests INDEXED BY requests_by_age
+                   WHERE operation IN (SELECT value FROM json_each(?3)) AND opened_at >= ?1 AND opened_at < ?2 ORDER BY id";
+        let ((from, to), operations) =
+            (milliseconds(period), Operation::iter().map(Operation::name).collect::<Vec<_>>());
+        self.rows(sql, (from, to, to_json(&operations)), |row| row.get(0))
     }
 }

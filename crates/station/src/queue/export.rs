@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use documents::Sheet;
+use documents::save_sheet;
 use domain::{Result, request::State, value};
 use store::{Page, RequestFilter};
 
@@ -12,7 +12,8 @@ pub(crate) fn export_doubts(call: &Call, path: PathBuf) -> Result<usize> {
     let settings = call.settings()?;
     let texts = Texts::new(settings.preferences.language);
     let columns = ["client", "operation", "tid", "placa", "token", "sent", "request", "reason", "answer"];
-    let rows = call.store.read(|reader| {
+    let header = columns.map(|column| texts.get(&format!("column-{column}")));
+    call.store.read(|reader| {
         let doubts = reader.open_requests()?.into_iter().filter(|request| request.state == State::InDoubt);
         let row = |request: domain::Request| {
             Ok(vec![
@@ -27,10 +28,8 @@ pub(crate) fn export_doubts(call: &Call, path: PathBuf) -> Result<usize> {
                 String::new(),
             ])
         };
-        doubts.map(row).collect::<Result<Vec<_>>>()
-    })?;
-    let sheet = Sheet { header: columns.map(|column| texts.get(&format!("column-{column}"))).into(), rows };
-    sheet.save(&path).map(|()| sheet.rows.len())
+        save_sheet(&path, &header, doubts.map(row))
+    })
 }
 
 pub(crate) fn export_envelopes(call: &Call, folder: PathBuf) -> Result<usize> {
