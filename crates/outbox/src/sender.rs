@@ -11,8 +11,8 @@ use crate::{
     Job, LINK_NOTE, LinkStatus, Now, Outcome, Policy, Turn, Work, link::Link, policy::Pacer, settle::Settlement,
 };
 
-/// Envelopes handed out for signing at a time: enough that the key never waits for a commit.
-const SIGNING_AHEAD: usize = 32;
+/// Envelopes handed out for signing at a time: enough that the key never waits for a commit, or for a checkpoint.
+const SIGNING_AHEAD: usize = 96;
 /// Holds released in one turn, which keeps each transaction short.
 const RELEASES_PER_TURN: usize = 256;
 

@@ -84,20 +84,20 @@ impl Fleet {
         tables.retain(|table| choices.sheet.as_ref().is_none_or(|sheet| *sheet == table.name));
         let table = tables.into_iter().next().ok_or(Code::FleetHasNoHeader)?;
         let mut fleet = Self { columns: columns::of(&table, &choices.meanings)?, sheets, ..Self::new(choices.fixes) };
-        fleet.add_table(&table);
+        fleet.add_table(table);
         Ok(fleet)
     }
 
-    fn add_table(&mut self, table: &Table) {
+    fn add_table(&mut self, mut table: Table) {
         self.seen.reserve(3 * table.rows.len());
         let columns = self.columns.clone();
         let readers: Vec<_> =
             columns.iter().enumerate().map(|(index, column)| cells::Reader::new(column, table.column(index))).collect();
-        // Exports repeat the header on each printed page.
-        for (number, cells) in table.rows.iter().filter(|(_, cells)| *cells != table.header) {
+        // Exports repeat the header on each printed page. Each row's memory goes to the vehicles that follow.
+        for (number, cells) in std::mem::take(&mut table.rows).into_iter().filter(|(_, cells)| *cells != table.header) {
             // In a CSV, a stray separator or quote moves every later value into the wrong field.
             if table.is_text && (cells.len() > table.width || cells.iter().any(|cell| table.swallows_rows(cell))) {
-                self.refuse(*number, "", Code::RowMisaligned.into());
+                self.refuse(number, "", Code::RowMisaligned.into());
                 continue;
             }
             let mut entries: Vec<Entry> = Vec::new();
@@ -111,7 +111,7 @@ impl Fleet {
             }
             cells::reconcile(&mut entries, &columns);
             let plates = columns.iter().find(|column| column.meaning == Some(Meaning::Field(Field::Placa)));
-            self.add_row(*number, plates.map_or("", |column| &column.header), entries);
+            self.add_row(number, plates.map_or("", |column| &column.header), entries);
         }
     }
 
