@@ -2,15 +2,15 @@
 
 use domain::{Code, Problem, Result, Tid, tag::Image};
 
-use crate::{Field, Password, Programmer};
+use crate::{Field, Password, Programmer, Seen};
 
 /// A good tag needs three: write, protect, verify. The rest allow for steps that fail.
 const ROUNDS: usize = 6;
 
-/// Brings the tag, from whatever an earlier try left on it, to holding `image` under `password`.
+/// Brings the tag, from whatever an earlier try left on it, to holding `image` under `password`. Gives the last look.
 ///
 /// The caller must have stored both before the first call, and must know that the tag may be overwritten.
-pub fn finish(programmer: &mut dyn Programmer, tid: &Tid, image: &Image, password: Option<Password>) -> Result<()> {
+pub fn finish(programmer: &mut dyn Programmer, tid: &Tid, image: &Image, password: Option<Password>) -> Result<Seen> {
     let mut last = Problem::from(Code::TagSilent);
     for _ in 0..ROUNDS {
         let seen = match programmer.look(image.area)? {
@@ -19,8 +19,8 @@ pub fn finish(programmer: &mut dyn Programmer, tid: &Tid, image: &Image, passwor
             Field::One(_) | Field::Empty => return Err(Code::WriteInterrupted.into()),
         };
         let step = match (seen.holds(image), seen.locked, password) {
-            (true, _, None) => return Ok(()),
-            (true, true, Some(password)) if programmer.has_password(tid, password)? => return Ok(()),
+            (true, _, None) => return Ok(seen),
+            (true, true, Some(password)) if programmer.has_password(tid, password)? => return Ok(seen),
             // A wrong password and a weak signal both get silence, so one answer does not settle it.
             (true, true, Some(_)) => Err(Code::TagLocked.into()),
             (false, true, _) => return Err(Code::TagLocked.into()),

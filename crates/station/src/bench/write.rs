@@ -6,7 +6,7 @@ use domain::{
     tag::{Area, Change, Image, PRACTICE_MARK, State},
     value,
 };
-use programmer::{Password, Seen};
+use programmer::{Field, Password, Seen};
 use store::Writer;
 
 use super::standing::would_lose_data;
@@ -25,7 +25,10 @@ pub(super) fn finish(call: &Call, settings: &Settings, contract: &Contract, seen
     let written =
         call.with_programmer(settings, |programmer| programmer::finish(programmer, &tag.tid, image, password));
     // Screens must show the tag as it now is before they show it as ready.
-    let _ = call.look(settings, contract);
+    match &written {
+        Ok(seen) => call.changes.set(&call.bench.sight, Some(Ok(Field::One(seen.clone())))),
+        Err(_) => drop(call.look(settings, contract)),
+    }
     written.map_err(|problem| problem.with("tid", &tag.tid))?;
     call.write(|writer| {
         let tag = writer.known_tag(&tag.tid)?;
