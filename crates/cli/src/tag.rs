@@ -53,6 +53,9 @@ pub enum Command {
     List {
         #[arg(long, default_value = "ready")]
         state: State,
+        /// Only this many, of those changed last
+        #[arg(long, default_value_t = u32::MAX, hide_default_value = true)]
+        limit: u32,
     },
     /// Count tags by state, and the days offline that the ready ones cover
     Stock,
@@ -169,8 +172,8 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             .call(TestRead { tid })
             .map(|passed| Output::record(serde_json::json!({ "passed": passed })).done_if(passed)),
         Command::Show { tid } => context.call(GetTag { tid }).map(Output::record),
-        Command::List { state } => {
-            let tags = context.call(ListTags { state, page: Page::ALL })?;
+        Command::List { state, limit } => {
+            let tags = context.call(ListTags { state, page: Page { offset: 0, limit } })?;
             Ok(Output::lines(
                 &tags,
                 tags.iter().map(|tag| format!("{} {}", tag.tid, tag.placa.as_ref().map_or("", |placa| placa.as_str()))),
