@@ -79,3 +79,4 @@ out-enrolled = The password will not be shown again. At the station: ivce hub jo
 out-shared = Events sent: { $events } · decisions received: { $decisions } · other stations' tags: { $tags }
 out-station = open: { $open } · ready tags: { $ready }
 out-at-station = Station: { $name }
+restored-counts = Data restored. Events recovered from the earlier file: { $salvaged }. Requests in doubt: { $doubts }.

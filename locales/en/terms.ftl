@@ -126,6 +126,7 @@ step-dns = Server name (DNS)
 step-proxy = Proxy
 step-tls = Secure connection (TLS)
 step-backoffice = Back office
+step-hub = Hub
 
 ## A vehicle's fields
 
@@ -198,7 +199,6 @@ records-erased =
         [one] Data erased from 1 record.
        *[other] Data erased from { $count } records.
     }
-restored-counts = Data restored. Events recovered from the earlier file: { $salvaged }. Requests in doubt: { $doubts }.
 recovery-code-advice = Write this code down and keep it away from the computer. It resets a supervisor's password, and will not be shown again.
 operation-request_tids = Order of TIDs
 operation-confirm_tids = Committee's decision

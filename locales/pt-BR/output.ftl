@@ -79,3 +79,4 @@ out-enrolled = A senha não será mostrada de novo. No posto: ivce hub join post
 out-shared = Eventos enviados: { $events } · decisões recebidas: { $decisions } · tags de outros postos: { $tags }
 out-station = em aberto: { $open } · tags prontas: { $ready }
 out-at-station = Posto: { $name }
+restored-counts = Dados restaurados. Eventos recuperados do arquivo anterior: { $salvaged }. Pedidos em dúvida: { $doubts }.

@@ -126,6 +126,7 @@ step-dns = Nome do servidor (DNS)
 step-proxy = Proxy
 step-tls = Conexão segura (TLS)
 step-backoffice = Back office
+step-hub = Central
 
 ## A vehicle's fields
 
@@ -198,7 +199,6 @@ records-erased =
         [one] Dados apagados de 1 registro.
        *[other] Dados apagados de { $count } registros.
     }
-restored-counts = Dados restaurados. Eventos recuperados do arquivo anterior: { $salvaged }. Pedidos em dúvida: { $doubts }.
 recovery-code-advice = Anote este código e guarde-o longe do computador. Ele redefine a senha de um supervisor e não será mostrado de novo.
 operation-request_tids = Requisição de TIDs
 operation-confirm_tids = Decisão do comitê

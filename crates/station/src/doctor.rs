@@ -1,4 +1,4 @@
-//! Walks the chain from the data folder to the back office, and names the first broken link.
+//! Walks the chain from the data folder to the back office and the hub, and names the first broken link.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -30,6 +30,7 @@ pub enum Step {
     Proxy,
     Tls,
     Backoffice,
+    Hub,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -99,7 +100,13 @@ pub(crate) fn diagnose(call: &Call, report: Option<PathBuf>) -> Result<Diagnosis
         (Step::Module, if_used(key.is_card, || key_problem.clone().filter(of_module))),
         (Step::Certificate, if_used(!key_problem.as_ref().is_some_and(of_module), || key_problem.clone())),
     ];
-    let checks: Vec<_> = local.into_iter().chain(network).map(|(step, finding)| Check { step, finding }).collect();
+    let hub = settings.hub.as_ref().map_or(Finding::Skipped, |membership| call.check_in(membership).err().into());
+    let checks: Vec<_> = local
+        .into_iter()
+        .chain(network)
+        .chain([(Step::Hub, hub)])
+        .map(|(step, finding)| Check { step, finding })
+        .collect();
     let first_broken =
         checks.iter().find(|check| matches!(check.finding, Finding::Broken { .. })).map(|check| check.step);
     let diagnosis = Diagnosis { checks, first_broken };

@@ -94,6 +94,12 @@ impl Station {
         Ok(connection.insert((membership.clone(), Arc::new(hub))).1.clone())
     }
 
+    /// Shows that the hub answers, and that it knows this station and this journal.
+    pub(crate) fn check_in(&self, membership: &Membership) -> Result<(Arc<Hub>, Member)> {
+        let hub = self.hub(membership)?;
+        hub.check_in(&self.store, self.environment).map(|member| (hub, member))
+    }
+
     fn note_contact(&self, change: impl FnOnce(&mut Contact)) {
         let mut contact = self.sharing.state.lock();
         let before = contact.clone();
@@ -123,8 +129,7 @@ impl Station {
 
     /// Every step can be cut short and repeated, by this process or beside another.
     fn exchange(&self, membership: &Membership) -> Result<Exchange> {
-        let hub = self.hub(membership)?;
-        let mut member = hub.check_in(&self.store, self.environment)?;
+        let (hub, mut member) = self.check_in(membership)?;
         let before = member.head;
         // Sent first, so that a copy of this folder is found out before it can act on a decision.
         self.push(&hub, &mut member)?;

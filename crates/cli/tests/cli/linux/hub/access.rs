@@ -6,6 +6,7 @@ use std::{
 };
 
 use sandbox::devices::{Bench, Chip, Gen2Tag, M100, Pty, Transmitter};
+use serde_json::json;
 
 use super::{Hub, Post, psql};
 use crate::{
@@ -110,6 +111,10 @@ fn a_revoked_credential_can_do_nothing_even_on_a_connection_that_was_open() {
         hub.admin.ok("hub revoke matriz");
         assert_eq!(open("SELECT count(*) FROM stations"), "FATAL:  57P01");
         assert_eq!(matriz.refusal("hub sync"), "hub-denied");
+        assert_eq!(
+            [&matriz, &norte].map(|post| post.run("doctor").1["first_broken"].clone()),
+            [json!("hub"), json!(null)]
+        );
         assert_eq!(norte.ok("hub sync")["decisions"], 0, "a revoked supervisor's decision lapses");
         assert_eq!(hub.admin.refusal("hub revoke matriz"), "station-unknown");
         assert_eq!(hub.admin.refusal("hub enrol norte"), "station-exists");
