@@ -2,9 +2,11 @@
   import { toast } from './app.svelte';
   import Closing from './frame/Closing.svelte';
   import Frame from './frame/Frame.svelte';
+  import Restored from './frame/Restored.svelte';
   import SignIn from './frame/SignIn.svelte';
   import { Live } from './live.svelte';
   import Note from './parts/Note.svelte';
+  import Pending from './parts/Pending.svelte';
   import Restore from './parts/Restore.svelte';
   import { call } from './shell';
   import { locale, t } from './text.svelte';
@@ -39,7 +41,11 @@
       {t('try-again')}
     </button>
   </main>
+{:else}
+  <main><Pending live={status} /></main>
 {/if}
+
+<Restored />
 
 <Closing open={status.value?.open ?? 0} />
 

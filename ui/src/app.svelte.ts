@@ -51,10 +51,10 @@ export function isSupervisor({ access }: Status): boolean {
 export const toast = $state({ text: '' });
 let fading: ReturnType<typeof setTimeout>;
 
-export function announce(text: string, milliseconds = 4000): void {
+export function announce(text: string): void {
   toast.text = text;
   clearTimeout(fading);
-  fading = setTimeout(() => (toast.text = ''), milliseconds);
+  fading = setTimeout(() => (toast.text = ''), 4000);
 }
 
 /** Posts a decision for other stations to carry out. Each request's `since` says how the person saw it. */
@@ -77,7 +77,3 @@ export function watchBench(mode: () => BenchMode): Live<BenchView> {
   $effect(() => () => set('off'));
   return new Live(() => call('GetBench', {}));
 }
-
-const notice = sessionStorage.getItem('notice');
-sessionStorage.clear();
-if (notice) announce(notice, 20_000);

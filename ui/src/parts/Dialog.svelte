@@ -12,8 +12,8 @@
     ready?: boolean;
     /** It costs a tag or data, for good. */
     danger?: boolean;
-    /** The dialog closes when this succeeds, and shows its problem otherwise. */
-    onsubmit: () => Promise<unknown>;
+    /** The dialog closes when this succeeds, and shows its problem otherwise. Without it, the dialog only informs. */
+    onsubmit?: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
@@ -29,7 +29,7 @@
   });
 
   async function submit(): Promise<void> {
-    await onsubmit();
+    await onsubmit?.();
     dialog?.close();
   }
 </script>
@@ -40,7 +40,7 @@
     {@render children()}
     {#if task.problem}<Note problem={task.problem} />{/if}
     <div class="row">
-      <button type="button" onclick={() => dialog.close()}>{t('back')}</button>
+      {#if onsubmit}<button type="button" onclick={() => dialog.close()}>{t('back')}</button>{/if}
       <button type="submit" class={['primary', { danger }]} disabled={!ready} aria-busy={task.busy}>{action}</button>
     </div>
   </form>

@@ -15,7 +15,7 @@
   async function run({ path, name, password }: NonNullable<typeof asking>): Promise<void> {
     const restored = await restore(path, name, password);
     // Restoring signs everyone out, so the outcome is kept for the screen that comes next.
-    sessionStorage.setItem('notice', t('restored-counts', { salvaged: restored.salvaged, doubts: restored.in_doubt }));
+    sessionStorage.setItem('restored', JSON.stringify(restored));
     location.reload();
   }
 </script>
