@@ -6,6 +6,7 @@ import java.nio.file.*;
 import java.security.*;
 import java.security.cert.X509Certificate;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.util.*;
 import java.util.concurrent.*;
 import javax.xml.XMLConstants;
@@ -26,7 +27,7 @@ public class Drain {
     static final String IVCE = "http://webservices.brasil-id.org.br/ivce/", UTILITY = WSS.formatted("utility");
     static final String[] VEHICLE = ("placa renavam chassi uf exercicio anoFabricacao anoModelo marcaModelo especie tipo "
         + "categoria carroceria cor combustivel motor eixos pbtKg cmtKg capacidadeKg").split(" ");
-    static final int BATCH = 32;
+    static final int ON_WIRE = 8;
     static PrivateKey key;
     static X509Certificate certificate;
     static Schema schema;
@@ -102,20 +103,17 @@ public class Drain {
         }
     }
 
-    static void commit(java.sql.Connection database, String sql, int first, List<byte[]> messages) throws Exception {
-        try (var statement = database.prepareStatement(sql)) {
-            for (var message : messages) {
-                statement.setBytes(1, message);
-                statement.setInt(2, first++);
-                statement.execute();
-            }
+    static void write(PreparedStatement statement, int first, List<byte[]> messages) throws Exception {
+        for (var message : messages) {
+            statement.setBytes(1, message);
+            statement.setInt(2, first++);
+            statement.execute();
         }
-        database.commit();
     }
 
-    static List<byte[]> all(ExecutorService pool, List<Callable<byte[]>> work) throws Exception {
+    static List<byte[]> all(List<Future<byte[]>> work) throws Exception {
         var results = new ArrayList<byte[]>();
-        for (var result : pool.invokeAll(work)) results.add(result.get());
+        for (var result : work) results.add(result.get());
         return results;
     }
 
@@ -136,25 +134,32 @@ public class Drain {
             jobs.add(job);
         }
 
-        var pool = Executors.newFixedThreadPool(8);
+        var signers = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        var senders = Executors.newFixedThreadPool(ON_WIRE);
         var own = ThreadLocal.withInitial(Own::new);
         double seconds = 0;
         for (int run = 0; run < 3; run++) {
             try (var database = DriverManager.getConnection("jdbc:sqlite:java.db?journal_mode=WAL&synchronous=FULL")) {
-                database.createStatement().executeUpdate("DROP TABLE IF EXISTS jobs; CREATE TABLE jobs (id INTEGER PRIMARY KEY, state, envelope, reply)");
+                database.createStatement().executeUpdate("CREATE TABLE jobs (id INTEGER PRIMARY KEY, state, envelope, reply)");
+                var sending = database.prepareStatement("INSERT INTO jobs VALUES (?2, 'sending', ?1, NULL)");
+                var done = database.prepareStatement("UPDATE jobs SET state = 'done', reply = ?1 WHERE id = ?2");
                 database.setAutoCommit(false);
                 long started = System.nanoTime();
-                for (int first = 0; first < jobs.size(); first += BATCH) {
-                    var batch = jobs.subList(first, Math.min(first + BATCH, jobs.size()));
-                    var messages = all(pool, batch.stream().<Callable<byte[]>>map(job -> () -> own.get().envelope(job)).toList());
-                    commit(database, "INSERT INTO jobs VALUES (?2, 'sending', ?1, NULL)", first, messages);
-                    var replies = all(pool, messages.stream().<Callable<byte[]>>map(message -> () -> own.get().send(message)).toList());
-                    commit(database, "UPDATE jobs SET state = 'done', reply = ?1 WHERE id = ?2", first, replies);
+                var signed = jobs.stream().map(job -> signers.submit(() -> own.get().envelope(job))).toList();
+                List<byte[]> replies = List.of();
+                for (int first = 0; first <= jobs.size(); first += ON_WIRE) {
+                    var messages = all(signed.subList(first, Math.min(first + ON_WIRE, jobs.size())));
+                    write(done, first - ON_WIRE, replies);
+                    write(sending, first, messages);
+                    database.commit();
+                    replies = all(messages.stream().map(message -> senders.submit(() -> own.get().send(message))).toList());
                 }
                 seconds = (System.nanoTime() - started) / 1e9;
             }
+            Files.delete(Path.of("java.db"));
         }
-        pool.shutdown();
+        signers.shutdown();
+        senders.shutdown();
         System.out.println(seconds);
     }
 }

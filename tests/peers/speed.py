@@ -1,11 +1,14 @@
 """The benchmark's peers. Each works in the current folder, and prints the seconds that its work took."""
 
 import http.client
+import itertools
 import json
+import os
 import pathlib
 import sqlite3
 import sys
 import threading
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,7 +23,7 @@ VEHICLE = """placa renavam chassi uf exercicio ano_fabricacao ano_modelo marca_m
     cor combustivel motor eixos pbt_kg cmt_kg capacidade_kg""".split()
 NAMES = {name: name.split("_")[0] + "".join(word.title() for word in name.split("_")[1:]) for name in VEHICLE}
 SCHEMA = pathlib.Path(__file__).parents[2] / "xsd/BackofficeBrasilIdIVCe.xsd"
-BATCH = 32
+ON_WIRE = 8
 
 
 def add(parent, name, text=None):
@@ -60,7 +63,7 @@ def envelope(job, own):
 
 
 def drain(address):
-    """Eight threads. A batch's envelopes are on the disk before they are sent, and its replies afterwards."""
+    """Signs ahead on every core. One commit holds a batch's envelopes, before they go, and the last batch's replies."""
     own = threading.local()
 
     def begin():
@@ -75,18 +78,21 @@ def drain(address):
         return reply
 
     jobs = json.loads(pathlib.Path("jobs.json").read_text())
-    database = sqlite3.connect("peer.db")
+    folder = tempfile.TemporaryDirectory(dir=".")
+    database = sqlite3.connect(f"{folder.name}/peer.db")
     database.executescript("""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-        DROP TABLE IF EXISTS jobs; CREATE TABLE jobs (id INTEGER PRIMARY KEY, state, envelope, reply)""")
+        CREATE TABLE jobs (id INTEGER PRIMARY KEY, state, envelope, reply)""")
     yield
-    with ThreadPoolExecutor(8, initializer=begin) as pool:
-        for first in range(0, len(jobs), BATCH):
-            messages = list(pool.map(lambda job: envelope(job, own), jobs[first:first + BATCH]))
-            with database:
-                database.executemany("INSERT INTO jobs VALUES (?, 'sending', ?, NULL)", enumerate(messages, first))
-            replies = list(enumerate(pool.map(send, messages), first))
-            with database:
-                database.executemany("UPDATE jobs SET state = 'done', reply = ?2 WHERE id = ?1", replies)
+    with ThreadPoolExecutor(os.cpu_count(), initializer=begin) as signers:
+        with ThreadPoolExecutor(ON_WIRE, initializer=begin) as senders:
+            signed, replies = signers.map(lambda job: envelope(job, own), jobs), []
+            for first in range(0, len(jobs) + ON_WIRE, ON_WIRE):
+                messages = list(itertools.islice(signed, ON_WIRE))
+                with database:
+                    database.executemany("UPDATE jobs SET state = 'done', reply = ?2 WHERE id = ?1", replies)
+                    database.executemany("INSERT INTO jobs VALUES (?, 'sending', ?, NULL)", enumerate(messages, first))
+                replies = list(enumerate(senders.map(send, messages), first))
+    yield
 
 
 def pdfs():

@@ -126,8 +126,7 @@ const PARTS = {
       let running = true;
       const job = time(sweep).finally(() => (running = false));
       while (running) meanwhile.push(await pause(20).then(() => time(() => call('Search', { text: letters() }))));
-      const taken = await job;
-      if (name !== 'backup') times[`all: Window: ${name}`] = taken;
+      times[`all: Window: ${name}`] = await job;
     }
     return { ...times, 'Window: search during those long jobs': share(meanwhile, 0.95) };
   },

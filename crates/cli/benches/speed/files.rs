@@ -5,15 +5,16 @@ use std::{fs, path::Path};
 use sandbox::crlv::{Page, pdf};
 use training::truck;
 
-use crate::{Row, ivce, median, past, peer, seconds};
+use crate::{Row, ivce, medians, past, peer, seconds};
 
 pub fn crlvs(folder: &Path) -> Vec<Row> {
     fs::create_dir(folder.join("pdfs")).unwrap();
     for number in 0..200 {
         fs::write(folder.join(format!("pdfs/{number}.pdf")), pdf(&[Page::new(truck(number))])).unwrap();
     }
-    let ours = median(|| seconds(|| ivce(folder, "--data data fleet import pdfs --dry-run")));
-    vec![Row::at_most("200 synthetic CRLV-e, against pypdfium2", ours, median(|| peer(folder, "pdfs")), "s", 1.0)]
+    let import = || ivce(folder, "--data data fleet import pdfs --dry-run");
+    let [ours, theirs] = medians(5, || [seconds(import), peer(folder, "pdfs")]);
+    vec![Row::at_most("200 synthetic CRLV-e, against pypdfium2", ours, theirs, "s", 1.0)]
 }
 
 pub fn fleet(folder: &Path) -> Vec<Row> {
@@ -23,18 +24,11 @@ pub fn fleet(folder: &Path) -> Vec<Row> {
     )
     .unwrap();
     peer(folder, "write_fleet");
-    let mut run = 0;
-    let ours = median(|| {
-        run += 1;
+    let [ours, theirs] = medians(5, || {
+        let _ = fs::remove_dir_all(folder.join("data"));
         // A new training station first makes its keys.
-        ivce(folder, &format!("--data data{run} status"));
-        seconds(|| ivce(folder, &format!("--data data{run} fleet import fleet.xlsx")))
+        ivce(folder, "--data data status");
+        [seconds(|| ivce(folder, "--data data fleet import fleet.xlsx")), peer(folder, "read_fleet")]
     });
-    vec![Row::at_most(
-        "Import 100,000 xlsx rows, against openpyxl reading",
-        ours,
-        median(|| peer(folder, "read_fleet")),
-        "s",
-        0.167,
-    )]
+    vec![Row::at_most("Import 100,000 xlsx rows, against openpyxl reading", ours, theirs, "s", 0.167)]
 }

@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::{ROOT, Row, Running, past, percentile, seconds, window};
+use crate::{ROOT, Row, Running, medians, past, seconds, window};
 
 const EVENTS_A_STATION: u64 = 25_000;
 const A_MONTH: u64 = 15_000;
@@ -72,9 +72,8 @@ pub fn hub(folder: &Path) -> Vec<Row> {
     for (work, time) in window::script(folder, "hub", "matriz") {
         rows.push(Row::at_most(&work, time, if work.contains("10,000") { 200.0 } else { 1000.0 }, "ms", 1.0));
     }
-    let list = percentile(0.5, 5, || {
-        seconds(|| assert_eq!(ivce(&supervisor, "--data matriz review")["items"].as_array().unwrap().len(), 10_000))
-    });
+    let print = || assert_eq!(ivce(&supervisor, "--data matriz review")["items"].as_array().unwrap().len(), 10_000);
+    let [list] = medians(5, || [seconds(print)]);
     rows.push(Row::at_most("ivce review, printing all 10,000", list, 1.0, "s", 1.0));
 
     // It has missed as long a month of each other station's tags.

@@ -9,6 +9,10 @@ mod hub;
 mod idle;
 mod network;
 mod past;
+#[cfg(unix)]
+mod prepare;
+#[cfg(unix)]
+mod rig;
 mod scale;
 mod sending;
 mod window;
@@ -71,14 +75,18 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-fn percentile(share: f64, runs: usize, mut measure: impl FnMut() -> f64) -> f64 {
-    let mut values: Vec<_> = (0..runs).map(|_| measure()).collect();
-    values.sort_by(f64::total_cmp);
-    values[((runs - 1) as f64 * share).round() as usize]
+/// The figures to be compared are taken in turns, since a shared machine's speed drifts from minute to minute.
+fn percentiles<const N: usize>(share: f64, rounds: usize, round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let rounds: Vec<_> = std::iter::repeat_with(round).take(rounds).collect();
+    std::array::from_fn(|figure| {
+        let mut values: Vec<_> = rounds.iter().map(|round| round[figure]).collect();
+        values.sort_by(f64::total_cmp);
+        values[((values.len() - 1) as f64 * share).round() as usize]
+    })
 }
 
-fn median(measure: impl FnMut() -> f64) -> f64 {
-    percentile(0.5, 3, measure)
+fn medians<const N: usize>(rounds: usize, round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    percentiles(0.5, rounds, round)
 }
 
 fn output(folder: &Path, program: &str, arguments: &str) -> String {
@@ -102,18 +110,19 @@ fn peer(folder: &Path, arguments: &str) -> f64 {
 
 const ON_A_SCREEN: &[&str] = &["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x800x24"];
 
-/// Its name, the commands that it runs under, and the work.
+/// Its name, the variables and commands that it runs under, and the work.
 type Group = (&'static str, &'static [&'static [&'static str]], fn(&Path) -> Vec<Row>);
 
 const GROUPS: &[Group] = &[
     ("envelope", &[], sending::envelope),
     ("drain", &[], sending::drain),
-    ("prepare", &[], sending::prepare),
+    #[cfg(unix)]
+    ("prepare", &[prepare::ACCOUNT, rig::ISOLATED], prepare::prepare),
     ("return", &[], sending::link_returns),
     ("tag", &[ON_A_SCREEN], window::tag_to_screen),
     ("scale", &[ON_A_SCREEN], scale::queries),
     #[cfg(unix)]
-    ("idle", &[idle::ISOLATED, ON_A_SCREEN], idle::idle),
+    ("idle", &[rig::ISOLATED, ON_A_SCREEN], idle::idle),
     ("memory", &[], window::memory),
     ("crlv", &[], files::crlvs),
     ("fleet", &[], files::fleet),
@@ -130,6 +139,7 @@ fn run_apart((name, under, _): &Group) -> Vec<Row> {
 }
 
 fn main() -> ExitCode {
+    station::serve_if_worker();
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let group = |name: &String| {
         GROUPS.iter().find(|group| group.0 == name).unwrap_or_else(|| panic!("there is no group {name}"))

@@ -11,7 +11,7 @@ use domain::{
 use jiff::{SignedDuration, Timestamp};
 use store::{Store, Writer};
 
-use crate::sending::{binding, credential};
+use crate::sending::{binding, credential, tid};
 
 pub const EVENTS_A_TAG: u64 = 12;
 const A_DAY: u64 = 100;
@@ -40,7 +40,7 @@ impl Scribe {
     }
 
     fn install(&self, writer: &mut Writer, number: u64, vehicle: &Vehicle) -> Result<()> {
-        let tid: Tid = format!("E2801105{:016X}", fastrand::Rng::with_seed(number).u64(..)).parse()?;
+        let tid: Tid = tid(number).parse()?;
         let (identifier, due) = (format!("B1D0{number:020X}"), writer.now());
         let signed = |writer: &Writer, part| {
             let signed = Signed { envelope: writer.attach(&self.message)?, signer: "0".repeat(64) };
@@ -66,7 +66,7 @@ impl Scribe {
         for change in [tag::Change::WriteBegun { image, password: None }, tag::Change::Written] {
             writer.change_tag(&writer.known_tag(&tid)?, change)?;
         }
-        writer.put_vehicle(vehicle, None)?;
+        writer.put_vehicle(vehicle)?;
         let (id, changes) = (
             self.open(writer, Operation::Bind, &tid, vehicle)?,
             vec![signed(writer, Part::Change)?, Change::Sent, Change::Done { identifier: None, learned }],

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, process::Command, time::Duration};
 use station::{Duties, Folder, Policy, command::*, install::TagSource};
 use training::{Console, Control};
 
-use crate::{ROOT, Row, past, percentile, python};
+use crate::{ROOT, Row, medians, past, python};
 
 fn programs() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_ivce")).parent().unwrap()
@@ -27,15 +27,13 @@ pub fn watch(folder: &Path, program: &str, data: &str, watch_s: u32) -> [f64; 3]
 }
 
 pub fn start(folder: &Path, data: &str) -> Vec<Row> {
-    let runs: Vec<_> =
-        (0..7).map(|_| ["ivce-console", "examples/empty"].map(|program| watch(folder, program, data, 0))).collect();
-    let middle = |program: usize, figure: usize| {
-        let mut figures = runs.iter().map(|run| run[program][figure]);
-        percentile(0.5, runs.len(), || figures.next().unwrap())
-    };
+    let [ours_s, ours_mib, empty_s, empty_mib] = medians(11, || {
+        let [ours, empty] = ["ivce-console", "examples/empty"].map(|program| watch(folder, program, data, 0));
+        [ours[0], ours[1], empty[0], empty[1]]
+    });
     vec![
-        Row::at_most("Window usable, against an empty Tauri window", middle(0, 0), middle(1, 0), "s", 1.5),
-        Row::at_most("Its memory, against an empty Tauri window", middle(0, 1), middle(1, 1), "MiB", 1.25),
+        Row::at_most("Window usable, against an empty Tauri window", ours_s, empty_s, "s", 1.5),
+        Row::at_most("Its memory, against an empty Tauri window", ours_mib, empty_mib, "MiB", 1.25),
     ]
 }
 

@@ -18,6 +18,8 @@ pub struct PivCounters {
     pub failures: u8,
     pub pins_offered: u32,
     pub signatures: u32,
+    /// Those of them with PSS padding, which only a TLS handshake asks for.
+    pub handshakes: u32,
 }
 
 #[derive(Clone)]
@@ -98,7 +100,9 @@ impl PivCard {
         let mut signature = [0; 256];
         let rsa = self.credential.key.rsa();
         rsa.and_then(|rsa| rsa.private_encrypt(block, &mut signature, Padding::NONE)).map_err(|_| 0x6A80_u16)?;
-        self.counters.lock().signatures += 1;
+        let mut counters = self.counters.lock();
+        counters.signatures += 1;
+        counters.handshakes += u32::from(!block.starts_with(&[0x00, 0x01, 0xFF, 0xFF]));
         self.verified = !self.pin_each_time;
         Ok(tlv(&[0x7C], &tlv(&[0x82], &signature)))
     }
