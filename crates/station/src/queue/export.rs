@@ -13,7 +13,7 @@ pub(crate) fn export_doubts(call: &Call, path: PathBuf) -> Result<usize> {
     let texts = Texts::new(settings.preferences.language);
     let columns = ["client", "operation", "tid", "placa", "token", "sent", "request", "reason", "answer"];
     let header = columns.map(|column| texts.get(&format!("column-{column}")));
-    call.store.read(|reader| {
+    call.store.read_aside(|reader| {
         let doubts = reader.open_requests()?.into_iter().filter(|request| request.state == State::InDoubt);
         let row = |request: domain::Request| {
             Ok(vec![
