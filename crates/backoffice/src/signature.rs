@@ -82,8 +82,7 @@ fn canonical(fragment: &str) -> Result<Vec<u8>> {
 
 impl Contract {
     /// Builds, validates, signs and verifies one message.
-    pub fn envelope(&self, operation: &str, values: &Values, identity: &Identity) -> Result<Vec<u8>> {
-        let mut values = values.clone();
+    pub fn envelope(&self, operation: &str, mut values: Values, identity: &Identity) -> Result<Vec<u8>> {
         values.insert(value::CLIENT_ID.to_owned(), identity.client_id.clone());
         let element = self.element(self.operation(operation)?, &values)?;
 

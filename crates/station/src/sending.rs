@@ -259,7 +259,7 @@ fn operation_of(station: &Station, job: &Job) -> Result<(Arc<Contract>, String)>
 
 fn sign(station: &Station, (job, identity): SigningJob) -> Message {
     let envelope = operation_of(station, &job)
-        .and_then(|(contract, name)| contract.envelope(&name, &job.values.unpack()?, &identity));
+        .and_then(|(contract, name)| contract.envelope(&name, job.values.unpack()?, &identity));
     Message::Outcome(Box::new(Outcome::Signed { job, signer: identity.fingerprint().to_owned(), envelope }))
 }
 

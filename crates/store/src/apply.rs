@@ -17,8 +17,8 @@ pub(crate) fn pin_subject(certificate: &str) -> String {
 impl Reader<'_> {
     /// Gives the story that the event belongs to. An event that is refused changes nothing.
     ///
-    /// `source` holds the attachments, which a replay does not copy.
-    pub(crate) fn apply(&self, entry: &Entry, source: &Reader) -> Result<Option<String>> {
+    /// `source` holds the attachments, which a replay does not copy. `at_hand` is any request, as it is stored now.
+    pub(crate) fn apply(&self, entry: &Entry, source: &Reader, at_hand: Option<Request>) -> Result<Option<String>> {
         let tag_or_unseen = |tid: &Tid, tag: Option<Tag>| tag.unwrap_or_else(|| Tag::unseen(tid.clone(), entry));
         match &entry.event {
             Event::Opened(opening) => {
@@ -31,7 +31,7 @@ impl Reader<'_> {
                 self.put_request(&request).map(|()| Some(request.story()))
             }
             Event::Request { id, follows, change, .. } => {
-                let request = self.request(*id)?;
+                let request = at_hand.filter(|request| request.id == *id).map_or_else(|| self.request(*id), Ok)?;
                 if request.head != *follows {
                     return Err(Code::RequestMovedOn.into());
                 }

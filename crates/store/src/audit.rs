@@ -53,7 +53,7 @@ impl Reader<'_> {
                 if let Event::Station(Fact::Erased { attachments, .. }) = &entry.event {
                     erased.extend(attachments.iter().copied());
                 }
-                if replay.apply(&entry, self).context(broken())? != link.story {
+                if replay.apply(&entry, self, None).context(broken())? != link.story {
                     return Err(broken());
                 }
                 hash = link.hash;

@@ -147,7 +147,7 @@ fn salvage(writer: &Writer, old: &Reader) -> Result<(i64, bool)> {
             Ok(Some(link)) if link.seq == seq + 1 && link.hash == link.hash_after(&hash) => link,
             _ => break,
         };
-        let usable = writer.check_attachments_of(&link.body).and_then(|()| writer.apply(&link.entry()?, writer));
+        let usable = writer.check_attachments_of(&link.body).and_then(|()| writer.apply(&link.entry()?, writer, None));
         if usable.is_err() {
             break;
         }

@@ -1,8 +1,8 @@
 //! Appending to the journal, and reading it back.
 
-use std::{borrow::Cow, ops::Deref};
+use std::{borrow::Cow, cell::Cell, ops::Deref};
 
-use domain::{Code, Context, Entry, Event, Request, Result, Seq, Tag, request, tag};
+use domain::{Code, Context, Entry, Event, Request, RequestId, Result, Seq, Tag, request, tag};
 use jiff::Timestamp;
 use openssl::sha::Sha256;
 use rusqlite::{Params, params};
@@ -80,6 +80,8 @@ pub struct Writer<'a> {
     now: Timestamp,
     /// The end of the chain, once this transaction has looked it up.
     last: Option<(Seq, Vec<u8>)>,
+    /// A request read since the last event. The next event is usually about it, and parsing is most of a read.
+    just_read: Cell<Option<Request>>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -94,7 +96,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, station: &'a str, by: Option<&'a str>, at: Timestamp) -> Self {
         // The journal keeps milliseconds, and a replay must see the same time as the live change.
         let now = Timestamp::from_millisecond(at.as_millisecond()).unwrap_or(at);
-        Self { reader, station: station.into(), by, now, last: None }
+        Self { reader, station: station.into(), by, now, last: None, just_read: Cell::new(None) }
     }
 
     pub(crate) fn rename_station(&mut self, id: String) {
@@ -105,6 +107,10 @@ impl<'a> Writer<'a> {
         self.now
     }
 
+    pub fn request(&self, id: RequestId) -> Result<Request> {
+        self.reader.request(id).inspect(|request| self.just_read.set(Some(request.clone())))
+    }
+
     /// Applies `event` to the current-state tables and appends it to the journal.
     pub fn record(&mut self, event: Event) -> Result<Seq> {
         let (last_seq, last_hash) = match self.last.take() {
@@ -112,7 +118,7 @@ impl<'a> Writer<'a> {
             None => self.last_link()?.map(|link| (link.seq, link.hash)).unwrap_or_default(),
         };
         let entry = Entry { seq: last_seq + 1, at: self.now, by: self.by.map(str::to_owned), event };
-        let story = self.apply(&entry, self)?;
+        let story = self.apply(&entry, self, self.just_read.take())?;
         let link = Link {
             seq: entry.seq,
             station: self.station.to_string(),

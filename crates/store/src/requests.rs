@@ -63,9 +63,12 @@ impl Reader<'_> {
         self.open_where("state = 'sending' OR due > ?1", now.as_millisecond())
     }
 
-    /// The open requests that hold an envelope which `signer` did not make.
+    /// The open requests that lack no envelope, and hold one which `signer` did not make.
     pub fn signed_by_others(&self, signer: &str) -> Result<Vec<Request>> {
-        self.open_where("doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1", signer)
+        self.open_where(
+            "NOT unsigned AND (doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1)",
+            signer,
+        )
     }
 
     fn open_where(&self, condition: &str, parameter: impl ToSql) -> Result<Vec<Request>> {

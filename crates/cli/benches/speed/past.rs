@@ -91,7 +91,7 @@ pub fn write(folder: &Path, numbers: Range<u64>) {
     let store = Store::open(&folder.file(Environment::Treinamento, "db"), Environment::Treinamento).unwrap();
     let key = signer::FileKey::from_bytes(&credential().to_pem().unwrap(), "").unwrap();
     let (contract, identity) = (Contract::shipped().unwrap(), Identity::new(Arc::new(key), "1001").unwrap());
-    let scribe = Scribe { message: contract.envelope("vinculaIVCe", &binding(0), &identity).unwrap(), contract };
+    let scribe = Scribe { message: contract.envelope("vinculaIVCe", binding(0), &identity).unwrap(), contract };
     let (mut trucks, days) =
         (numbers.clone().zip(trucks(numbers.start << 8)), (numbers.end - numbers.start).div_ceil(A_DAY) as i64);
     for ago in (0..days).rev() {

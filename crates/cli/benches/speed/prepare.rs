@@ -134,16 +134,9 @@ pub fn prepare(folder: &Path) -> Vec<Row> {
     let wall = seconds(|| batch.have_granted());
     let PivCounters { signatures, handshakes, .. } = *counters.lock();
     let (tags, limit) = (COUNT as f64, (CARD * signatures + GRANT).as_secs_f64());
-    let connections = Policy::default().parallel as f64;
     let mut rows = vec![
         Row::at_most("XML signatures for 100 tags", (signatures - handshakes).into(), tags, "signatures", 2.0),
-        Row::at_most(
-            "TLS signatures, against the connections allowed",
-            handshakes.into(),
-            connections,
-            "signatures",
-            2.0,
-        ),
+        Row::at_most("TLS signatures for them", handshakes.into(), tags, "signatures", 0.2),
         Row::at_most("Prepare them, against the card plus one grant", wall, limit, "s", 1.15),
         batch.write("a Mercury", || 0.0),
     ];

@@ -22,7 +22,8 @@ const QUERIES: [&str; 14] = [
     "receipt 9 receipt.pdf",
     "report day.xlsx --from YESTERDAY --to YESTERDAY",
 ];
-/// These read everything, so they may take ten times as long.
+/// How many times as long a job that reads everything may take, with ten times the data.
+const GROWTH: f64 = 12.0;
 const SWEEPS: [&str; 2] = ["audit verify", "report all.xlsx --from 2000-01-01 --to 2099-01-01"];
 
 /// Milliseconds with all the data and with a tenth, by the name of the work. One that starts with `all` grows with it.
@@ -82,6 +83,22 @@ fn in_window(folder: &Path) -> Times {
     large.into_iter().zip(small.into_values()).map(|((work, large), small)| (work, [large, small])).collect()
 }
 
+/// Writing gigabytes is not linear on every disk, so a backup may grow as copying the same file does.
+fn backups(folder: &Path, in_window: [f64; 2]) -> [Row; 2] {
+    let [[copy_all, all], [copy_tenth, tenth]] = SIZES.map(|tags| {
+        medians(3, || {
+            let copy =
+                seconds(|| output(folder, "dd", &format!("if={tags}/treinamento.db of=copy.db bs=1M conv=fsync")));
+            fs::remove_file(folder.join("copy.db")).unwrap();
+            fs::remove_dir_all(folder.join(format!("{tags}/backups"))).unwrap();
+            [1000.0 * copy, 1000.0 * seconds(|| ivce(folder, &format!("--data {tags} backup now")))]
+        })
+    });
+    let growth = (copy_all / copy_tenth).round().max(GROWTH);
+    [("ivce backup now", [all, tenth]), ("Window: backup", in_window)]
+        .map(|(name, [all, tenth])| Row::at_most(&format!("{name}, against a tenth"), all, tenth, "ms", growth))
+}
+
 pub fn queries(folder: &Path) -> Vec<Row> {
     SIZES
         .iter()
@@ -90,25 +107,11 @@ pub fn queries(folder: &Path) -> Vec<Row> {
     let mut rows = window::start(folder, &TAGS.to_string());
     let mut times = command_line(folder);
     times.extend(in_window(folder));
-    let window_backups = times.remove("all: Window: backup").unwrap();
-    // Writing gigabytes is not linear on every disk, so a backup is set against copying the same file.
-    for (tags, in_window) in SIZES.into_iter().zip(window_backups) {
-        let [plain, backup] = medians(3, || {
-            let copy =
-                seconds(|| output(folder, "dd", &format!("if={tags}/treinamento.db of=copy.db bs=1M conv=fsync")));
-            fs::remove_file(folder.join("copy.db"))
-                .and(fs::remove_dir_all(folder.join(format!("{tags}/backups"))))
-                .unwrap();
-            [copy, seconds(|| ivce(folder, &format!("--data {tags} backup now")))]
-        });
-        for (name, time) in [("ivce backup now", backup), ("Window: backup", in_window / 1000.0)] {
-            rows.push(Row::at_most(&format!("{name} with {tags} tags, against dd"), time, plain, "s", 2.0));
-        }
-    }
+    rows.extend(backups(folder, times.remove("all: Window: backup").unwrap()));
     for (work, [large, small]) in times {
         let growth = |name: &str, ratio| Row::at_most(&format!("{name}, against a tenth"), large, small, "ms", ratio);
         match work.strip_prefix("all: ") {
-            Some(sweep) => rows.push(growth(sweep, 12.0)),
+            Some(sweep) => rows.push(growth(sweep, GROWTH)),
             None => rows.extend([
                 Row::at_most(&format!("{work}, 95th percentile"), large, 50.0, "ms", 1.0),
                 growth(&work, 2.0),

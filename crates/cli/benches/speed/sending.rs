@@ -57,7 +57,7 @@ fn queue_bindings(console: &Console, count: usize) {
 
 pub fn wait_until(station: &Station, state: State, count: usize) {
     while station.call(GetStock {}).unwrap().by_state.get(&state) != Some(&(count as i64)) {
-        thread::sleep(Duration::from_millis(25));
+        thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -65,7 +65,7 @@ pub fn envelope(folder: &Path) -> Vec<Row> {
     let key = signer::FileKey::from_bytes(&credential().to_pem().unwrap(), "").unwrap();
     let (contract, identity) = (Contract::shipped().unwrap(), Identity::new(Arc::new(key), "1001").unwrap());
     let all: Vec<_> = (0..3000).map(binding).collect();
-    let sign = |values| drop(contract.envelope("vinculaIVCe", values, &identity).unwrap());
+    let sign = |values: &Values| drop(contract.envelope("vinculaIVCe", values.clone(), &identity).unwrap());
     let openssl = || {
         let report = output(folder, "openssl", "speed -mr -seconds 1 rsa2048");
         report.lines().find(|line| line.starts_with("+F2:")).unwrap().split(':').nth(3).unwrap().parse().unwrap()
@@ -77,6 +77,7 @@ pub fn envelope(folder: &Path) -> Vec<Row> {
 pub fn drain(folder: &Path) -> Vec<Row> {
     const COUNT: usize = 10_000;
     let (server, credential) = (network::agreeable_server(), credential());
+    station::log::start(&Folder::locate(Some(folder.to_owned())).unwrap());
     let ours = || {
         let console = console(folder, &server);
         queue_bindings(&console, COUNT);

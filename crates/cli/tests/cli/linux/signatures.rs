@@ -59,7 +59,7 @@ fn every_form_of_signature_verifies_elsewhere() {
                     .replace("\"x509-data\"", &format!("{key_info:?}"))
                     .replace("\"sha1\"", &format!("{hash:?}"));
                 let envelope = String::from_utf8(
-                    Contract::from_files(files).unwrap().envelope("vinculaIVCe", &values, &identity).unwrap(),
+                    Contract::from_files(files).unwrap().envelope("vinculaIVCe", values.clone(), &identity).unwrap(),
                 )
                 .unwrap();
                 for (verdict, text) in [("good", envelope.clone()), ("bad", envelope.replace("FILHOS", "FILHAS"))] {
