@@ -1,8 +1,8 @@
 //! A station's past, written straight into its journal: 100 installations a day, each as the real program records it.
 
-use std::{collections::HashSet, ops::Range, path::Path, sync::Arc};
+use std::{collections::HashSet, ops::Range, path::Path};
 
-use backoffice::{Contract, Identity};
+use backoffice::Contract;
 use domain::{
     Environment, Event, Operation, RequestId, Result, Subject, Tid, Values, Vehicle,
     request::{Change, Opening, Part, Signed},
@@ -11,7 +11,7 @@ use domain::{
 use jiff::{SignedDuration, Timestamp};
 use store::{Store, Writer};
 
-use crate::sending::{binding, credential, tid};
+use crate::sending::{binding, identity, tid};
 
 pub const EVENTS_A_TAG: u64 = 12;
 const A_DAY: u64 = 100;
@@ -89,8 +89,7 @@ pub fn write(folder: &Path, numbers: Range<u64>) {
     let folder = station::Folder::locate(Some(folder.to_owned())).unwrap();
     folder.choose_environment(Environment::Treinamento).unwrap();
     let store = Store::open(&folder.file(Environment::Treinamento, "db"), Environment::Treinamento).unwrap();
-    let key = signer::FileKey::from_bytes(&credential().to_pem().unwrap(), "").unwrap();
-    let (contract, identity) = (Contract::shipped().unwrap(), Identity::new(Arc::new(key), "1001").unwrap());
+    let (contract, identity) = (Contract::shipped().unwrap(), identity());
     let scribe = Scribe { message: contract.envelope("vinculaIVCe", binding(0), &identity).unwrap(), contract };
     let (mut trucks, days) =
         (numbers.clone().zip(trucks(numbers.start << 8)), (numbers.end - numbers.start).div_ceil(A_DAY) as i64);

@@ -26,6 +26,11 @@ pub fn credential() -> Credential {
     Credential::authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 30).unwrap()
 }
 
+pub fn identity() -> Identity {
+    let key = signer::FileKey::from_bytes(&credential().to_pem().unwrap(), "").unwrap();
+    Identity::new(Arc::new(key), "1001").unwrap()
+}
+
 /// Scattered, as the serial numbers of real chips may be, which is the harder case for an index.
 pub fn tid(number: u64) -> String {
     format!("E2801105{:016X}", fastrand::Rng::with_seed(number).u64(..))
@@ -62,8 +67,7 @@ pub fn wait_until(station: &Station, state: State, count: usize) {
 }
 
 pub fn envelope(folder: &Path) -> Vec<Row> {
-    let key = signer::FileKey::from_bytes(&credential().to_pem().unwrap(), "").unwrap();
-    let (contract, identity) = (Contract::shipped().unwrap(), Identity::new(Arc::new(key), "1001").unwrap());
+    let (contract, identity) = (Contract::shipped().unwrap(), identity());
     let all: Vec<_> = (0..3000).map(binding).collect();
     let sign = |values: &Values| drop(contract.envelope("vinculaIVCe", values.clone(), &identity).unwrap());
     let openssl = || {
