@@ -30,5 +30,5 @@ pub fn fleet(folder: &Path) -> Vec<Row> {
         ivce(folder, "--data data status");
         [seconds(|| ivce(folder, "--data data fleet import fleet.xlsx")), peer(folder, "read_fleet")]
     });
-    vec![Row::at_most("Import 100,000 xlsx rows, against openpyxl reading", ours, theirs, "s", 0.167)]
+    vec![Row::at_most("Import 100,000 xlsx rows, against openpyxl reading", ours, theirs, "s", 1.0 / 6.0)]
 }
