@@ -11,10 +11,17 @@ use std::{
     time::Duration,
 };
 
-use domain::{Code, Context, Environment, Problem, Result};
+use domain::{Code, Context, Problem, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
-use station::{Duties, Folder, Policy, Station, backups::Restored, command::Command};
+use station::{
+    Duties, Folder, Policy, Station,
+    command::{ChooseEnvironment, Command},
+    usecases::{
+        accounts::Credentials,
+        backups::{self, Restored},
+    },
+};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent, webview::PageLoadEvent};
 use training::{Console, Control, Scene};
 
@@ -42,8 +49,7 @@ impl Shell {
         let folder = Folder::locate(self.data.clone())?;
         let console = Arc::new(Console::open(folder.clone(), folder.environment()?)?);
         announce_changes(app.clone(), Arc::downgrade(&console.station));
-        *session =
-            Some(Session { _duties: Duties::start(&console.station, Policy::default()), console: console.clone() });
+        *session = Some(Session { _duties: console.station.start_duties(Policy::default()), console: console.clone() });
         Ok(console)
     }
 }
@@ -79,11 +85,10 @@ async fn training(app: AppHandle, control: Control) -> Result<Scene, Problem> {
 }
 
 #[tauri::command]
-async fn switch_environment(app: AppHandle, environment: Environment) -> Result<(), Problem> {
-    off_thread(app, move |shell, _| {
-        let mut session = shell.session.lock();
-        Folder::locate(shell.data.clone())?.choose_environment(environment)?;
-        *session = None;
+async fn switch_environment(app: AppHandle, choice: ChooseEnvironment) -> Result<(), Problem> {
+    off_thread(app, move |shell, app| {
+        shell.console(app)?.station.call(choice)?;
+        *shell.session.lock() = None;
         Ok(())
     })
     .await
@@ -91,11 +96,11 @@ async fn switch_environment(app: AppHandle, environment: Environment) -> Result<
 
 /// The station is closed meanwhile, and the next command opens whichever file is then in place.
 #[tauri::command]
-async fn restore(app: AppHandle, backup: PathBuf, name: String, password: String) -> Result<Restored, Problem> {
+async fn restore(app: AppHandle, backup: PathBuf, supervisor: Credentials) -> Result<Restored, Problem> {
     off_thread(app, move |shell, _| {
         let (mut session, folder) = (shell.session.lock(), Folder::locate(shell.data.clone())?);
         *session = None;
-        station::backups::restore(&folder, folder.environment()?, &backup, &name, &password.into())
+        backups::restore(&folder, folder.environment()?, &backup, &supervisor)
     })
     .await
 }

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Write, panic::AssertUnwindSafe, thread, time::Duration};
 
-use station::{Folder, Texts, command::GetStatus, status::Status};
+use station::{Folder, Texts, command::GetStatus, usecases::status::Status};
 use tauri::{
     AppHandle, Emitter, Manager,
     menu::MenuBuilder,

@@ -48,6 +48,7 @@ test('every variant that is shown has its words', () => {
     Operation: 'operation',
     Concern: 'concern',
     LotState: 'lot',
+    InstallationState: 'installation',
   };
   const known = outline('pt-BR');
   for (const [type, family] of Object.entries(families)) {

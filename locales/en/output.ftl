@@ -5,6 +5,15 @@ ask-pin = Card PIN:
 ask-file-password = Certificate password:
 ask-proxy-password = Proxy password:
 out-done = Done.
+out-training = Treinamento: everything here is simulated, and nothing reaches the back office.
+out-account-changed = The account { $name } exists: its password is reset.
+out-partner = A replacement, decided along with request { $id }
+out-installations =
+    { $count ->
+        [0] No installations.
+        [one] 1 installation.
+       *[other] { $count } installations.
+    }
 out-status = { $environment }. Open requests: { $open }. Need a decision: { $attention }. Ready tags: { $ready }.
 out-audit = The journal verifies: { $count } events, last hash { $head }.
 out-requests =
@@ -34,6 +43,12 @@ column-answer = The back office's answer
 column-opened = Opened
 column-by = Technician
 column-state = State
+column-installation = Installation
+column-fitted = Fitted at
+column-fleet = Fleet
+column-confirmed = Confirmed at
+column-identifier = IVC-e number
+column-replaces = Replaces tag
 
 ## Prompts
 
@@ -49,16 +64,14 @@ paper-title = IVC-e installation receipt
 paper-banner = { $environment }: no fiscal value
 paper-confirmed = Binding confirmed
 paper-confirmed-means = The back office has confirmed that this tag is bound to this vehicle.
+paper-reported = Binding confirmed by a supervisor
+paper-reported-means = The back office's reply did not reach the shop. A supervisor entered that the binding was made.
 paper-provisional = Provisional: not yet confirmed
 paper-provisional-means = The tag is fitted, and the back office has not yet confirmed the binding. If it is refused, the shop will get in touch.
 paper-refused = Binding refused
-paper-refused-means = The back office refused the binding, and this tag is not active.
+paper-refused-means = The binding was refused, and this tag is not active.
 paper-cancelled = Tag cancelled, or being cancelled
 paper-cancelled-means = The binding was confirmed, and the tag's cancellation was requested afterwards.
-paper-identifier = IVC-e identifier
-paper-replaces = Replaces tag
-paper-fitted = Fitted on
-paper-confirmed-at = Confirmed on
 paper-footer = As of { $time }. This receipt is not a fiscal document.
 ask-broker = Broker's URL:
 out-reads-stored =

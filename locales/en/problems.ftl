@@ -41,6 +41,19 @@ out-of-range = The value of { $setting } goes from { $least } to { $most }.
 schema-violation = The back office does not take this value in this form.
 vehicle-has-tag = Vehicle { $placa } already has tag { $tid }.
     .hint = If that plate was wrong, find it in Vehicles, click the tag and cancel it. Then bind again.
+vehicle-has-refused-tag = Vehicle { $placa } already has tag { $tid } glued to it, with its binding refused.
+    .hint = Correct that binding or scrap that tag, and save this one.
+not-that-vehicle = This form replaces tag { $tid }, which is on vehicle { $placa }.
+    .hint = For another vehicle, clear the form or park it.
+old-tag-stays = The old tag, { $tid }, will not be cancelled.
+    .hint = Correct the plate, ask for the replacement again, or scrap the new tag.
+rejected = A supervisor turned it down: { $why }
+one-at-a-time = This decision is made for one request at a time.
+vehicle-listed = This fleet already has vehicle { $placa }, with the same plate or one of the same numbers.
+vehicle-unknown = The fleet “{ $name }” has no vehicle { $placa }.
+fleet-unknown = There is no fleet named “{ $name }”.
+fleet-exists = There is already a fleet named “{ $name }”.
+    .hint = Choose another name.
 not-a-vehicle-file = The file does not describe a vehicle.
     .hint = Use a JSON object with one string for each field.
 
@@ -51,7 +64,7 @@ file-unreadable = { $path } could not be read.
 file-unwritable = { $path } could not be written.
     .hint = Close it in other programs, or choose another folder.
 file-exists = { $path } already exists.
-    .hint = Choose another name.
+    .hint = Choose another name. On the command line, --force replaces anything but a list of tags.
 file-too-large = { $path } is over the limit of { $megabytes } MB.
 disk-full = The disk is full.
     .hint = Free some space. Nothing that was accepted is lost.
@@ -71,7 +84,7 @@ journal-broken = The journal was altered at event { $seq }.
 state-differs = The table { $table } does not match the journal.
     .hint = A record was changed, or the latest events were removed.
 clock-wrong = This computer's clock looks wrong: the last trusted date was { $date }.
-    .hint = Set the date and time. The queue is safe.
+    .hint = Set the date and time, or confirm that they are right (ivce confirm-clock). Until then no binding is taken, and the queue is safe.
 crypto-failed = The cryptography library failed.
     .hint = Restart the program.
 worker-crashed = The helper process stopped.
@@ -89,7 +102,7 @@ interrupted = The program stopped during the send.
 resend-refused = The resend was refused ({ $result }): { $reason }
     .hint = The first send may have counted. Ask the back office.
 token-unknown = The back office no longer knows this initialisation's token.
-refusal-reported = The back office reported the refusal by other means.
+refusal-reported = A supervisor entered that the back office refused it.
 backoffice-refused = The back office refused ({ $result }): { $reason }
 backoffice-busy = The back office asked to try later ({ $result }).
 client-unknown = The back office does not know this station ({ $result }): { $reason }
@@ -252,6 +265,10 @@ tag-unknown = This station does not know tag { $tid }.
 tag-moved-on = The tag's state does not allow this.
 tag-not-ready = The tag has not been written, and must not leave the shop.
     .hint = Use a ready tag.
+tag-never-initialised = This tag has not been initialised.
+    .hint = Prepare it first. If it came ready from another station, put it on the programmer or import its list.
+tag-unvouched = This tag is not in this station's stock.
+    .hint = Confirm that it has been initialised.
 tag-foreign = This tag is protected by another system, or belongs to another environment.
 tag-holds-data = The tag already holds someone else's data.
     .hint = It is overwritten only if you say so.
@@ -310,7 +327,18 @@ several-sheets = More than one sheet has a list: { $sheets }.
 row-misaligned = This row's columns do not match the header.
     .hint = Look for a stray separator or quote.
 row-repeats = This vehicle is already on row { $row }, with other data.
-number-of-another = This number already belongs to vehicle { $placa }.
+number-of-another =
+    { $source ->
+        [binding] This number belongs to vehicle { $placa }, by its binding.
+        [crlv] This number belongs to vehicle { $placa }, by its CRLV.
+       *[list] This number belongs to vehicle { $placa }, in the fleet { $list }.
+    }
+number-differs =
+    { $source ->
+        [binding] Vehicle { $placa } was bound with { $known }.
+        [crlv] The CRLV of { $placa } has { $known }.
+       *[list] In the fleet { $list }, vehicle { $placa } has { $known }.
+    }
 columns-disagree = The column “{ $column }” gives another value for the same field.
 cell-is-date = Excel turned this value into a date.
     .hint = Type it again, in a text cell.
@@ -327,6 +355,12 @@ weight-unit-unclear = This weight does not fit the column's unit.
 no-accounts = This environment has no accounts yet.
     .hint = Create the first supervisor in the window, or with “ivce user init”.
 accounts-exist = This environment already has accounts.
+account-exists = There is already an account named { $name }.
+    .hint = Choose another name, or edit that account.
+supervisor-must-vouch = This station already has supervisors, in another environment.
+    .hint = One of them must agree, with their name and password.
+no-station-here = There is no station in { $path }.
+    .hint = Check --data and IVCE_DATA. To make one, use “ivce environment”.
 sign-in-required = Sign in.
     .hint = In a terminal, use --user.
 sign-in-failed = Wrong user or password.
@@ -365,6 +399,8 @@ lot-unknown = Lot { $sale } has not been received.
 lot-busy = This lot already has request { $id } open.
     .hint = Settle it in the queue.
 lot-not-open = Only a lot that was received and is undecided can be confirmed or refused.
+lot-refused = This lot was refused, or its sale was cancelled.
+    .hint = Return the tags to the factory.
 tag-outside-lots = No confirmed lot lists this tag.
     .hint = The back office may refuse it. Confirm its lot in Stock, or initialise it anyway in Install (in a terminal, --outside-lots).
 tag-list-invalid = Correct line { $line } of { $path }.

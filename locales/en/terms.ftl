@@ -31,6 +31,18 @@ tags-imported =
         [one] 1 tag imported.
        *[other] { $count } tags imported.
     }
+left-behind =
+    { $count ->
+        [0] This environment's sending, backups and webhooks stop until it is back in use.
+        [one] 1 open request stops until this environment is back in use, as do its backups and webhooks.
+       *[other] { $count } open requests stop until this environment is back in use, as do its backups and webhooks.
+    }
+by-hand = Entered by a supervisor, with no reply from the back office
+vehicles-removed =
+    { $count ->
+        [one] 1 vehicle removed.
+       *[other] { $count } vehicles removed.
+    }
 doubts-exported =
     { $count ->
         [0] No request is in doubt.
@@ -72,12 +84,22 @@ tag-fitted = Fitted
 tag-bound = Bound
 tag-refused = Refused
 tag-scrapped = Scrapped
+installation-pending = Awaits confirmation
+installation-refused = Binding refused
+installation-bound = Bound
+installation-cancelling = Being cancelled
+installation-cancellation_refused = Cancellation refused
+installation-cancelled = Cancelled
+installation-scrapped = Tag scrapped
+installation-undone = Undone
 standing-blank = Blank tag
 standing-foreign = Tag from elsewhere
 standing-not_allowed = Kind of tag not allowed
 standing-requested = Waiting for the grant
 standing-granted = To be written
 standing-ready = Tag ready
+standing-dispatched = Tag sent to another station
+standing-cancelling = Tag being cancelled
 standing-altered = Tag altered
 standing-fitted = Tag already fitted
 standing-bound = Tag already bound
@@ -98,6 +120,14 @@ moment-deferred = No result yet
 moment-rescheduled = Next try moved
 moment-accepted = Received by the back office
 moment-done = Carried out by the back office
+moment-done_by_hand = Entered as done by a supervisor
+moment-refused_by_hand = Entered as refused by a supervisor
+moment-accepted_by_hand = Token entered by a supervisor
+moment-redated = Date corrected by the back office's clock
+moment-rejected = Turned down
+moment-reverted = Withdrawn; the refusal stands again
+moment-kept = Tag kept, with no cancellation
+moment-reclaimed = Never glued; blank again
 moment-refused = Refused
 moment-doubted = Left in doubt
 moment-exhausted = Attempts ran out
@@ -256,10 +286,26 @@ action-enter_token = Enter the token
 action-confirm_refused = It was refused
     .hint = Enter this only if the back office confirmed it. The request can then be corrected.
 action-abandon = Abandon the tag
-    .hint = The request is closed with no answer, and the tag is scrapped.
+    .hint = The request is closed with no answer, and the tag is scrapped. If the back office did bind it, it can still be cancelled.
 action-correct = Correct and resubmit
 action-resubmit = Ask again
 action-scrap = Scrap the tag
     .hint = It can never be used at this station again.
 action-approve = Approve
 action-acknowledge = Acknowledge
+action-reject = Turn down
+    .hint = The request is not sent. A new tag is left as refused, to be corrected or scrapped, and an old tag stays in force.
+action-keep = Keep the tag
+    .hint = The cancellation is not asked for again, and the tag stays as it was.
+action-reclaim = The tag was not glued
+    .hint = It counts as blank again, and can be initialised and fitted.
+action-initialise = Initialise
+action-bind = Bind
+action-test_read = Test the read
+action-check_lot = Check
+action-refuse_lot = Refuse the lot
+    .hint = The sale is cancelled and the tags go back to the factory.
+action-confirm_lot = Confirm the purchase
+    .hint = Every tag of the sale becomes this operator's. It cannot be undone.
+action-cancel = Cancel the tag
+    .hint = The tag stops counting for good. Sending waits for a supervisor's approval.

@@ -5,6 +5,15 @@ ask-pin = PIN do cartão:
 ask-file-password = Senha do certificado:
 ask-proxy-password = Senha do proxy:
 out-done = Feito.
+out-training = Treinamento: tudo aqui é simulado, e nada chega ao back office.
+out-account-changed = O usuário { $name } já existe: a senha dele é redefinida.
+out-partner = Troca de tag, decidida junto com o pedido { $id }
+out-installations =
+    { $count ->
+        [0] Nenhuma instalação.
+        [one] 1 instalação.
+       *[other] { $count } instalações.
+    }
 out-status = { $environment }. Pedidos abertos: { $open }. Precisam de decisão: { $attention }. Tags prontas: { $ready }.
 out-audit = O diário confere: { $count } eventos, último hash { $head }.
 out-requests =
@@ -34,6 +43,12 @@ column-answer = Resposta do back office
 column-opened = Aberto em
 column-by = Técnico
 column-state = Situação
+column-installation = Instalação
+column-fitted = Instalada em
+column-fleet = Frota
+column-confirmed = Confirmada em
+column-identifier = Identificador IVC-e
+column-replaces = Substitui a tag
 
 ## Prompts
 
@@ -49,16 +64,14 @@ paper-title = Comprovante de instalação de IVC-e
 paper-banner = { $environment }: sem valor fiscal
 paper-confirmed = Vínculo confirmado
 paper-confirmed-means = O back office confirmou o vínculo desta tag com este veículo.
+paper-reported = Vínculo confirmado por um supervisor
+paper-reported-means = A resposta do back office não chegou ao posto. Um supervisor informou que o vínculo foi registrado.
 paper-provisional = Provisório: ainda não confirmado
 paper-provisional-means = A tag foi instalada, mas o back office ainda não confirmou o vínculo. Se houver recusa, o posto entrará em contato.
 paper-refused = Vínculo recusado
-paper-refused-means = O back office recusou o vínculo, e esta tag não está ativa.
+paper-refused-means = O vínculo foi recusado, e esta tag não está ativa.
 paper-cancelled = Tag cancelada ou em cancelamento
 paper-cancelled-means = O vínculo foi confirmado, e depois o cancelamento da tag foi pedido.
-paper-identifier = Identificador IVC-e
-paper-replaces = Substitui a tag
-paper-fitted = Instalada em
-paper-confirmed-at = Confirmada em
 paper-footer = Situação em { $time }. Este comprovante não é documento fiscal.
 ask-broker = Endereço do broker:
 out-reads-stored =

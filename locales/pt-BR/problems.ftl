@@ -41,6 +41,19 @@ out-of-range = O valor de { $setting } vai de { $least } a { $most }.
 schema-violation = O back office não aceita este valor neste formato.
 vehicle-has-tag = O veículo { $placa } já tem a tag { $tid }.
     .hint = Se aquela placa estava errada, busque-a em Veículos, clique na tag e use Cancelar a tag. Depois vincule de novo.
+vehicle-has-refused-tag = O veículo { $placa } já tem a tag { $tid } colada, com o vínculo recusado.
+    .hint = Corrija aquele vínculo ou descarte aquela tag, em vez de gastar outra.
+not-that-vehicle = Este formulário troca a tag { $tid }, que é do veículo { $placa }.
+    .hint = Para atender outro veículo, use Limpar ou Guardar para depois.
+old-tag-stays = A tag antiga, { $tid }, não será cancelada.
+    .hint = Corrija a placa, peça a troca de novo ou descarte a tag nova.
+rejected = Um supervisor não aprovou: { $why }
+one-at-a-time = Esta decisão se toma para um pedido de cada vez.
+vehicle-listed = Esta frota já tem o veículo { $placa }, com a mesma placa ou um dos mesmos números.
+vehicle-unknown = A frota “{ $name }” não tem o veículo { $placa }.
+fleet-unknown = Não há frota com o nome “{ $name }”.
+fleet-exists = Já existe a frota “{ $name }”.
+    .hint = Escolha outro nome.
 not-a-vehicle-file = O arquivo não descreve um veículo.
     .hint = Use um objeto JSON com um texto por campo.
 
@@ -51,7 +64,7 @@ file-unreadable = Não foi possível ler { $path }.
 file-unwritable = Não foi possível gravar { $path }.
     .hint = Feche o arquivo em outros programas ou escolha outra pasta.
 file-exists = { $path } já existe.
-    .hint = Escolha outro nome.
+    .hint = Escolha outro nome. Na linha de comando, --force o substitui, salvo se for uma lista de tags.
 file-too-large = { $path } passa do limite de { $megabytes } MB.
 disk-full = O disco está cheio.
     .hint = Libere espaço. Nada do que já foi aceito se perdeu.
@@ -71,7 +84,7 @@ journal-broken = O diário foi alterado no evento { $seq }.
 state-differs = A tabela { $table } não confere com o diário.
     .hint = Um registro foi alterado ou os últimos eventos foram removidos.
 clock-wrong = O relógio deste computador parece errado: a última data confiável foi { $date }.
-    .hint = Acerte a data e a hora. A fila não se perde.
+    .hint = Acerte a data e a hora, ou confirme que estão certas. Até lá não se registra vínculo, e a fila não se perde.
 crypto-failed = A biblioteca de criptografia falhou.
     .hint = Reinicie o programa.
 worker-crashed = O processo auxiliar parou.
@@ -89,7 +102,7 @@ interrupted = O programa parou durante o envio.
 resend-refused = O reenvio foi recusado ({ $result }): { $reason }
     .hint = O primeiro envio pode ter valido. Confirme com o back office.
 token-unknown = O back office não reconhece mais o token desta inicialização.
-refusal-reported = O back office informou a recusa por outro meio.
+refusal-reported = Um supervisor informou que o back office recusou.
 backoffice-refused = O back office recusou ({ $result }): { $reason }
 backoffice-busy = O back office pediu para tentar mais tarde ({ $result }).
 client-unknown = O back office não reconhece este posto ({ $result }): { $reason }
@@ -252,6 +265,10 @@ tag-unknown = Este posto não conhece a tag { $tid }.
 tag-moved-on = A situação da tag não permite isto.
 tag-not-ready = A tag ainda não foi gravada e não pode sair do posto.
     .hint = Use uma tag pronta.
+tag-never-initialised = Esta tag ainda não foi inicializada.
+    .hint = Prepare-a antes de instalar. Se ela veio pronta de outro posto, coloque-a no gravador ou importe a lista.
+tag-unvouched = Esta tag não está no estoque deste posto.
+    .hint = Confirme que ela já foi inicializada.
 tag-foreign = Esta tag está protegida por outro sistema ou é de outro ambiente.
 tag-holds-data = A tag já tem dados de outra origem.
     .hint = Eles só são apagados se você mandar.
@@ -310,7 +327,18 @@ several-sheets = Há listas em mais de uma aba: { $sheets }.
 row-misaligned = As colunas desta linha não batem com o cabeçalho.
     .hint = Procure um separador ou aspas fora do lugar.
 row-repeats = Este veículo já está na linha { $row }, com outros dados.
-number-of-another = Este número já pertence ao veículo { $placa }.
+number-of-another =
+    { $source ->
+        [binding] Este número é do veículo { $placa }, segundo o vínculo dele.
+        [crlv] Este número é do veículo { $placa }, segundo o CRLV dele.
+       *[list] Este número é do veículo { $placa }, na frota { $list }.
+    }
+number-differs =
+    { $source ->
+        [binding] O veículo { $placa } foi vinculado com { $known }.
+        [crlv] O CRLV de { $placa } traz { $known }.
+       *[list] Na frota { $list }, o veículo { $placa } tem { $known }.
+    }
 columns-disagree = A coluna “{ $column }” dá outro valor para o mesmo campo.
 cell-is-date = O Excel transformou este valor em data.
     .hint = Digite-o de novo, em uma célula de texto.
@@ -327,6 +355,12 @@ weight-unit-unclear = Este peso não combina com a unidade da coluna.
 no-accounts = Este ambiente ainda não tem usuários.
     .hint = Crie o primeiro supervisor na janela ou com “ivce user init”.
 accounts-exist = Este ambiente já tem usuários.
+account-exists = Já existe o usuário { $name }.
+    .hint = Escolha outro nome, ou use Editar para mudar esse usuário.
+supervisor-must-vouch = Este posto já tem supervisores em outro ambiente.
+    .hint = Um deles precisa autorizar, com nome e senha.
+no-station-here = Não há posto em { $path }.
+    .hint = Confira --data e IVCE_DATA. Para criar um, use “ivce environment”.
 sign-in-required = Entre com seu usuário.
     .hint = No terminal, use --user.
 sign-in-failed = Usuário ou senha incorretos.
@@ -365,6 +399,8 @@ lot-unknown = O lote { $sale } ainda não foi recebido.
 lot-busy = Este lote já tem o pedido { $id } em aberto.
     .hint = Resolva-o na Fila.
 lot-not-open = Só um lote recebido e ainda não decidido pode ser confirmado ou recusado.
+lot-refused = Este lote foi recusado, ou a venda foi cancelada.
+    .hint = Devolva as tags à fábrica.
 tag-outside-lots = Esta tag não consta de nenhum lote confirmado.
     .hint = O back office pode recusá-la. Confirme o lote em Estoque, ou inicialize-a mesmo assim em Instalar (no terminal, --outside-lots).
 tag-list-invalid = Corrija a linha { $line } de { $path }.

@@ -31,6 +31,18 @@ tags-imported =
         [one] 1 tag importada.
        *[other] { $count } tags importadas.
     }
+left-behind =
+    { $count ->
+        [0] O envio, as cópias de segurança e os avisos deste ambiente param até a volta a ele.
+        [one] 1 pedido aberto fica parado até a volta a este ambiente, assim como as cópias de segurança e os avisos.
+       *[other] { $count } pedidos abertos ficam parados até a volta a este ambiente, assim como as cópias de segurança e os avisos.
+    }
+by-hand = Informado por um supervisor, sem resposta do back office
+vehicles-removed =
+    { $count ->
+        [one] 1 veículo removido.
+       *[other] { $count } veículos removidos.
+    }
 doubts-exported =
     { $count ->
         [0] Nenhum pedido em dúvida.
@@ -72,12 +84,22 @@ tag-fitted = Instalada
 tag-bound = Vinculada
 tag-refused = Recusada
 tag-scrapped = Descartada
+installation-pending = Aguarda confirmação
+installation-refused = Vínculo recusado
+installation-bound = Vinculada
+installation-cancelling = Em cancelamento
+installation-cancellation_refused = Cancelamento recusado
+installation-cancelled = Cancelada
+installation-scrapped = Tag descartada
+installation-undone = Desfeita
 standing-blank = Tag em branco
 standing-foreign = Tag de outra origem
 standing-not_allowed = Tipo de tag não aceito
 standing-requested = Aguardando autorização
 standing-granted = Falta gravar
 standing-ready = Tag pronta
+standing-dispatched = Tag enviada a outro posto
+standing-cancelling = Tag em cancelamento
 standing-altered = Tag alterada
 standing-fitted = Tag já instalada
 standing-bound = Tag já vinculada
@@ -98,6 +120,14 @@ moment-deferred = Ainda sem resultado
 moment-rescheduled = Próxima tentativa remarcada
 moment-accepted = Recebido pelo back office
 moment-done = Concluído pelo back office
+moment-done_by_hand = Dado como executado por um supervisor
+moment-refused_by_hand = Dado como recusado por um supervisor
+moment-accepted_by_hand = Token informado por um supervisor
+moment-redated = Data corrigida pelo relógio do back office
+moment-rejected = Não aprovado
+moment-reverted = Retirado da fila; volta a valer a recusa
+moment-kept = Tag mantida, sem cancelamento
+moment-reclaimed = Não foi colada; volta a ficar em branco
 moment-refused = Recusado
 moment-doubted = Ficou em dúvida
 moment-exhausted = As tentativas acabaram
@@ -256,10 +286,26 @@ action-enter_token = Informar token
 action-confirm_refused = Foi recusado
     .hint = Registre isto só se o back office confirmou. Depois será possível corrigir o pedido.
 action-abandon = Abandonar a tag
-    .hint = O pedido é encerrado sem resposta e a tag é descartada.
+    .hint = O pedido é encerrado sem resposta e a tag é descartada. Se o back office a tiver vinculado, ela ainda poderá ser cancelada.
 action-correct = Corrigir e reenviar
 action-resubmit = Pedir de novo
 action-scrap = Descartar a tag
     .hint = Ela não poderá mais ser usada neste posto.
 action-approve = Aprovar
 action-acknowledge = Dar ciência
+action-reject = Não aprovar
+    .hint = O pedido não é enviado. Uma tag nova fica como recusada, para ser corrigida ou descartada, e uma tag antiga continua valendo.
+action-keep = Manter a tag
+    .hint = O cancelamento não será pedido de novo, e a tag fica como estava.
+action-reclaim = A tag não foi colada
+    .hint = Ela volta a constar como em branco, e pode ser inicializada e instalada.
+action-initialise = Inicializar
+action-bind = Vincular
+action-test_read = Testar a leitura
+action-check_lot = Conferir
+action-refuse_lot = Recusar lote
+    .hint = A venda é cancelada e as tags voltam à fábrica.
+action-confirm_lot = Confirmar compra
+    .hint = Todas as tags da venda passam a ser desta operadora. Não há como desfazer.
+action-cancel = Cancelar a tag
+    .hint = A tag deixa de valer para sempre. O envio espera a aprovação de um supervisor.

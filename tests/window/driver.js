@@ -46,7 +46,6 @@ export class Desk {
       XDG_DATA_HOME: this.home,
       XDG_CACHE_HOME: this.home,
       NO_AT_BRIDGE: '1',
-      IVCE_USER: 'chefia',
       IVCE_PASSWORD: PASSWORD,
       IVCE_NEW_PASSWORD: PASSWORD,
       ...env,
@@ -60,10 +59,16 @@ export class Desk {
     });
   }
 
+  /** A folder with no environment chosen is in Treinamento, which has no accounts. */
+  cliEnv() {
+    const isSetUp = fs.existsSync(path.join(this.env.IVCE_DATA, 'environment'));
+    return isSetUp ? { IVCE_USER: 'chefia', ...this.env } : this.env;
+  }
+
   /** Runs `ivce`, and gives its JSON. A failure throws, unless the command printed a result anyway. */
   ivce(...args) {
     return new Promise((resolve, reject) =>
-      execFile(path.join(PROGRAMS, 'ivce'), ['--json', ...args], { env: this.env }, (error, output) => {
+      execFile(path.join(PROGRAMS, 'ivce'), ['--json', ...args], { env: this.cliEnv() }, (error, output) => {
         const json = output && JSON.parse(output);
         return json && !json.error ? resolve(json) : reject(error);
       }),
@@ -72,7 +77,7 @@ export class Desk {
 
   /** Starts an `ivce` that ends with the test. */
   start(...args) {
-    const child = spawn(path.join(PROGRAMS, 'ivce'), ['--json', ...args], { env: this.env });
+    const child = spawn(path.join(PROGRAMS, 'ivce'), ['--json', ...args], { env: this.cliEnv() });
     this.children.push(child);
     return child;
   }

@@ -93,7 +93,10 @@ const PARTS = {
         ...(await control('look')).truck,
         placa: `I${letters().slice(1)}${1000 + Math.floor(Math.random() * 9000)}`,
       };
-      return { tag: { from: 'keyboard', id, again: id }, form, accepted: [], undoable: true, replacing: null };
+      return {
+        tag: { from: 'keyboard', tag: { id, again: id }, vouched: true },
+        confirmed: { form, accepted: [], undoable: true },
+      };
     };
     const withdraw = ({ id }) => call('Decide', { id, decision: { action: 'withdraw', glued: false } });
     const times = {
@@ -101,7 +104,7 @@ const PARTS = {
       'Window: search': await often((text) => call('Search', { text }), letters),
       'Window: bind, then undo': await often((order) => call('BindTag', order).then(withdraw), binding),
       'Window: save a receipt': await often(() =>
-        call('SaveReceipt', { id: 9, paper: 'a4', path: `${folder}/receipt.pdf` }),
+        call('SaveReceipt', { id: 9, paper: 'a4', file: { path: `${folder}/receipt.pdf`, replace: true } }),
       ),
     };
 
@@ -113,7 +116,13 @@ const PARTS = {
     const sweeps = {
       audit: () => call('VerifyAudit'),
       backup: () => call('BackUp'),
-      report: () => call('SaveReport', { from: '2000-01-01', to: '2099-01-01', path: `${folder}/all.xlsx` }),
+      report: () =>
+        call('SaveReport', {
+          from: '2000-01-01',
+          to: '2099-01-01',
+          rows: 'requests',
+          file: { path: `${folder}/all.xlsx`, replace: true },
+        }),
       async lot() {
         const { id } = await call('ReceiveLot', lot);
         while ((await call('GetRequest', { id })).state !== 'done') await pause(10);

@@ -6,5 +6,7 @@ import './styles.css';
 import { mount } from 'svelte';
 
 import App from './App.svelte';
+import { ignoreHeldEnter } from './keyboard';
 
+ignoreHeldEnter();
 mount(App, { target: document.body });

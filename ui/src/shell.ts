@@ -4,7 +4,17 @@ import { invoke } from '@tauri-apps/api/core';
 import { listen } from '@tauri-apps/api/event';
 import { open, save } from '@tauri-apps/plugin-dialog';
 
-import type { Answers, Command, Control, Environment, Problem, Restored, Scene } from './types';
+import type {
+  Answers,
+  Command,
+  Control,
+  Credentials,
+  Destination,
+  Environment,
+  Problem,
+  Restored,
+  Scene,
+} from './types';
 
 type Arguments<Name> = Extract<Command, { name: Name }>['with'];
 
@@ -16,13 +26,16 @@ export function control(control: Control): Promise<Scene> {
   return invoke('training', { control });
 }
 
-export async function switchEnvironment(environment: Environment): Promise<void> {
-  await invoke('switch_environment', { environment });
+export async function switchEnvironment(
+  environment: Environment,
+  supervisor: Credentials | null = null,
+): Promise<void> {
+  await invoke('switch_environment', { choice: { environment, supervisor } });
   location.reload();
 }
 
-export function restore(backup: string, name: string, password: string): Promise<Restored> {
-  return invoke('restore', { backup, name, password });
+export function restore(backup: string, supervisor: Credentials): Promise<Restored> {
+  return invoke('restore', { backup, supervisor });
 }
 
 export async function onChange(listener: () => void): Promise<void> {
@@ -61,9 +74,11 @@ export function pickFolder(): Promise<string | null> {
   return open({ directory: true });
 }
 
-export function pickSavePath(name: string, ...extensions: [string, ...string[]]): Promise<string | null> {
+/** The system's chooser asks before it lets a file be replaced. */
+export async function pickDestination(name: string, ...extensions: [string, ...string[]]): Promise<Destination | null> {
   const filters = extensions.map((extension) => ({ name: extension, extensions: [extension] }));
-  return save({ defaultPath: `${name}.${extensions[0]}`, filters });
+  const path = await save({ defaultPath: `${name}.${extensions[0]}`, filters });
+  return path === null ? null : { path, replace: true };
 }
 
 /** Commands reject with a Problem. Anything else that was thrown is wrapped in one. */

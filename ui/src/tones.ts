@@ -46,6 +46,8 @@ export const STANDING_TONES: Record<Standing, Tone> = {
   requested: 'wait',
   granted: 'wait',
   ready: 'good',
+  dispatched: 'warn',
+  cancelling: 'bad',
   altered: 'bad',
   fitted: 'warn',
   bound: 'warn',

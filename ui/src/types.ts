@@ -1,8 +1,13 @@
 // Generated from Rust by crates/training/tests/types.rs. Do not edit.
-export type Access = { "state": "open" } | { "state": "no_accounts" } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
-export type Action = "approve" | "acknowledge" | "send_now" | "withdraw" | "retry" | "resend" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "abandon" | "correct" | "resubmit" | "scrap";
+export type Access = { "state": "open" } | { "state": "no_accounts", 
+/**
+ * The environment whose supervisor must vouch for the first account here.
+ */
+voucher: Environment | null, } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
+export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "cancel" | "check_lot" | "confirm_lot" | "refuse_lot";
+export type AddAccount = { name: string, role: Role, password: string, };
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: Tid, BindTag: RequestView, CancelTag: RequestView, ReadCrlv: Array<{ [key in string]: string }>, ListDrafts: Array<Draft>, SaveDraft: null, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, ListVehicles: Array<VehicleView>, Search: Matches, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, DecideLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, SaveAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, ReadCrlv: Array<{ [key in string]: string }>, ListVehicles: Array<VehicleView>, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -20,7 +25,7 @@ problem: Problem | null,
  * Whether ids come from a scanner or the keyboard, with nothing written.
  */
 keyed_elsewhere: boolean, };
-export type BindTag = { tag: TagSource, form: { [key in string]: string }, accepted: Array<string>, undoable: boolean, replacing: string | null, };
+export type BindTag = { tag: TagSource, confirmed: ConfirmedForm, };
 export type CancelTag = { tid: Tid, reason: string, };
 export type Certificate = { holder: string, 
 /**
@@ -35,20 +40,40 @@ kind: string | null, issuer: string, not_before: string, not_after: string,
  * SHA-256, in hex.
  */
 fingerprint: string, };
+export type ChangeAccount = { name: string, role: Role | null, password: string | null, };
 export type ChangePassword = { current: string, password: string, };
 export type Check = { step: DoctorStep, } & ({ "result": "fine" } | { "result": "skipped" } | { "result": "broken", problem: Problem, });
-export type CheckForm = { form: { [key in string]: string }, tid: Tid | null, };
+export type CheckForm = { form: { [key in string]: string }, purpose: Purpose, };
 export type CheckLotTags = { sale: string, tids: Array<Tid>, };
 export type CheckTypedTag = { tag: TypedTag, };
 export type ChooseCard = { module: string, fingerprint: string, };
+export type ChooseEnvironment = { environment: Environment, supervisor: Credentials | null, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
 export type CloseConflict = { id: number, reason: string, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-unknown" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-has-problems" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "number-of-another" | "only-at-own-station" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tids-differ" | "vehicle-fitted-elsewhere" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "address-invalid" | "address-missing" | "address-redirects" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "http-status" | "key-locked" | "not-a-choice" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "required" | "result-unknown" | "schema-violation" | "server-fault" | "server-untrusted" | "signature-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-failed" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CancelTag", "with": CancelTag } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "DecideLot", "with": DecideLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "SaveAccount", "with": SaveAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
+export type ConfirmLot = { sale: string, };
+export type ConfirmedForm = { form: { [key in string]: string }, 
+/**
+ * The fields whose warnings they accepted.
+ */
+accepted: Array<string>, 
+/**
+ * Whether it waits for the time to undo.
+ */
+undoable: boolean, 
+/**
+ * The old tag that they were shown, or chose. With none, it is the one bound to the plate.
+ */
+replaces: Tid | null, 
+/**
+ * Why the vehicle's old tag is to be cancelled.
+ */
+replace_reason: string | null, };
 export type Conflict = { id: number, raised_at: string, sides: [ConflictSide, ConflictSide], };
 export type ConflictSide = { station: string, own: boolean, tid: string, placa: string | null, request: number | null, 
 /**
@@ -68,6 +93,11 @@ roots: Array<string>,
  * How long to wait for a reply.
  */
 timeout_s: number, };
+export type ConnectionChanges = { client_id?: string, address?: string, allow_plain_http?: boolean, proxy?: Proxy, timeout_s?: number, 
+/**
+ * Roots to stop trusting, as PEM.
+ */
+remove_roots?: Array<string>, };
 export type Connector = { name: string, is_pcsc: boolean, product: string | null, 
 /**
  * Vendor, product and serial number.
@@ -76,12 +106,14 @@ usb: string | null, };
 export type Contact = { name: string | null, phone: string | null, };
 export type ContractView = { name: string, reconstructed: boolean, shipped: boolean, station_fields: Array<FieldSpec>, };
 export type Control = { "control": "look" } | { "control": "present_blank" } | { "control": "present_from_stock" } | { "control": "present", tid: Tid, } | { "control": "remove" } | { "control": "network", online: boolean, } | { "control": "lose_next_reply" } | { "control": "make_crlv" } | { "control": "sample_week" } | { "control": "sample_lot" };
+export type CorrectBinding = { request: number, confirmed: ConfirmedForm, };
 export type Cover = { ready: number, 
 /**
  * None where nothing was fitted lately.
  */
 days: number | null, low: boolean, };
-export type CreateFirstSupervisor = { name: string, password: string, };
+export type CreateFirstSupervisor = { name: string, password: string, vouched_by: Credentials | null, };
+export type Credentials = { name: string, password: string, };
 export type Day = { date: string, 
 /**
  * By technician or, over all stations, by station.
@@ -92,26 +124,40 @@ installations: Array<[string | null, number]>,
  */
 ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
-export type DecideLot = { sale: string, refusal: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
 export type DecideRemote = { requests: Array<RemoteRequest>, decision: Decision, note: string | null, };
-export type Decision = { "action": "approve" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "scrap" };
-export type Diagnose = { report: string | null, };
+export type Decision = { "action": "approve" } | { "action": "reject" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "keep" } | { "action": "reclaim" } | { "action": "scrap" };
+export type Destination = { path: string, 
+/**
+ * The person has agreed to replace what is there.
+ */
+replace: boolean, };
+export type Diagnose = { report: Destination | null, };
 export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
 export type DoctorStep = "folder" | "clock" | "pcsc" | "programmer" | "module" | "certificate" | "setup" | "dns" | "proxy" | "tls" | "backoffice" | "hub";
 export type Documento = string;
-export type Draft = { id: string, form: { [key in string]: string }, };
+export type Draft = { id: string, form: { [key in string]: string }, purpose: Purpose, 
+/**
+ * For the fields that were not typed.
+ */
+sources: { [key in string]: FieldSource }, 
+/**
+ * Its tag, where that is not the one on the programmer.
+ */
+typed: TypedTag | null, };
+export type EditListedVehicle = { fleet: string, placa: Placa, changes: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };
 export type Errand = { "errand": "request_tids", quantity: number, } | { "errand": "decide_tids", order: string, approved: boolean, } | { "errand": "cancel_tids", order: string, } | { "errand": "register_eps", list: string, generate_into: string | null, } | { "errand": "register_sale", buyer: string, list: string, } | { "errand": "cancel_sale", sale: string, reason: string, } | { "errand": "passage", read: Read, } | { "errand": "decode", block: string, };
 export type Exchange = { events: number, decisions: number, tags: number, };
-export type ExportDoubts = { path: string, };
-export type ExportEnvelopes = { folder: string, };
-export type ExportEvidence = { tid: Tid, folder: string, };
-export type ExportPublicKey = { path: string, };
+export type ExportDoubts = { file: Destination, };
+export type ExportEnvelopes = { folder: Destination, };
+export type ExportEvidence = { tid: Tid, folder: Destination, };
+export type ExportPublicKey = { file: Destination, };
 export type ExportReadyTags = { path: string, count: number | null, };
 export type Family = "gen2" | "ntag";
 export type Field = "placa" | "renavam" | "chassi" | "uf" | "exercicio" | "ano_fabricacao" | "ano_modelo" | "marca_modelo" | "especie" | "tipo" | "categoria" | "carroceria" | "cor" | "combustivel" | "motor" | "eixos" | "pbt_kg" | "cmt_kg" | "capacidade_kg" | "proprietario_nome" | "proprietario_documento" | "telefone";
+export type FieldSource = "crlv" | "fleet" | "previous";
 export type FieldSpec = { name: string, required: boolean, 
 /**
  * The only texts that it accepts, if it is so limited.
@@ -138,6 +184,7 @@ all_stations: boolean,
  * Why they do not, where they should.
  */
 partial: Problem | null, };
+export type FillDraft = { draft: Draft, found: { [key in string]: string }, source: FieldSource, };
 export type FleetChoices = { sheet: string | null, 
 /**
  * By column number, from 0.
@@ -163,11 +210,7 @@ clean: { [key in string]: string }, errors: { [key in string]: Problem },
 /**
  * Unusual, and allowed once the person confirms it.
  */
-warnings: { [key in string]: Problem }, 
-/**
- * The vehicle's bound tag, which binding another would cancel.
- */
-replaces: Tid | null, };
+warnings: { [key in string]: Problem }, replaces: OldTag | null, };
 export type FormSpec = { fields: Array<FieldSpec>, };
 export type FoundCertificate = { 
 /**
@@ -195,6 +238,7 @@ export type GetBench = Record<symbol, never>;
 export type GetFigures = Record<symbol, never>;
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
+export type GetListedVehicle = { fleet: string, placa: Placa, };
 export type GetLot = { sale: string, limit: number, };
 export type GetRemoteRequest = { station: string, id: number, };
 export type GetRequest = { id: number, };
@@ -207,11 +251,17 @@ export type ImportFleet = { paths: Array<string>, choices: FleetChoices, name: s
 export type ImportReadyTags = { path: string, };
 export type Imported = { added: number, 
 /**
- * Already known, and brought up to date.
+ * Already in this list, and brought up to date.
  */
 updated: number, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
 export type InitialiseTyped = { tag: TypedTag, outside_lots: boolean, };
+export type InstallationState = "pending" | "refused" | "bound" | "cancelling" | "cancellation_refused" | "cancelled" | "scrapped" | "undone";
+export type InstallationView = { id: number, state: InstallationState, fitted_at: string, fitted_by: string | null, fleet: string | null, replaces: Tid | null, 
+/**
+ * The binding that stands.
+ */
+binding: number, has_receipt: boolean, };
 export type JoinHub = { address: string, password: string | null, root: string | null, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
 export type Language = "pt-BR" | "en";
@@ -235,7 +285,7 @@ export type LotDetail = { missing_tids: Array<string>, extra_tids: Array<string>
 /**
  * Its latest request, while that is open.
  */
-request: RequestView | null, can_decide: boolean, sale: string, state: LotState, listed: number, 
+request: RequestView | null, actions: Array<Action>, sale: string, state: LotState, listed: number, 
 /**
  * Listed, and not yet read.
  */
@@ -254,7 +304,7 @@ export type LotView = {
 /**
  * Its latest request, while that is open.
  */
-request: RequestView | null, can_decide: boolean, sale: string, state: LotState, listed: number, 
+request: RequestView | null, actions: Array<Action>, sale: string, state: LotState, listed: number, 
 /**
  * Listed, and not yet read.
  */
@@ -267,7 +317,11 @@ extra: number,
  * Its listed tags that are no longer blank.
  */
 by_state: { [key in TagState]?: number }, };
-export type Matches = { vehicles: Array<VehicleView>, tags: Array<TagView>, };
+export type Matches = { vehicles: Array<VehicleView>, 
+/**
+ * With those of a plate that is otherwise forgotten.
+ */
+tags: Array<TagView>, };
 export type Membership = { address: string, 
 /**
  * PEM certificates trusted beside the system's.
@@ -286,11 +340,31 @@ action: string | null, reason: Problem | null, note: string | null,
  * The envelope that was signed, or the reply that came.
  */
 message: string | null, };
+export type OldTag = { tid: Tid, 
+/**
+ * False for one that was given up with its binding in doubt, which the back office may or may not hold.
+ */
+must_go: boolean, };
 export type Operation = "initialise" | "bind" | "cancel" | "request_tids" | "confirm_tids" | "cancel_tids" | "register_eps" | "register_sale" | "fetch_sale" | "confirm_purchase" | "cancel_sale" | "passage" | "decode";
 export type Origin = "here" | "imported" | "unverified";
 export type OwningStation = { name: string, heard_at: string | null, };
 export type Page = { offset: number, limit: number, };
 export type Paper = "a4" | "roll";
+export type Partner = { id: number, tid: Tid | null, state: RequestState, };
+export type PauseUndo = { id: number, };
+export type Permit = { needs_reason: boolean, 
+/**
+ * It may be done to many at once.
+ */
+in_bulk: boolean, 
+/**
+ * A tag is lost to it, for good.
+ */
+costs_tag: boolean, 
+/**
+ * It ends an installation, so the person must say whether the tag was glued.
+ */
+asks_glued: boolean, };
 export type Person = { name: string, 
 /**
  * None for an account that is disabled.
@@ -298,6 +372,7 @@ export type Person = { name: string,
 role: Role | null, };
 export type PinState = "fine" | "count_low" | "final_try" | "blocked";
 export type Placa = string;
+export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, };
 export type Preferences = { language: Language, 
 /**
  * How long the window holds a binding, for undoing it.
@@ -323,7 +398,7 @@ backup_folder: string | null, backups_kept: number,
  * The contract's extra values that are the same for the whole station.
  */
 extras: { [key in string]: string }, };
-export type PreviewFleet = { paths: Array<string>, choices: FleetChoices, };
+export type PreviewFleet = { paths: Array<string>, choices: FleetChoices, name: string | null, };
 export type Problem = { code: Code, 
 /**
  * Variables of the code's Fluent message.
@@ -350,6 +425,7 @@ export type ProgrammerStatus = {
 choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
 export type PublishReads = { url: string, queue: string, };
+export type Purpose = { "is": "new" } | { "is": "correction", request: number, } | { "is": "replacement", tid: Tid, };
 export type Read = { identifier: string, site: string, 
 /**
  * Now, unless given.
@@ -364,12 +440,16 @@ export type Reading = { tid: Tid, family: Family,
 data: string, blank: boolean, locked: boolean, practice: boolean, };
 export type ReceiveLot = { sale: string, };
 export type RecoverAccess = { code: string, name: string, password: string, };
+export type RefuseLot = { sale: string, reason: string, };
 export type RemoteRequest = { station: string, id: number, 
 /**
  * Its `since` as the person saw it. With none, as the hub has it now.
  */
 seen: string | null, };
-export type RequestDetail = { tag: TagView | null, 
+export type RemoveFromFleet = { fleet: string, placa: Placa | null, };
+export type RenameFleet = { fleet: string, name: string, };
+export type ReportRows = "requests" | "installations";
+export type RequestDetail = { tag: TagView | null, installation: InstallationView | null, 
 /**
  * What was typed, ready to be corrected.
  */
@@ -397,7 +477,19 @@ cancel_reason: string | null,
 /**
  * Whom to call about a refused binding.
  */
-contact: Contact | null, actions: Array<Action>, };
+contact: Contact | null, 
+/**
+ * Its outcome is what a person entered, and not a reply.
+ */
+by_hand: boolean, 
+/**
+ * The refusal that it is another try at.
+ */
+corrects: number | null, 
+/**
+ * The other half of its replacement, which is decided along with it.
+ */
+partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Permit }, };
 export type RequestFilter = "open" | "attention" | "all";
 export type RequestList = { total: number, requests: Array<RequestView>, };
 export type RequestState = "held" | "queued" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
@@ -421,7 +513,19 @@ cancel_reason: string | null,
 /**
  * Whom to call about a refused binding.
  */
-contact: Contact | null, actions: Array<Action>, };
+contact: Contact | null, 
+/**
+ * Its outcome is what a person entered, and not a reply.
+ */
+by_hand: boolean, 
+/**
+ * The refusal that it is another try at.
+ */
+corrects: number | null, 
+/**
+ * The other half of its replacement, which is decided along with it.
+ */
+partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Permit }, };
 export type Restored = { 
 /**
  * Events after the backup that were recovered from the replaced file.
@@ -435,6 +539,7 @@ in_doubt: number,
  * Where the replaced file was put.
  */
 replaced: string | null, };
+export type ResumeUndo = { id: number, };
 export type RetryLink = Record<symbol, never>;
 export type Review = { counts: { [key in Concern]?: number }, items: Array<ReviewItem>, 
 /**
@@ -465,7 +570,19 @@ cancel_reason: string | null,
 /**
  * Whom to call about a refused binding.
  */
-contact: Contact | null, actions: Array<Action>, };
+contact: Contact | null, 
+/**
+ * Its outcome is what a person entered, and not a reply.
+ */
+by_hand: boolean, 
+/**
+ * The refusal that it is another try at.
+ */
+corrects: number | null, 
+/**
+ * The other half of its replacement, which is decided along with it.
+ */
+partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Permit }, };
 export type Role = "technician" | "supervisor";
 export type RowProblem = { 
 /**
@@ -480,11 +597,10 @@ column: string,
  * Set where a [`Fix`] can mend it.
  */
 field: Field | null, text: string, problem: Problem, };
-export type SaveAccount = { name: string, role: Role | null, password: string | null, };
 export type SaveDraft = { draft: Draft, };
-export type SaveFleetTemplate = { path: string, };
-export type SaveReceipt = { id: number, paper: Paper, path: string, };
-export type SaveReport = { from: string, to: string, path: string, };
+export type SaveFleetTemplate = { file: Destination, };
+export type SaveReceipt = { id: number, paper: Paper, file: Destination, };
+export type SaveReport = { from: string, to: string, rows: ReportRows, file: Destination, };
 export type Scene = { online: boolean, tag: Tid | null, 
 /**
  * A made-up truck, different each time.
@@ -493,8 +609,8 @@ truck: { [key in string]: string }, crlv: string, };
 export type ScrapTag = { tid: Tid, reason: string, };
 export type Search = { text: string, };
 export type SendErrand = { errand: Errand, };
-export type SetConnection = { client_id: string | null, connection: Connection, proxy_password: string | null, };
-export type SetPreferences = { preferences: Preferences, };
+export type SetConnection = { changes: ConnectionChanges, proxy_password: string | null, };
+export type SetPreferences = { changes: PreferenceChanges, };
 export type SetWebhook = { address: string | null, allow_plain_http: boolean, };
 export type SettingsView = { environment: Environment, folder: string, client_id: string | null, connection: Connection, 
 /**
@@ -509,7 +625,7 @@ export type SetupStep = "certificate" | "programmer" | "contract" | "connection"
 export type ShareNow = Record<symbol, never>;
 export type SignIn = { name: string, password: string, };
 export type SignOut = Record<symbol, never>;
-export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "altered" | "fitted" | "bound" | "cancelled" | "refused" | "scrapped" | "elsewhere";
+export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "dispatched" | "altered" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped" | "elsewhere";
 export type StationSummary = { name: string, supervises: boolean, heard_at: string | null, 
 /**
  * When a copied or restored data folder last came with its credential.
@@ -520,6 +636,10 @@ export type Status = { environment: Environment, language: Language, first_run: 
  * What a real environment still lacks, in the order in which it is set up.
  */
 to_set_up: Array<SetupStep>, access: Access, 
+/**
+ * Whether changing the environment needs a supervisor's password.
+ */
+must_vouch_to_leave: boolean, 
 /**
  * None at a station that has none, under a contract that needs none.
  */
@@ -565,20 +685,34 @@ elsewhere: Whereabouts | null, request: RequestView | null, tid: Tid, family: Fa
  * The EPC or user data, in hex.
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
-export type TagSource = { "from": "programmer", tid: Tid, } | { "from": "keyboard" } & TypedTag | { "from": "refusal", request: number, };
+export type TagSource = { "from": "programmer", tid: Tid, } | { "from": "keyboard", tag: TypedTag, vouched: boolean, };
 export type TagState = "blank" | "requested" | "granted" | "ready" | "dispatched" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped";
-export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, can_scrap: boolean, can_cancel: boolean, };
+export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, actions: Array<Action>, };
 export type TendBench = { initialise: boolean, };
 export type TestRead = { tid: Tid, };
 export type Tid = string;
 export type TypedTag = { id: string, again: string, };
+export type TypedTagCheck = { tid: Tid, 
+/**
+ * Nothing shows that it was initialised, or that it is here.
+ */
+needs_vouching: boolean, };
+export type UncheckLotTags = { sale: string, tids: Array<Tid>, };
 export type UnlockKey = { secret: string, typed: boolean, last_try: boolean, };
 export type UseContract = { folder: string | null, accept_reconstructed: boolean, };
 export type VehicleView = { form: { [key in string]: string }, 
 /**
  * Its live tag first, then its earlier ones.
  */
-tags: Array<TagView>, };
+tags: Array<TagView>, 
+/**
+ * The lists that have it. The empty name stands for a CRLV that is in none.
+ */
+fleets: Array<string>, 
+/**
+ * What a form for it would be for. None while its binding is open.
+ */
+next: Purpose | null, };
 export type VerifyAudit = Record<symbol, never>;
 export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person" | "station" | "delivery";
 export type WatchBench = { mode: BenchMode, };

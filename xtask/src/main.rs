@@ -17,7 +17,7 @@ enum Task {
     Run,
     /// Run every linter and test
     Test,
-    /// Simulate 10,000 schedules of faults, then kill the real program again and again
+    /// Simulate 10,000 schedules of faults and 20,000 sequences of decisions, then kill the real program again and again
     Soak(soak::Options),
     /// Time release builds beside their peers. Exits with 1 if a target is missed
     Bench {

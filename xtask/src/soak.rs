@@ -1,4 +1,4 @@
-//! The long checks of the queue: simulated schedules, then the real program killed at random moments.
+//! The long checks of the queue and the use cases: simulations, then the real program killed at random moments.
 
 use std::{
     io::{BufRead, BufReader},
@@ -17,6 +17,9 @@ use crate::system::{self, BUILD, install};
 pub struct Options {
     #[arg(long, default_value_t = 10_000)]
     schedules: u32,
+    /// Sequences of what people do, against the model of the yard
+    #[arg(long, default_value_t = 20_000)]
+    sequences: u32,
     #[arg(long, default_value_t = 1000)]
     kills: u32,
     #[arg(long, default_value_t = 2000)]
@@ -38,6 +41,12 @@ pub fn run(options: &Options) -> Result<()> {
         system::run(
             "cargo test --locked --release --package outbox --test simulation",
             &[("IVCE_SCHEDULES", &options.schedules.to_string())],
+        )?;
+    }
+    if options.sequences > 0 {
+        system::run(
+            "cargo test --locked --release --package training --test yard -- --nocapture",
+            &[("IVCE_SEQUENCES", &options.sequences.to_string())],
         )?;
     }
     system::run("cargo build --locked --release --package ivce", &[])?;

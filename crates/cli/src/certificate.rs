@@ -9,8 +9,9 @@ use clap::Subcommand;
 use domain::{Code, Result};
 use secrecy::SecretString;
 use station::{
+    KeyState, PinState,
     command::*,
-    keys::{self, FoundCertificate, KeyState, PinState},
+    usecases::keys::{self, FoundCertificate},
 };
 
 use crate::context::{Context, Output, Secret};
@@ -98,7 +99,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Use { module, fingerprint, .. } => context
             .perform(ChooseCard { module: module.unwrap_or_default(), fingerprint: fingerprint.unwrap_or_default() }),
         Command::Unlock => unlock(context).map(|()| context.done()),
-        Command::Export { file } => context.perform(ExportPublicKey { path: file }),
+        Command::Export { file } => context.perform(ExportPublicKey { file: context.destination(file) }),
     }
 }
 

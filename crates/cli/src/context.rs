@@ -11,20 +11,40 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::{Value, json};
 use station::{
-    Duties, Folder, Language, Policy, Texts,
-    accounts::Access,
+    Destination, Duties, Folder, Language, Policy, Texts,
     command::{GetStatus, SignIn, UseCase},
+    usecases::accounts::{Access, Credentials},
 };
 use training::Console;
 
-pub struct Context {
+/// The options that every command takes.
+#[derive(clap::Args)]
+pub struct Options {
+    /// The data folder [default: this user's]
+    #[arg(long, global = true, value_name = "DIR", env = "IVCE_DATA")]
     data: Option<PathBuf>,
+    /// treinamento, homologacao or producao, for this command only
+    #[arg(long, global = true, value_name = "NAME")]
     environment: Option<Environment>,
+    /// The account to act as, outside Treinamento
+    #[arg(long, global = true, value_name = "NAME", env = "IVCE_USER")]
+    user: Option<String>,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true)]
     json: bool,
+    /// The language of messages: pt-BR or en
+    #[arg(long, global = true, default_value_t, env = "IVCE_LANG")]
+    lang: Language,
+    /// Replace a file that the command would save, if it exists
+    #[arg(long, global = true)]
+    force: bool,
+}
+
+pub struct Context {
+    options: Options,
     pub texts: Texts,
     console: OnceCell<Console>,
-    user: Option<String>,
-    credentials: OnceCell<(String, SecretString)>,
+    credentials: OnceCell<Credentials>,
 }
 
 /// A command's result, for scripts and for people.
@@ -68,38 +88,50 @@ pub struct Secret {
 }
 
 impl Context {
-    pub fn new(
-        data: Option<PathBuf>,
-        environment: Option<Environment>,
-        user: Option<String>,
-        language: Language,
-        json: bool,
-    ) -> Self {
-        Self {
-            data,
-            environment,
-            json,
-            texts: Texts::new(language),
-            console: OnceCell::new(),
-            user,
-            credentials: OnceCell::new(),
-        }
+    pub fn new(options: Options) -> Self {
+        Self { texts: Texts::new(options.lang), options, console: OnceCell::new(), credentials: OnceCell::new() }
     }
 
     pub fn folder(&self) -> Result<Folder> {
-        Folder::locate(self.data.clone())
+        Folder::locate(self.options.data.clone())
     }
 
     pub fn environment(&self) -> Result<Environment> {
-        self.environment.map_or_else(|| self.folder()?.environment(), Ok)
+        self.options.environment.map_or_else(|| self.folder()?.environment(), Ok)
+    }
+
+    pub fn destination(&self, path: PathBuf) -> Destination {
+        Destination { path, replace: self.options.force }
     }
 
     /// Opened on first use, so that commands with no need of a data folder make none.
     pub fn console(&self) -> Result<&Console> {
+        if self.console.get().is_none() && self.options.user.is_some() {
+            self.check_station_exists()?;
+        }
+        self.new_or_open_console()
+    }
+
+    /// Whoever names an account means a station that has one, so a folder with none is a mistyped one.
+    fn check_station_exists(&self) -> Result<()> {
+        let folder = self.folder()?;
+        let wants_training = self.options.environment == Some(Environment::Treinamento);
+        if folder.is_new() && !wants_training && !folder.file(self.environment()?, "db").exists() {
+            return Err(Code::NoStationHere.with("path", folder.path().display()));
+        }
+        Ok(())
+    }
+
+    /// For the command that sets a station up.
+    pub fn new_or_open_console(&self) -> Result<&Console> {
         if let Some(console) = self.console.get() {
             return Ok(console);
         }
-        let console = Console::open(self.folder()?, self.environment()?)?;
+        let environment = self.environment()?;
+        let console = Console::open(self.folder()?, environment)?;
+        if environment == Environment::Treinamento {
+            self.remark(&self.texts.get("out-training"));
+        }
         Ok(self.console.get_or_init(|| console))
     }
 
@@ -114,24 +146,24 @@ impl Context {
     pub fn sign_in(&self) -> Result<()> {
         let station = &self.console()?.station;
         if matches!(station.call(GetStatus {})?.access, Access::SignedOut) {
-            let (name, password) = self.credentials()?.clone();
+            let Credentials { name, password } = self.credentials()?;
             station.call(SignIn { name, password })?;
         }
         Ok(())
     }
 
-    pub fn credentials(&self) -> Result<&(String, SecretString)> {
+    pub fn credentials(&self) -> Result<Credentials> {
         if let Some(credentials) = self.credentials.get() {
-            return Ok(credentials);
+            return Ok(credentials.clone());
         }
-        let credentials =
-            (self.user.clone().ok_or(Code::SignInRequired)?, self.secret("IVCE_PASSWORD", "ask-password")?.text);
-        Ok(self.credentials.get_or_init(|| credentials))
+        let name = self.options.user.clone().ok_or(Code::SignInRequired)?;
+        let password = self.secret("IVCE_PASSWORD", "ask-password")?.text;
+        Ok(self.credentials.get_or_init(|| Credentials { name, password }).clone())
     }
 
     /// Starts the station's own work, which goes on until the value is dropped.
     pub fn duties(&self) -> Result<Duties> {
-        Ok(Duties::start(&self.console()?.station, Policy::default()))
+        Ok(self.console()?.station.start_duties(Policy::default()))
     }
 
     /// A password to be set. A typed one is asked for twice.
@@ -188,7 +220,7 @@ impl Context {
     }
 
     pub fn print(&self, output: &Output) {
-        let text = if self.json { output.json.clone() } else { printable(&output.text) };
+        let text = if self.options.json { output.json.clone() } else { printable(&output.text) };
         if !text.is_empty() {
             // A reader that has stopped listening, such as `head`, is no error.
             let _ = writeln!(std::io::stdout(), "{text}");
@@ -199,4 +231,8 @@ impl Context {
 /// Text from a file or a server must not be able to command the terminal.
 fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=TEXT")
 }

@@ -3,11 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use domain::{Problem, RequestId, Result, Role, Tid, request::Concern};
+use domain::{Code, Problem, RequestId, Result, Role, Tid, request::Concern, same_name};
 use jiff::civil::Date;
 use secrecy::SecretString;
 use serde_json::json;
-use station::{Page, command::*, records::Paper};
+use station::{
+    Page,
+    command::*,
+    usecases::{
+        accounts::{Access, Credentials},
+        backups,
+        records::{Paper, ReportRows},
+    },
+};
 
 use crate::{
     context::{Context, Output},
@@ -29,7 +37,7 @@ pub enum Command {
     },
     /// Print the last two weeks' figures as JSON
     Figures,
-    /// Save a binding's receipt as a PDF
+    /// Save the receipt of a request's installation as a PDF
     Receipt {
         id: RequestId,
         file: PathBuf,
@@ -44,6 +52,9 @@ pub enum Command {
         from: Date,
         #[arg(long, value_name = "YYYY-MM-DD")]
         to: Date,
+        /// One row for each installation, and not for each request
+        #[arg(long)]
+        installations: bool,
     },
     /// Save a tag's signed requests, replies and timeline in a folder
     Evidence { tid: Tid, dir: PathBuf },
@@ -116,17 +127,31 @@ fn user(context: &Context, command: User) -> Result<Output> {
                 people.iter().map(|person| format!("{} ({})", person.name, context.texts.term("role", person.role))),
             ))
         }
-        User::Init { name } => context.call(CreateFirstSupervisor { name, password: new_password()? }).map(recovery),
+        User::Init { name } => {
+            let access = context.new_or_open_console()?.station.call(GetStatus {})?.access;
+            let vouched_by = match access {
+                Access::NoAccounts { voucher: Some(_) } => {
+                    Some(context.credentials().map_err(|problem| Code::SupervisorMustVouch.because(problem))?)
+                }
+                _ => None,
+            };
+            context.call(CreateFirstSupervisor { name, password: new_password()?, vouched_by }).map(recovery)
+        }
         User::Add { name, role } => {
             context.sign_in()?;
-            let known =
-                context.call(ListAccounts {})?.into_iter().find(|known| known.name.eq_ignore_ascii_case(name.trim()));
-            let role = role.or(known.and_then(|known| known.role)).unwrap_or(Role::Technician);
-            context.perform(SaveAccount { name, role: Some(role), password: Some(new_password()?) })
+            let password = new_password()?;
+            match context.call(ListAccounts {})?.into_iter().find(|known| same_name(&known.name, &name)) {
+                Some(known) => {
+                    context.remark(&context.texts.with("out-account-changed", &[("name", &known.name)]));
+                    let role = role.or(known.role).unwrap_or(Role::Technician);
+                    context.perform(ChangeAccount { name, role: Some(role), password: Some(password) })
+                }
+                None => context.perform(AddAccount { name, role: role.unwrap_or(Role::Technician), password }),
+            }
         }
-        User::Disable { name } => context.perform(SaveAccount { name, role: None, password: None }),
+        User::Disable { name } => context.perform(ChangeAccount { name, role: None, password: None }),
         User::Password => {
-            context.perform(ChangePassword { current: context.credentials()?.1.clone(), password: new_password()? })
+            context.perform(ChangePassword { current: context.credentials()?.password, password: new_password()? })
         }
         User::Recover { name } => {
             let code = context.secret("IVCE_RECOVERY_CODE", "ask-recovery-code")?.text;
@@ -158,12 +183,20 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             let figures = context.call(GetFigures {})?;
             Ok(whole_unless(context, figures.partial.as_ref(), Output::new(&figures, format!("{:#}", json!(figures)))))
         }
-        Command::Receipt { id, file, paper } => context.perform(SaveReceipt { id, paper, path: file }),
-        Command::Report { file, from, to } => {
-            Ok(context.counted("out-requests", context.call(SaveReport { from, to, path: file })?))
+        Command::Receipt { id, file, paper } => {
+            context.perform(SaveReceipt { id, paper, file: context.destination(file) })
+        }
+        Command::Report { file, from, to, installations } => {
+            let (rows, counted) = if installations {
+                (ReportRows::Installations, "out-installations")
+            } else {
+                (ReportRows::Requests, "out-requests")
+            };
+            Ok(context.counted(counted, context.call(SaveReport { from, to, rows, file: context.destination(file) })?))
         }
         Command::Evidence { tid, dir } => {
-            Ok(context.counted("messages-saved", context.call(ExportEvidence { tid, folder: dir })?))
+            Ok(context
+                .counted("messages-saved", context.call(ExportEvidence { tid, folder: context.destination(dir) })?))
         }
         Command::EraseOwner { document, reason } => {
             Ok(context.counted("records-erased", context.call(EraseOwner { document, reason })?))
@@ -177,10 +210,14 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             ))
         }
         Command::Backup(Backup::Restore { file }) => {
-            let (environment, nobody) = (context.environment()?, (String::new(), SecretString::default()));
-            let (name, password) =
-                if environment == domain::Environment::Treinamento { &nobody } else { context.credentials()? };
-            let restored = station::backups::restore(&context.folder()?, environment, &file, name, password)?;
+            let environment = context.environment()?;
+            let supervisor = match environment {
+                domain::Environment::Treinamento => {
+                    Credentials { name: String::new(), password: SecretString::default() }
+                }
+                _ => context.credentials()?,
+            };
+            let restored = backups::restore(&context.folder()?, environment, &file, &supervisor)?;
             Ok(Output::new(
                 &restored,
                 texts.with("restored-counts", &[("salvaged", &restored.salvaged), ("doubts", &restored.in_doubt)]),

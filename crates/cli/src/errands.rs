@@ -3,14 +3,12 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Subcommand;
-use domain::{Code, Context as _, Operation, RequestId, Result, request::State, value};
+use domain::{Code, Context as _, Operation, RequestId, Result, request::State, rules::Action, value};
 use jiff::Timestamp;
 use serde_json::json;
 use station::{
     command::*,
-    errands::Errand,
-    passages::Read,
-    queue::{Action, Decision},
+    usecases::{errands::Errand, passages::Read, queue::decide::Decision},
 };
 
 use crate::{

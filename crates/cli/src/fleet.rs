@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use domain::{Code, Field, Result, Vehicle, VehicleForm};
+use domain::{Code, Field, Placa, Result, Vehicle, VehicleForm};
 use serde_json::json;
 use station::{
     Page,
     command::*,
-    vehicles::{self, Choices, Fix, Meaning, VehicleView},
+    usecases::{
+        fleets::{self, Choices, Fix, Meaning},
+        vehicles::{self, VehicleView},
+    },
 };
 
-use crate::context::{Context, Output};
+use crate::context::{Context, Output, assignment};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -39,13 +42,32 @@ pub enum Command {
         skip_problems: bool,
     },
     /// Save an empty list to fill in, as .xlsx or .csv
-    Template { file: PathBuf },
+    Template {
+        file: PathBuf,
+    },
     /// List the fleets, or one fleet's vehicles that still lack a tag
     List {
         name: Option<String>,
         /// Those that have one instead
         #[arg(long, requires = "name")]
         fitted: bool,
+    },
+    /// Change a vehicle in one list. An empty text clears its field
+    Edit {
+        name: String,
+        placa: Placa,
+        /// Set one field, such as renavam=00639884962
+        #[arg(long = "set", value_name = "FIELD=TEXT", value_parser = assignment, required = true)]
+        fields: Vec<(String, String)>,
+    },
+    /// Remove a list, or one vehicle from it. Installations stay
+    Remove {
+        name: String,
+        placa: Option<Placa>,
+    },
+    Rename {
+        name: String,
+        new_name: String,
     },
 }
 
@@ -66,20 +88,20 @@ fn fix(text: &str) -> Result<Fix, &'static str> {
     parse().ok_or("expected ROW:FIELD=TEXT")
 }
 
-pub fn only_crlv(path: &Path) -> Result<VehicleForm> {
-    let forms = <[_; 1]>::try_from(vehicles::read_crlv(path)?);
+pub fn only_crlv(forms: Vec<VehicleForm>) -> Result<VehicleForm> {
+    let forms = <[_; 1]>::try_from(forms);
     forms.map(|[form]| form).map_err(|forms| Code::SeveralCrlvs.with("count", forms.len()))
 }
 
 pub fn crlv(path: &Path) -> Result<Output> {
-    let (vehicle, problems) = Vehicle::read(&only_crlv(path)?);
+    let (vehicle, problems) = Vehicle::read(&only_crlv(vehicles::read_crlv(path)?)?);
     problems
         .into_iter()
         .next()
         .map_or_else(|| Ok(Output::record(vehicle)), |(field, problem)| Err(problem.with("field", field)))
 }
 
-fn line(context: &Context, VehicleView { form, tags }: &VehicleView) -> String {
+fn line(context: &Context, VehicleView { form, tags, .. }: &VehicleView) -> String {
     let fields =
         [Field::Placa, Field::MarcaModelo, Field::ProprietarioNome].map(|field| form.get(&field.to_string()).cloned());
     let tags = tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
@@ -95,7 +117,14 @@ pub fn search(context: &Context, text: String) -> Result<Output> {
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     let texts = &context.texts;
     match command {
-        Command::Template { file } => vehicles::save_template(texts, &file).map(|()| context.done()),
+        Command::Template { file } => fleets::save_template(texts, &context.destination(file)).map(|()| context.done()),
+        Command::Edit { name, placa, fields } => context
+            .call(EditListedVehicle { fleet: name, placa, changes: fields.into_iter().collect() })
+            .map(Output::record),
+        Command::Remove { name, placa } => {
+            Ok(context.counted("vehicles-removed", context.call(RemoveFromFleet { fleet: name, placa })?))
+        }
+        Command::Rename { name, new_name } => context.perform(RenameFleet { fleet: name, name: new_name }),
         Command::List { name: Some(fleet), fitted } => {
             let vehicles = context.call(ListVehicles { fleet, fitted, page: Page::ALL })?;
             Ok(Output::lines(&vehicles, vehicles.iter().map(|vehicle| line(context, vehicle))))
@@ -112,7 +141,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             if dry_run {
                 return try_import(context, &files, choices);
             }
-            let name = name.unwrap_or_else(|| vehicles::fleet_name(&files));
+            let name = name.unwrap_or_else(|| fleets::fleet_name(&files));
             let imported = context.call(ImportFleet { paths: files, choices, name, skip_problems })?;
             Ok(Output::new(
                 &imported,
@@ -130,8 +159,8 @@ struct DryRun<'a> {
 
 fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<Output> {
     let (texts, sheet_chosen) = (&context.texts, choices.sheet.is_some());
-    let fleet = vehicles::read_fleet(files, choices, |_| {})?;
-    vehicles::check_sheet_chosen(&fleet, sheet_chosen)?;
+    let fleet = fleets::read_fleet(files, choices, |_| {})?;
+    fleets::check_sheet_chosen(&fleet, sheet_chosen)?;
     let mut lines: Vec<_> = fleet
         .columns
         .iter()

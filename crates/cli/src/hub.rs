@@ -10,11 +10,9 @@ use domain::{Code, Environment, Result};
 use secrecy::ExposeSecret;
 use serde_json::json;
 use station::{
+    HUB_PASSWORD_VARIABLE,
     command::*,
-    sharing::{
-        PASSWORD_VARIABLE,
-        admin::{Access, Admin},
-    },
+    usecases::hub_admin::{Access, Admin},
 };
 use strum::VariantNames;
 
@@ -99,7 +97,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         }
         Command::Join { address, root } => {
             context.sign_in()?;
-            let secret = context.secret(PASSWORD_VARIABLE, "ask-hub-password")?;
+            let secret = context.secret(HUB_PASSWORD_VARIABLE, "ask-hub-password")?;
             context.call(JoinHub { address, password: secret.typed.then_some(secret.text), root })?;
             sync(context)
         }

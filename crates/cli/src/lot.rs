@@ -4,7 +4,11 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use domain::{Result, Tid};
-use station::{Page, command::*, lots::LotView, tag_list::read_tag_list};
+use station::{
+    Page,
+    command::*,
+    usecases::{lots::LotView, tag_list::read_tag_list},
+};
 
 use crate::{
     context::{Context, Output},
@@ -26,6 +30,12 @@ pub enum Command {
         /// A file with one TID a line
         #[arg(long, conflicts_with = "tids")]
         file: Option<PathBuf>,
+    },
+    /// Take back the reads of tags that were not in the delivery
+    Uncheck {
+        sale: String,
+        #[arg(required = true)]
+        tids: Vec<Tid>,
     },
     /// Confirm the purchase
     Confirm { sale: String },
@@ -57,15 +67,17 @@ fn show(context: &Context, sale: String, limit: u32) -> Result<Output> {
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
         Command::Receive { sale } => outcome(context, context.call(ReceiveLot { sale })?.id),
-        Command::Confirm { sale } => outcome(context, context.call(DecideLot { sale, refusal: None })?.id),
-        Command::Refuse { sale, reason } => {
-            outcome(context, context.call(DecideLot { sale, refusal: Some(reason) })?.id)
-        }
+        Command::Confirm { sale } => outcome(context, context.call(ConfirmLot { sale })?.id),
+        Command::Refuse { sale, reason } => outcome(context, context.call(RefuseLot { sale, reason })?.id),
         Command::List => {
             let list = context.call(ListLots { page: Page::ALL })?;
             Ok(Output::lines(&list, list.lots.iter().map(|lot| line(context, lot))))
         }
         Command::Show { sale } => show(context, sale, u32::MAX),
+        Command::Uncheck { sale, tids } => {
+            context.call(UncheckLotTags { sale: sale.clone(), tids })?;
+            show(context, sale, 10)
+        }
         Command::Check { sale, tids, file } => {
             let tids = match file {
                 Some(file) => read_tag_list(&file, false)?.into_iter().map(|(tid, _)| tid).collect(),

@@ -15,10 +15,10 @@ mod tag;
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use context::{Context, Output};
-use domain::{Chassi, Cnpj, Code, Cpf, Environment, Placa, Renavam, Result};
+use context::{Context, Options, Output};
+use domain::{Chassi, Cnpj, Code, Cpf, Placa, Renavam, Result};
 use serde_json::json;
-use station::{Language, command};
+use station::command;
 
 /// Fit Brasil-ID IVC-e tags to trucks.
 ///
@@ -27,21 +27,8 @@ use station::{Language, command};
 #[derive(Parser)]
 #[command(name = "ivce", version)]
 struct Arguments {
-    /// The data folder [default: this user's]
-    #[arg(long, global = true, value_name = "DIR", env = "IVCE_DATA")]
-    data: Option<PathBuf>,
-    /// treinamento, homologacao or producao, for this command only
-    #[arg(long, global = true, value_name = "NAME")]
-    environment: Option<Environment>,
-    /// The account to act as, outside Treinamento
-    #[arg(long, global = true, value_name = "NAME", env = "IVCE_USER")]
-    user: Option<String>,
-    /// Print one JSON value on standard output
-    #[arg(long, global = true)]
-    json: bool,
-    /// The language of messages: pt-BR or en
-    #[arg(long, global = true, default_value_t, env = "IVCE_LANG")]
-    lang: Language,
+    #[command(flatten)]
+    options: Options,
     #[command(subcommand)]
     command: Command,
 }
@@ -60,7 +47,7 @@ enum Command {
     },
     /// Print the vehicle in a CRLV-e PDF. This says nothing of whether the document is authentic
     Crlv { file: PathBuf },
-    /// Import and list fleets
+    /// Import, list and edit fleets
     #[command(subcommand)]
     Fleet(fleet::Command),
     /// Find a plate, RENAVAM, chassi or tag by its start
@@ -131,7 +118,7 @@ enum Audit {
 fn main() -> ExitCode {
     station::serve_if_worker();
     let arguments = Arguments::parse();
-    let context = Context::new(arguments.data, arguments.environment, arguments.user, arguments.lang, arguments.json);
+    let context = Context::new(arguments.options);
     let output = run(&context, arguments.command).unwrap_or_else(|problem| {
         let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
         let field = problem.args.get("field").map(|field| format!("{field}: ")).unwrap_or_default();

@@ -8,11 +8,15 @@ use std::{
 use clap::{Args, Subcommand};
 use domain::{Code, Problem, RequestId, Result};
 use station::{
-    Duties, LinkStatus, Page, RemoteRequest, RequestFilter,
+    Duties, KeyState, LinkStatus, Page, RemoteRequest, RequestFilter,
     command::*,
-    install::TagSource,
-    keys::KeyState,
-    queue::{Decision, RequestView, Wait},
+    usecases::{
+        install::form::Purpose,
+        queue::{
+            decide::Decision,
+            view::{RequestView, Wait},
+        },
+    },
 };
 
 use crate::{
@@ -48,6 +52,8 @@ pub enum Command {
         #[arg(required = true)]
         ids: Vec<RequestId>,
     },
+    /// Turn down a request that waits for approval, and the other half of its replacement
+    Reject(Reasoned),
     /// Take note of unverified tags, overridden warnings, or refusals that concern no tag
     Acknowledge {
         #[arg(required = true)]
@@ -55,7 +61,7 @@ pub enum Command {
     },
     /// End a request's hold or pause
     SendNow { id: RequestId },
-    /// Take back a request that was not sent
+    /// Take back a request that was not sent, and the other half of its replacement
     Withdraw {
         id: RequestId,
         /// The tag is already glued, so scrap it
@@ -85,6 +91,10 @@ pub enum Command {
     },
     /// Ask again for a refused initialisation or cancellation
     Resubmit { id: RequestId },
+    /// Close a refused cancellation by leaving the tag as it was
+    Keep(Reasoned),
+    /// Close the refused binding of an unverified tag that was never glued, so that it can be prepared
+    Reclaim(Reasoned),
     /// Close a refusal by giving up its tag
     Scrap(Reasoned),
     /// Save the requests in doubt as one .xlsx or .csv sheet for the back office
@@ -125,6 +135,8 @@ pub fn line(context: &Context, request: &RequestView) -> String {
         request.waits_for.map(|wait| texts.term("wait", wait)),
         request.reason.as_ref().map(|reason| texts.problem(reason)),
         request.next_try.map(|time| texts.with("out-next-try", &[("time", &texts.time(time))])),
+        (request.by_hand && request.reason.is_none()).then(|| texts.get("by-hand")),
+        request.partner.as_ref().map(|partner| texts.with("out-partner", &[("id", &partner.id)])),
         request.overdue.then(|| texts.get("overdue")),
         request.contact.as_ref().and_then(|contact| contact.phone.clone()),
     ];
@@ -160,10 +172,14 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
         Command::Show { id } => return show(context, station, id),
         Command::Run { watch } => return send(context, watch),
         Command::ExportDoubts { file } => {
-            return Ok(context.counted("doubts-exported", context.call(ExportDoubts { path: file })?));
+            return Ok(
+                context.counted("doubts-exported", context.call(ExportDoubts { file: context.destination(file) })?)
+            );
         }
         Command::Correct { id, vehicle } => {
-            return vehicle.bind(context, TagSource::Refusal { request: id }, context.call(GetRequest { id })?.form);
+            let refused = context.call(GetRequest { id })?.form;
+            let confirmed = vehicle.confirm(context, Purpose::Correction { request: id }, refused)?;
+            return Ok(output(context, &context.call(CorrectBinding { request: id, confirmed })?));
         }
         Command::Approve { ids } => return decide_many(context, station, ids, Decision::Approve),
         Command::Acknowledge { ids } => return decide_many(context, station, ids, Decision::Acknowledge),
@@ -173,6 +189,9 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
         Command::Resubmit { id } => (id, Decision::Resubmit, None),
         Command::Resend(request) => reasoned(request, Decision::Resend),
         Command::Abandon(request) => reasoned(request, Decision::Abandon),
+        Command::Reject(request) => reasoned(request, Decision::Reject),
+        Command::Keep(request) => reasoned(request, Decision::Keep),
+        Command::Reclaim(request) => reasoned(request, Decision::Reclaim),
         Command::Scrap(request) => reasoned(request, Decision::Scrap),
         Command::Settle { request, told: Told { token: Some(token), .. } } => {
             reasoned(request, Decision::EnterToken { token })

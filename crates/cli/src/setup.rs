@@ -5,12 +5,18 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use domain::{Code, Environment, Result};
 use serde_json::json;
-use station::{Contract, Language, ProgrammerChoice, Proxy, command::*};
+use station::{
+    Contract, Language, ProgrammerChoice, Proxy,
+    command::*,
+    usecases::{
+        contracts, environments,
+        settings::{ConnectionChanges, PreferenceChanges},
+    },
+};
 
 use crate::{
     certificate,
-    context::{Context, Output},
-    tag::assignment,
+    context::{Context, Output, assignment},
 };
 
 #[derive(Subcommand)]
@@ -19,6 +25,8 @@ pub enum Command {
     Environment { name: Option<Environment> },
     /// Show the settings, after changing those given
     Config(Box<Config>),
+    /// Say that this computer's clock is right, though the station doubts it
+    ConfirmClock,
     /// Choose the RFID programmer
     #[command(subcommand)]
     Programmer(Programmer),
@@ -130,10 +138,15 @@ pub enum ContractCommand {
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
         Command::Environment { name } => {
-            name.map_or(Ok(()), |name| context.folder()?.choose_environment(name))?;
+            if let Some(name) = name
+                && let Some(open) = environments::choose_for(&context.folder()?, name, || context.credentials())?
+            {
+                context.remark(&context.texts.with("left-behind", &[("count", &open)]));
+            }
             let environment = name.map_or_else(|| context.environment(), Ok)?;
             Ok(Output::new(json!({ "environment": environment }), environment.to_string()))
         }
+        Command::ConfirmClock => context.perform(ConfirmClock {}),
         Command::Config(config) => configure(context, *config),
         Command::Programmer(Programmer::List) => {
             let found = station::connectors();
@@ -155,7 +168,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         }
         Command::Programmer(Programmer::Forget) => context.perform(ChooseProgrammer { choice: None }),
         Command::Contract(ContractCommand::Init { wsdl, dir }) => {
-            let left = station::draft_contract(&wsdl, &dir)?;
+            let left = contracts::draft(&wsdl, &context.destination(dir.clone()))?;
             let head = context.texts.with("out-contract-drafted", &[("path", &dir.display())]);
             Ok(Output::lines(
                 json!({ "left": left }),
@@ -178,7 +191,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             if unlock {
                 certificate::unlock(context)?;
             }
-            let diagnosis = context.call(Diagnose { report })?;
+            let diagnosis = context.call(Diagnose { report: report.map(|path| context.destination(path)) })?;
             Ok(Output::new(&diagnosis, diagnosis.describe(&context.texts)).done_if(diagnosis.first_broken.is_none()))
         }
     }
@@ -186,42 +199,43 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
 
 fn configure(context: &Context, config: Config) -> Result<Output> {
     let current = context.call(GetSettings {})?;
-    let mut connection = current.connection.clone();
-    connection.address = config.address.or(connection.address);
-    connection.allow_plain_http = config.allow_plain_http.unwrap_or(connection.allow_plain_http);
-    connection.timeout_s = config.timeout.unwrap_or(connection.timeout_s);
-    connection.roots.retain(|_| !config.clear_roots);
-    connection.proxy = match config.proxy.as_deref() {
-        None => connection.proxy,
-        Some("system") => Proxy::System,
-        Some("direct") => Proxy::Direct,
-        Some(url) => Proxy::Manual { url: url.to_owned(), user: config.proxy_user },
-    };
-    let password =
-        config.keep_proxy_password.then(|| context.secret("IVCE_PROXY_PASSWORD", "ask-proxy-password")).transpose()?;
-    if connection != current.connection || config.client_id.is_some() || password.is_some() {
-        let (client_id, proxy_password) = (config.client_id.or(current.client_id), password.map(|secret| secret.text));
-        context.call(SetConnection { client_id, connection, proxy_password })?;
-    }
-    config.add_root.into_iter().try_for_each(|path| context.call(AddRoot { path }))?;
-
-    let mut preferences = current.preferences.clone();
-    preferences.undo_s = config.undo.unwrap_or(preferences.undo_s);
-    preferences.overdue_h = config.overdue.unwrap_or(preferences.overdue_h);
-    preferences.stock_days = config.stock_days.unwrap_or(preferences.stock_days);
-    preferences.language = config.language.unwrap_or(preferences.language);
-    preferences.approve_initialisations = config.approve_initialisations.unwrap_or(preferences.approve_initialisations);
-    preferences.approve_bindings = config.approve_bindings.unwrap_or(preferences.approve_bindings);
-    preferences.lock_min = config.lock_after.unwrap_or(preferences.lock_min);
-    preferences.backup_folder = config.backup_folder.or(preferences.backup_folder);
-    preferences.backups_kept = config.backups_kept.unwrap_or(preferences.backups_kept);
     let declared = |name: &String| current.contract.station_fields.iter().any(|field| field.name == *name);
     if let Some((name, _)) = config.extra.iter().find(|(name, _)| !declared(name)) {
         return Err(Code::ExtraUnknown.with("name", name));
     }
-    preferences.extras.extend(config.extra);
-    if preferences != current.preferences {
-        context.call(SetPreferences { preferences })?;
+    let changes = ConnectionChanges {
+        client_id: config.client_id,
+        address: config.address,
+        allow_plain_http: config.allow_plain_http,
+        proxy: config.proxy.map(|proxy| match proxy.as_str() {
+            "system" => Proxy::System,
+            "direct" => Proxy::Direct,
+            _ => Proxy::Manual { url: proxy, user: config.proxy_user },
+        }),
+        timeout_s: config.timeout,
+        remove_roots: config.clear_roots.then_some(current.connection.roots),
+    };
+    let password =
+        config.keep_proxy_password.then(|| context.secret("IVCE_PROXY_PASSWORD", "ask-proxy-password")).transpose()?;
+    if changes != ConnectionChanges::default() {
+        context.call(SetConnection { changes, proxy_password: password.map(|secret| secret.text) })?;
+    }
+    config.add_root.into_iter().try_for_each(|path| context.call(AddRoot { path }))?;
+
+    let changes = PreferenceChanges {
+        language: config.language,
+        undo_s: config.undo,
+        overdue_h: config.overdue,
+        stock_days: config.stock_days,
+        approve_initialisations: config.approve_initialisations,
+        approve_bindings: config.approve_bindings,
+        lock_min: config.lock_after,
+        backup_folder: config.backup_folder,
+        backups_kept: config.backups_kept,
+        extras: (!config.extra.is_empty()).then(|| config.extra.into_iter().collect()),
+    };
+    if changes != PreferenceChanges::default() {
+        context.call(SetPreferences { changes })?;
     }
     let settings = json!(context.call(GetSettings {})?);
     Ok(Output::new(&settings, format!("{settings:#}")))

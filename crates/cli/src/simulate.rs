@@ -80,8 +80,8 @@ pub fn demo(context: &Context, options: DemoOptions) -> Result<Output> {
     let stage =
         |name: &str| context.remark(&context.texts.with(&format!("out-demo-{name}"), &[("count", &options.installs)]));
     let tally = demo.run(options.installs as usize, stage)?;
-    if let Some(folder) = &options.keep {
-        demo.export(folder)?;
+    if let Some(folder) = options.keep {
+        demo.export(&context.destination(folder))?;
     }
     let args: [(_, &dyn ToString); _] = [
         ("bound", &tally.bound),

@@ -7,13 +7,15 @@ use domain::{Code, Context as _, Result, Tid, Vehicle, VehicleForm, tag::State};
 use serde_json::{Map, Value};
 use station::{
     Page, ProgrammerChoice,
-    bench::{self, TagOnBench},
     command::*,
-    install::{TagSource, Typed},
+    usecases::{
+        bench::tend::{self, TagOnBench, Typed},
+        install::{bind::Confirmed, drafts, form::Purpose, tag_source::TagSource},
+    },
 };
 
 use crate::{
-    context::{Context, Output},
+    context::{Context, Output, assignment},
     queue,
 };
 
@@ -39,7 +41,7 @@ pub enum Command {
     },
     /// Queue the binding of the tag on the programmer
     Bind {
-        /// Bind this tag, with no programmer
+        /// Bind this tag, with no programmer. You vouch that one which this station did not prepare was initialised
         #[arg(long)]
         tid: Option<String>,
         #[command(flatten)]
@@ -101,15 +103,12 @@ pub struct VehicleOptions {
     replace: Option<String>,
 }
 
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=TEXT")
-}
-
 impl VehicleOptions {
-    /// Queues a binding with these options laid over `form`.
-    pub fn bind(self, context: &Context, tag: TagSource, mut form: VehicleForm) -> Result<Output> {
+    /// `form` with these options laid over it. Its warnings are printed.
+    pub fn confirm(self, context: &Context, purpose: Purpose, mut form: VehicleForm) -> Result<Confirmed> {
         if let Some(path) = self.crlv {
-            form.extend(crate::fleet::only_crlv(&path)?);
+            let found = crate::fleet::only_crlv(context.call(ReadCrlv { path })?)?;
+            form = drafts::laid_over(form, found);
         }
         if let Some(path) = self.vehicle {
             let json = station::read_text(&path, 1)?;
@@ -126,13 +125,11 @@ impl VehicleOptions {
             }
         }
         form.extend(self.fields);
-        let warnings = context.call(CheckForm { form: form.clone(), tid: None })?.warnings;
+        let warnings = context.call(CheckForm { form: form.clone(), purpose })?.warnings;
         for (field, warning) in &warnings {
             context.remark(&format!("{field}: {}", context.texts.problem(warning)));
         }
-        context
-            .call(BindTag { tag, form, accepted: self.accepted, undoable: false, replacing: self.replace })
-            .map(|request| queue::output(context, &request))
+        Ok(Confirmed { form, accepted: self.accepted, undoable: false, replaces: None, replace_reason: self.replace })
     }
 }
 
@@ -147,7 +144,7 @@ fn on_bench(context: &Context, initialise: bool) -> Result<TagOnBench> {
 
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
-        Command::Read { programmer: Some(choice) } => bench::read(&choice).map(Output::record),
+        Command::Read { programmer: Some(choice) } => tend::read(&choice).map(Output::record),
         Command::Read { programmer: None } => context.call(ReadTag {}).map(Output::record),
         Command::Prepare { tid: Some(id), outside_lots, .. } => {
             context.perform(InitialiseTyped { tag: typed(id), outside_lots })
@@ -163,10 +160,11 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         }
         Command::Bind { tid, vehicle } => {
             let tag = match tid {
-                Some(id) => TagSource::Keyboard(typed(id)),
+                Some(id) => TagSource::Keyboard { tag: typed(id), vouched: true },
                 None => TagSource::Programmer { tid: on_bench(context, false)?.reading.tid },
             };
-            vehicle.bind(context, tag, VehicleForm::new())
+            let confirmed = vehicle.confirm(context, Purpose::New, VehicleForm::new())?;
+            Ok(queue::output(context, &context.call(BindTag { tag, confirmed })?))
         }
         Command::Test { tid } => context
             .call(TestRead { tid })

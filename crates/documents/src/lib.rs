@@ -9,7 +9,7 @@ use std::path::Path;
 
 use domain::{Code, Context, Result};
 pub use receipt::{Paper, Receipt};
-pub use sheet::save_sheet;
+pub use sheet::sheet;
 
 /// Refuses a file over the limit without reading it.
 pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {

@@ -8,10 +8,14 @@ use rust_xlsxwriter::{Format, Workbook, XlsxError};
 /// The rows that decide how wide the columns are.
 const MEASURED: usize = 200;
 
-/// Writes CSV if the path ends in `.csv`, and xlsx otherwise, holding few rows at a time. Gives how many there were.
+/// A file's bytes, and how many rows it has: CSV for a path that ends in `.csv`, and xlsx otherwise.
 ///
-/// A row that fails leaves the file as it was.
-pub fn save_sheet(path: &Path, header: &[String], rows: impl Iterator<Item = Result<Vec<String>>>) -> Result<usize> {
+/// It holds few rows at a time.
+pub fn sheet(
+    path: &Path,
+    header: &[String],
+    rows: impl Iterator<Item = Result<Vec<String>>>,
+) -> Result<(Vec<u8>, usize)> {
     let (mut count, mut failure) = (0, None);
     let rows = rows.map_while(|row| row.map_err(|problem| failure = Some(problem)).ok()).fuse().inspect(|_| count += 1);
     let unwritable = || Code::FileUnwritable.with("path", path.display());
@@ -19,7 +23,7 @@ pub fn save_sheet(path: &Path, header: &[String], rows: impl Iterator<Item = Res
         true => csv(header, rows).context(unwritable())?,
         false => xlsx(header, rows).context(unwritable())?,
     };
-    failure.map_or_else(|| std::fs::write(path, bytes).context(unwritable()).map(|()| count), Err)
+    failure.map_or(Ok((bytes, count)), Err)
 }
 
 /// As Excel reads it in Brazil: a byte-order mark and semicolons.

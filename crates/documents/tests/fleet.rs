@@ -2,7 +2,7 @@
 
 use documents::{
     fleet::{Choices, Fix, Fleet},
-    save_sheet,
+    sheet,
 };
 use domain::{Code, Field, Result};
 use serde_json::{Value, json};
@@ -121,27 +121,26 @@ fn a_file_that_is_no_list_or_is_too_long_is_named() {
 
 #[test]
 fn a_saved_sheet_keeps_formulas_as_text_and_identifiers_whole() {
-    let folder = tempfile::tempdir().unwrap();
     let row = ["ABC1234", "00639884962", "=1+1"].map(String::from).to_vec();
     let header = ["Placa", "RENAVAM", "Nome"].map(String::from);
+    let saved = |name: &str| sheet(name.as_ref(), &header, [Ok(row.clone())].into_iter()).unwrap().0;
     for name in ["a.csv", "a.xlsx"] {
-        save_sheet(&folder.path().join(name), &header, [Ok(row.clone())].into_iter()).unwrap();
-        let read = &vehicles(std::fs::read(folder.path().join(name)).unwrap())[0];
+        let read = &vehicles(saved(name))[0];
         assert_eq!((&read["renavam"], &read["proprietario_nome"]), (&json!("00639884962"), &json!("=1+1")));
     }
-    assert!(std::fs::read_to_string(folder.path().join("a.csv")).unwrap().ends_with("ABC1234;00639884962;'=1+1\r\n"));
+    assert!(saved("a.csv").ends_with(b"ABC1234;00639884962;'=1+1\r\n"));
 }
 
 #[test]
-fn a_long_sheet_is_saved_whole_and_a_row_that_fails_leaves_the_earlier_file() {
-    let (folder, header) = (tempfile::tempdir().unwrap(), ["Placa".to_owned()]);
+fn a_long_sheet_is_made_whole_and_a_row_that_fails_makes_none() {
+    let header = ["Placa".to_owned()];
     let plates = || (0..500).map(|number| Ok(vec![format!("ABC{number:04}")]));
-    for path in ["a.csv", "a.xlsx"].map(|name| folder.path().join(name)) {
-        assert_eq!(save_sheet(&path, &header, plates()), Ok(500));
+    for name in ["a.csv", "a.xlsx"] {
         let broken = plates().take(3).chain([Err(Code::DataDamaged.into())]).chain(plates());
-        assert_eq!(save_sheet(&path, &header, broken), Err(Code::DataDamaged.into()));
+        assert_eq!(sheet(name.as_ref(), &header, broken), Err(Code::DataDamaged.into()));
 
-        let read = vehicles(std::fs::read(&path).unwrap());
-        assert_eq!((&read[0]["placa"], &read[499]["placa"]), (&json!("ABC0000"), &json!("ABC0499")));
+        let (bytes, count) = sheet(name.as_ref(), &header, plates()).unwrap();
+        let read = vehicles(bytes);
+        assert_eq!((count, &read[0]["placa"], &read[499]["placa"]), (500, &json!("ABC0000"), &json!("ABC0499")));
     }
 }

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, RequestId, Tid, request, tag};
+use crate::{Code, FleetId, RequestId, Tid, request, tag};
 
 /// An event's place in this station's journal, from 1.
 pub type Seq = i64;
@@ -39,6 +39,14 @@ pub enum Event {
     Station(Fact),
 }
 
+impl Event {
+    /// Whether a person entered the back office's word. Only a person gives a reason, and these always need one.
+    pub fn is_by_hand(&self) -> bool {
+        use request::Change::{Accepted, Done, Refused};
+        matches!(self, Self::Request { change: Accepted { .. } | Done { .. } | Refused { .. }, note: Some(_), .. })
+    }
+}
+
 /// An event that concerns no tag or request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "fact", rename_all = "snake_case")]
@@ -72,8 +80,18 @@ pub enum Fact {
         added: usize,
         updated: usize,
     },
+    /// A list was renamed or removed, or one of its vehicles was edited or removed.
+    FleetEdited {
+        fleet: Option<FleetId>,
+    },
+    CrlvRead,
     /// These tags were found in a lot's delivery.
     LotChecked {
+        sale: String,
+        tids: Vec<Tid>,
+    },
+    /// These tags were read by mistake, and were not in the delivery.
+    LotUnchecked {
         sale: String,
         tids: Vec<Tid>,
     },
@@ -99,6 +117,8 @@ pub struct Passage {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
     pub seq: Seq,
+    /// The station's id at the time.
+    pub station: String,
     pub at: Timestamp,
     /// The person who acted, or none for the program itself.
     pub by: Option<String>,

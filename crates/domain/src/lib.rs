@@ -1,4 +1,4 @@
-//! The words of the job: identifiers, vehicles, events, and the state machines of tags and requests.
+//! The words of the job: identifiers, vehicles, events, the state machines, and the rules of who may do what.
 //!
 //! Nothing here reads a file, a clock or a device.
 
@@ -6,10 +6,15 @@ mod delivery;
 mod environment;
 mod event;
 mod identifier;
+pub mod installation;
 mod key;
+pub mod known;
+pub mod lot;
 mod operation;
 mod problem;
+mod record;
 pub mod request;
+pub mod rules;
 pub mod tag;
 mod vehicle;
 
@@ -17,9 +22,12 @@ pub use delivery::{Delivery, Reply, Values, Verdict, value};
 pub use environment::Environment;
 pub use event::{Attachment, Entry, Event, Fact, Passage, Role, Seq};
 pub use identifier::{Chassi, Cnpj, Cpf, Documento, Placa, Renavam, Tid};
+pub use installation::{Installation, InstallationId};
 pub use key::{Scheme, SigningKey};
+pub use known::FleetId;
 pub use operation::{Operation, Subject};
 pub use problem::{Code, Context, Problem, Result};
+pub use record::TagRecord;
 pub use request::{Request, RequestId};
 pub use tag::Tag;
-pub use vehicle::{Field, FieldProblems, Vehicle, VehicleForm, VehicleId, fold};
+pub use vehicle::{Field, FieldProblems, Vehicle, VehicleForm, VehicleId, fold, same_name};

@@ -2,15 +2,33 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr};
+use strum::{Display, EnumIter, IntoStaticStr};
 use ts_rs::TS;
 
-use crate::{Attachment, Code, Entry, FieldProblems, Operation, Problem, Result, Seq, Subject, Tid, VehicleId};
+use crate::{
+    Attachment, Code, Entry, FieldProblems, FleetId, InstallationId, Operation, Problem, Result, Seq, Subject, Tid,
+    VehicleId,
+};
 
 /// The sequence number of the event that opened the request.
 pub type RequestId = Seq;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, Display, IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    TS,
+    Display,
+    IntoStaticStr,
+    strum::EnumString,
+    EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[ts(rename = "RequestState")]
@@ -24,7 +42,7 @@ pub enum State {
     /// The back office accepted it and gave a token.
     Polling,
     Done,
-    /// The back office said no. A corrected request may follow.
+    /// The back office said no, or a supervisor did. A corrected request may follow.
     Refused,
     /// The back office may have acted. Only the contract or a person can allow another send.
     InDoubt,
@@ -34,6 +52,13 @@ pub enum State {
     Withdrawn,
     /// Given up with its outcome unknown, along with its tag.
     Abandoned,
+}
+
+impl State {
+    /// Whether its outcome is final.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Done | Self::Refused | Self::Withdrawn | Self::Abandoned)
+    }
 }
 
 /// What the request's contract promises, copied here so that the sender needs no contract.
@@ -66,6 +91,9 @@ pub struct Opening {
     pub unverified: bool,
     /// Warnings that the technician saw and confirmed.
     pub overridden: FieldProblems,
+    /// The customer's list that the vehicle is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fleet: Option<FleetId>,
 }
 
 /// Why a request needs a person.
@@ -84,6 +112,13 @@ pub enum Concern {
     Unwritten,
     Unverified,
     Overridden,
+}
+
+impl Concern {
+    /// Whether the request can go no further by itself.
+    pub fn is_stuck(self) -> bool {
+        !matches!(self, Self::Unverified | Self::Overridden)
+    }
 }
 
 /// An envelope ready for the wire.
@@ -128,8 +163,17 @@ pub enum Change {
         contract: String,
         terms: Terms,
     },
+    /// The back office's clock showed that its date was wrong, and the back office has not seen it.
+    Redated {
+        at: Timestamp,
+        values: Attachment,
+    },
     Released,
     Approved,
+    /// It may not go. A binding ends refused, since its tag is on the truck; anything else ends withdrawn.
+    Rejected {
+        reason: Problem,
+    },
     /// A supervisor has seen its overridden warnings, its unverified tag, or a refusal that concerns no tag.
     Reviewed,
     /// The data came from a backup or another machine, where it may have been sent since.
@@ -174,9 +218,12 @@ pub enum Change {
         due: Timestamp,
     },
     Withdrawn,
+    /// Withdrawn, so that the refusal which it corrects stands again.
+    Reverted,
     Abandoned,
 }
 
+/// The hub holds these as earlier releases wrote them, so a field that those lack has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub id: RequestId,
@@ -206,6 +253,20 @@ pub struct Request {
     /// Set until the tag that it replaces is cancelled.
     pub awaits_tag: Option<Tid>,
     pub reviewed: bool,
+    #[serde(default)]
+    pub installation: Option<InstallationId>,
+    /// The refused binding or cancellation that it is another try at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrects: Option<RequestId>,
+    /// It is half of a replacement: a cancellation and a binding that were asked for in one act.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paired: bool,
+    /// It was refused, and its tag has moved on since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub superseded: bool,
+    /// Its outcome is what a person entered, and not a reply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
 }
 
 impl Request {
@@ -218,6 +279,11 @@ impl Request {
             awaits_approval: opening.needs_approval,
             awaits_tag: opening.replaces.clone(),
             reviewed: false,
+            installation: None,
+            corrects: None,
+            paired: false,
+            superseded: false,
+            by_hand: false,
             state: if opening.held_until.is_some() || opening.needs_approval || opening.replaces.is_some() {
                 State::Held
             } else {
@@ -247,11 +313,12 @@ impl Request {
         self.tid().map_or_else(|| format!("#{}", self.id), Tid::to_string)
     }
 
-    /// Whether nothing more is to be done about it. A refusal about a tag is closed by what becomes of the tag.
-    pub fn is_closed(&self) -> bool {
+    /// Whether anything is still to be done about it. A refusal about a tag is closed by what becomes of the tag.
+    pub fn is_open(&self) -> bool {
         match self.state {
-            State::Refused => self.tid().is_none() && (self.reviewed || self.opening.operation.is_read()),
-            state => matches!(state, State::Done | State::Withdrawn | State::Abandoned),
+            State::Refused if self.tid().is_some() => !self.superseded,
+            State::Refused => !self.reviewed && !self.opening.operation.is_read(),
+            state => !state.is_settled(),
         }
     }
 
@@ -268,6 +335,22 @@ impl Request {
         matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
     }
 
+    /// Whether only a hold or a pause keeps it back.
+    pub fn is_resting(&self) -> bool {
+        match self.state {
+            State::Held => !self.is_blocked(),
+            State::Queued => self.attempts > 0,
+            state => state == State::Polling,
+        }
+    }
+
+    /// Whether this binding and `cancellation` were asked for in one act, which is one transaction.
+    pub fn was_opened_with(&self, cancellation: &Self) -> bool {
+        cancellation.id + 1 == self.id
+            && cancellation.opened_at == self.opened_at
+            && cancellation.opened_by == self.opened_by
+    }
+
     /// Whether more than time keeps it back.
     pub fn is_blocked(&self) -> bool {
         self.awaits_approval || self.awaits_tag.is_some()
@@ -278,7 +361,7 @@ impl Request {
         match self.state {
             State::Held if self.awaits_approval => Some(Concern::Approval),
             State::InDoubt if self.due.is_none() => Some(Concern::InDoubt),
-            State::Refused => (!self.is_closed()).then_some(Concern::Refused),
+            State::Refused => self.is_open().then_some(Concern::Refused),
             State::Exhausted => Some(Concern::Exhausted),
             State::Withdrawn | State::Abandoned => None,
             _ if self.reviewed => None,
@@ -327,7 +410,10 @@ impl Request {
         match change {
             Change::Signed { part, .. } => self.unsigned() == Some(*part),
             Change::Unsigned => self.is_unsent() || self.is_asking(),
-            Change::Moved { .. } | Change::Withdrawn => self.is_unsent(),
+            Change::Moved { .. } | Change::Redated { .. } | Change::Withdrawn | Change::Rejected { .. } => {
+                self.is_unsent()
+            }
+            Change::Reverted => self.is_unsent() && self.corrects.is_some(),
             Change::Released => self.step() == Some(Step::Release),
             Change::Approved => self.state == Held && self.awaits_approval,
             Change::Reviewed => self.awaits_review(),
@@ -361,6 +447,15 @@ impl Request {
                     self.awaits_approval = true;
                     self.enter(State::Held, Some(entry.at), None);
                 }
+            }
+            Change::Redated { at, values } => {
+                self.opened_at = at;
+                self.opening.values = values;
+                self.change = None;
+            }
+            Change::Rejected { reason } => {
+                let is_binding = self.opening.operation == Operation::Bind;
+                self.enter(if is_binding { State::Refused } else { State::Withdrawn }, None, Some(reason));
             }
             Change::Released => self.enter(State::Queued, Some(entry.at), None),
             Change::Approved => self.awaits_approval = false,
@@ -399,9 +494,10 @@ impl Request {
                 self.attempts = 0;
                 self.enter(if self.is_blocked() { State::Held } else { State::Queued }, Some(due), None);
             }
-            Change::Withdrawn => self.enter(State::Withdrawn, None, None),
+            Change::Withdrawn | Change::Reverted => self.enter(State::Withdrawn, None, None),
             Change::Abandoned => self.enter(State::Abandoned, None, None),
         }
+        self.by_hand |= self.state.is_settled() && entry.event.is_by_hand();
         if self.state != before {
             self.since = entry.at;
         }

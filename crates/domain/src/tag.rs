@@ -1,14 +1,27 @@
-//! A tag, from blank to bound. Most of its changes are the effect of a request about it.
+//! A tag, from blank to bound. [`crate::TagRecord`] has its transitions.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 use ts_rs::TS;
 
-use crate::{Attachment, Code, Entry, Operation, Request, RequestId, Result, Seq, Tid, VehicleId, request};
+use crate::{Attachment, Entry, InstallationId, Request, RequestId, Seq, Tid, request};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, Display, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    TS,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    EnumIter,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -33,6 +46,18 @@ pub enum State {
     /// The back office said no to its initialisation or its binding.
     Refused,
     Scrapped,
+}
+
+impl State {
+    /// Whether it is written, and has not gone on a vehicle.
+    pub fn is_unused(self) -> bool {
+        matches!(self, Self::Ready | Self::Dispatched)
+    }
+
+    /// Whether it mirrors a live installation: see [`crate::installation::State::is_live`].
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Fitted | Self::Bound)
+    }
 }
 
 /// Who vouches that the tag was initialised.
@@ -105,6 +130,14 @@ pub enum Change {
     Scrapped {
         reason: String,
     },
+    /// Its cancellation was refused, and a supervisor left it at that.
+    Kept {
+        reason: String,
+    },
+    /// Its binding was refused, and it had not been glued.
+    Reclaimed {
+        reason: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,19 +157,17 @@ pub struct Tag {
     pub cleared: Option<String>,
     pub image: Option<Image>,
     pub password: Option<Attachment>,
-    pub vehicle: Option<VehicleId>,
-    pub read_test: Option<bool>,
-    pub cancellation_refused: bool,
+    pub installation: Option<InstallationId>,
 }
 
 impl Tag {
     /// A tag of which this station knows nothing yet.
-    pub fn unseen(tid: Tid, entry: &Entry) -> Self {
+    pub fn unseen(tid: Tid) -> Self {
         Self {
             tid,
-            head: entry.seq,
+            head: 0,
             state: State::Blank,
-            since: entry.at,
+            since: Timestamp::UNIX_EPOCH,
             origin: Origin::Here,
             identifier: None,
             request: None,
@@ -144,119 +175,34 @@ impl Tag {
             cleared: None,
             image: None,
             password: None,
-            vehicle: None,
-            read_test: None,
-            cancellation_refused: false,
+            installation: None,
         }
     }
 
-    /// Whether a new request may be opened for it.
-    pub fn allows(&self, operation: Operation) -> bool {
-        let refused_on_vehicle = self.state == State::Refused && self.vehicle.is_some();
-        match operation {
-            Operation::Initialise => matches!(self.state, State::Blank | State::Refused) && !refused_on_vehicle,
-            Operation::Bind => matches!(self.state, State::Ready | State::Dispatched) || refused_on_vehicle,
-            Operation::Cancel => self.state == State::Bound || self.cancellation_refused,
-            _ => false,
-        }
+    /// What the next change to it follows: its latest event, if it has one.
+    pub fn latest(&self) -> Option<Seq> {
+        (self.head > 0).then_some(self.head)
     }
 
-    /// Whether the back office said no to its latest request, and nothing has been done about that.
-    pub fn is_refused(&self) -> bool {
-        self.state == State::Refused || self.cancellation_refused
-    }
-
-    /// A tag with an open request is scrapped by withdrawing or abandoning that request.
-    pub fn can_be_scrapped(&self) -> bool {
-        matches!(self.state, State::Blank | State::Granted | State::Ready | State::Dispatched | State::Refused)
-            || self.cancellation_refused
-    }
-
-    /// The tag once `request` has been opened for it.
-    pub fn requested(mut self, entry: &Entry, request: &Request) -> Result<Self> {
-        if !self.allows(request.opening.operation) {
-            return Err(self.moved_on(request.opening.operation.name()));
-        }
-        (self.request, self.vehicle) = (Some(request.id), request.opening.vehicle.clone());
-        self.cancellation_refused = false;
-        Ok(match request.opening.operation {
-            Operation::Initialise => {
-                Self { origin: Origin::Here, cleared: None, image: None, ..self }.enter(entry, State::Requested)
-            }
-            Operation::Cancel => self.enter(entry, State::Cancelling),
-            _ => self.enter(entry, State::Fitted),
-        })
-    }
-
-    /// The state that a settled request leaves its tag in. None while the request is open.
-    pub fn state_after(request: &Request) -> Option<State> {
-        use {Operation::*, request::State::*};
-        Some(match (request.opening.operation, request.state) {
-            (_, Held | Queued | Sending | Polling | InDoubt | Exhausted) => return None,
-            (Initialise, Done) if request.opening.terms.keyed_elsewhere => State::Ready,
-            (Initialise, Done) => State::Granted,
-            (Initialise, Withdrawn) => State::Blank,
-            (Bind, Done) => State::Bound,
-            // Nothing shows that an unverified tag was ever initialised, so it does not join the stock.
-            (Bind, Withdrawn) if request.opening.unverified => State::Blank,
-            (Cancel, Done) => State::Cancelled,
-            (Cancel, Withdrawn) => State::Bound,
-            (Cancel, Refused) => State::Cancelling,
-            (Bind, Withdrawn) => State::Ready,
-            (_, Refused) => State::Refused,
-            (_, Abandoned) => State::Scrapped,
-            (_, Done | Withdrawn) => return None,
-        })
-    }
-
-    /// The tag once `request` has been settled, leaving it in `state`.
-    pub fn settled(mut self, entry: &Entry, request: &Request, state: State) -> Self {
-        if request.opening.operation == Operation::Initialise {
-            (self.identifier, self.grant) = (request.identifier.clone(), request.learned.clone());
-        }
-        if matches!(state, State::Ready | State::Blank) {
-            (self.vehicle, self.read_test) = (None, None);
-        }
-        self.cancellation_refused = state == State::Cancelling;
-        self.enter(entry, state)
-    }
-
-    /// The tag after `change`, which `entry` records.
-    pub fn after(mut self, entry: &Entry, change: &Change) -> Result<Self> {
-        let state = match (change.clone(), self.state) {
-            (Change::Cleared { held }, state @ (State::Requested | State::Granted)) => {
-                self.cleared = Some(held);
-                state
-            }
-            (Change::WriteBegun { image, password }, State::Granted) if self.image.is_none() => {
-                (self.image, self.password) = (Some(image), password);
-                State::Granted
-            }
-            (Change::Written, State::Granted) if self.image.is_some() => State::Ready,
-            (Change::Adopted { origin, identifier, image, grant }, State::Blank | State::Dispatched) => {
-                (self.origin, self.identifier, self.image, self.grant) = (origin, identifier, image, grant);
-                State::Ready
-            }
-            (Change::Dispatched, State::Ready) => State::Dispatched,
-            (Change::ReadTested { passed }, state @ (State::Fitted | State::Bound)) => {
-                self.read_test = Some(passed);
-                state
-            }
-            (Change::Scrapped { .. }, _) if self.can_be_scrapped() => {
-                self.cancellation_refused = false;
-                State::Scrapped
-            }
-            _ => return Err(self.moved_on(change.into())),
+    pub(crate) fn settle_initialisation(&mut self, entry: &Entry, request: &Request) {
+        self.identifier.clone_from(&request.identifier);
+        self.grant.clone_from(&request.learned);
+        let state = match request.state {
+            request::State::Done if request.opening.terms.keyed_elsewhere => State::Ready,
+            request::State::Done => State::Granted,
+            request::State::Refused => State::Refused,
+            request::State::Abandoned => State::Scrapped,
+            request::State::Withdrawn => State::Blank,
+            _ => self.state,
         };
-        Ok(self.enter(entry, state))
+        self.enter(entry, state);
     }
 
-    fn enter(self, entry: &Entry, state: State) -> Self {
-        let since = if state == self.state { self.since } else { entry.at };
-        Self { head: entry.seq, state, since, ..self }
-    }
-
-    fn moved_on(&self, attempted: &str) -> crate::Problem {
-        Code::TagMovedOn.because(format!("{attempted} while {}", self.state))
+    pub(crate) fn enter(&mut self, entry: &Entry, state: State) {
+        if state != self.state {
+            self.since = entry.at;
+        }
+        self.state = state;
+        self.head = entry.seq;
     }
 }

@@ -49,6 +49,11 @@ pub enum Field {
 }
 
 impl Field {
+    /// With the plate, these tell one vehicle from another.
+    pub const NUMBERS: [Self; 2] = [Self::Renavam, Self::Chassi];
+    /// These go when the vehicle changes hands.
+    pub const OWNERS: [Self; 3] = [Self::ProprietarioNome, Self::ProprietarioDocumento, Self::Telefone];
+
     pub fn is_weight(self) -> bool {
         matches!(self, Self::PbtKg | Self::CmtKg | Self::CapacidadeKg)
     }
@@ -124,6 +129,13 @@ pub fn fold(text: &str) -> String {
     text.nfkd().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect()
 }
 
+/// Whether two names differ at most in case, in spacing, or in how their accents are encoded.
+pub fn same_name(one: &str, other: &str) -> bool {
+    let words =
+        |name: &str| name.split_whitespace().map(|word| word.to_lowercase().nfc().collect()).collect::<Vec<String>>();
+    words(one) == words(other)
+}
+
 /// What a person typed, by field name. Names other than a [`Field`]'s are a contract's extra values.
 pub type VehicleForm = BTreeMap<String, String>;
 
@@ -144,7 +156,14 @@ impl VehicleId {
         (self.placa.key(), self.renavam.as_ref().map(Renavam::as_str), self.chassi.as_ref().map(Chassi::as_str))
     }
 
-    /// The same, for a row that may name no vehicle.
+    /// Whether the two are one vehicle, by any of their numbers.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.placa.key() == other.placa.key()
+            || (self.renavam.is_some() && self.renavam == other.renavam)
+            || (self.chassi.is_some() && self.chassi == other.chassi)
+    }
+
+    /// As [`VehicleId::keys`], for a row that may name no vehicle.
     pub fn keys_of(vehicle: Option<&Self>) -> (Option<String>, Option<&str>, Option<&str>) {
         vehicle.map(Self::keys).map_or((None, None, None), |(placa, renavam, chassi)| (Some(placa), renavam, chassi))
     }
@@ -220,6 +239,37 @@ impl Vehicle {
         self
     }
 
+    /// As [`Vehicle::under`], for a later word on it: nothing of a former owner stays.
+    #[must_use]
+    pub fn updated_by(mut self, newer: Self) -> Self {
+        if self.owner_differs(&newer) {
+            self.0.retain(|field, _| !Field::OWNERS.contains(field));
+        }
+        self.under(newer)
+    }
+
+    /// Whether both name an owner, and nothing shows that it is the same one.
+    pub fn owner_differs(&self, other: &Self) -> bool {
+        let both = |field| self.get(field).zip(other.get(field));
+        let names_owner = |vehicle: &Self| {
+            vehicle.get(Field::ProprietarioNome).or(vehicle.get(Field::ProprietarioDocumento)).is_some()
+        };
+        match (both(Field::ProprietarioDocumento), both(Field::ProprietarioNome)) {
+            (Some((ours, theirs)), _) => ours != theirs,
+            (None, Some((ours, theirs))) => fold(ours) != fold(theirs),
+            (None, None) => names_owner(self) && names_owner(other),
+        }
+    }
+
+    /// Whether the two plates are the same, in either form.
+    pub fn has_plate_of(&self, other: &Self) -> bool {
+        self.get(Field::Placa).map(Placa::key_of) == other.get(Field::Placa).map(Placa::key_of)
+    }
+
+    pub fn numbers_differ(&self, other: &Self) -> bool {
+        self.disagreements(other).any(|field| Field::NUMBERS.contains(&field))
+    }
+
     pub fn fields(&self) -> &BTreeMap<Field, String> {
         &self.0
     }
@@ -256,6 +306,20 @@ impl Vehicle {
             .chain(chassi.map(|problem| (Field::Chassi, problem)))
             .map(|(f, problem)| (f.to_string(), problem))
             .collect()
+    }
+}
+
+impl From<&VehicleId> for Vehicle {
+    fn from(id: &VehicleId) -> Self {
+        let (_, renavam, chassi) = id.keys();
+        let fields = [(Field::Placa, Some(id.placa.as_str())), (Field::Renavam, renavam), (Field::Chassi, chassi)];
+        Self(fields.into_iter().filter_map(|(field, text)| Some((field, text?.to_owned()))).collect())
+    }
+}
+
+impl From<Placa> for VehicleId {
+    fn from(placa: Placa) -> Self {
+        Self { placa, renavam: None, chassi: None }
     }
 }
 

@@ -56,7 +56,7 @@ impl Hub {
                     'installations', (SELECT coalesce(json_agg(json_build_array(name, count)), '[]') FROM stations s JOIN (
                         SELECT station, count(*) FROM requests
                         WHERE operation = 'bind' AND opened_at >= start AND opened_at < \"end\"
-                          AND state NOT IN ('withdrawn', 'abandoned', 'refused') GROUP BY station) c ON s.id = station),
+                          AND (open OR state = 'done') GROUP BY station) c ON s.id = station),
                     'ready', (SELECT coalesce(sum(change), 0) FROM hours WHERE hour < extract(epoch FROM \"end\")::bigint / 3600)
                  ) ORDER BY ordinality) FROM days) AS days,
                 (SELECT json_agg(coalesce(count, 0) ORDER BY step)

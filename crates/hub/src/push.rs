@@ -1,6 +1,6 @@
 //! Sending the journal, with the state that it leads to. The hub's own head says where to resume.
 
-use domain::{Code, Environment, Result, Seq, VehicleId};
+use domain::{Code, Environment, Operation, Result, Seq, VehicleId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use store::{Link, Reader, SharedTag, Store};
@@ -70,26 +70,34 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
     let (mut requests, mut tags) = (Vec::new(), Vec::new());
     // A story that goes on beyond this batch is told with a later one, so no state runs ahead of its events.
     for story in reader.stories_ending_in(member.head, as_of)? {
-        for (request, open) in reader.requests_of(&story)? {
+        for request in reader.requests_of(&story)? {
             let (opening, reason) = (&request.opening, request.reason.as_ref());
+            // The hub finds installations among the bindings, so a correction goes under its installation's day and name.
+            let corrected =
+                request.installation.filter(|_| opening.operation == Operation::Bind && request.corrects.is_some());
+            let (opened_at, opened_by) = match corrected.map(|id| reader.installation(id)).transpose()? {
+                Some(installation) => (installation.fitted_at, installation.fitted_by),
+                None => (request.opened_at, request.opened_by.clone()),
+            };
             requests.push(json!({
                 "station": station, "id": request.id, "as_of": as_of,
-                "operation": opening.operation, "state": request.state, "open": open,
-                "concern": request.concern().filter(|_| open || request.is_closed()),
+                "operation": opening.operation, "state": request.state, "open": request.is_open(),
+                "concern": request.concern(),
                 "subject": opening.subject.to_string(), "placa": opening.vehicle.as_ref().map(|vehicle| &vehicle.placa),
-                "opened_at": request.opened_at, "opened_by": request.opened_by, "since": request.since,
+                "opened_at": opened_at, "opened_by": opened_by, "since": request.since,
                 "result": reason.and_then(|reason| reason.args.get("result")),
                 "refusal": reason.and_then(|reason| reason.args.get("reason")),
                 "cancel_reason": reader.cancel_reason(&request)?,
                 "doc": json!(request).to_string(),
             }));
         }
-        if let Some(tag) = story.parse().ok().map(|tid| reader.known_tag(&tid)).transpose()? {
-            let (placa, renavam, chassi) = VehicleId::keys_of(tag.vehicle.as_ref());
+        if let Some(record) = story.parse().ok().map(|tid| reader.known_record(&tid)).transpose()? {
+            let tag = &record.tag;
+            let (placa, renavam, chassi) = VehicleId::keys_of(record.vehicle());
             tags.push(json!({
                 "station": station, "tid": tag.tid, "as_of": as_of, "head": tag.head,
                 "state": tag.state, "since": tag.since, "request": tag.request, "identifier": tag.identifier,
-                "placa": placa, "renavam": renavam, "chassi": chassi, "shared": SharedTag::of(reader, &tag)?,
+                "placa": placa, "renavam": renavam, "chassi": chassi, "shared": SharedTag::of(reader, &record)?,
             }));
         }
     }

@@ -46,8 +46,8 @@ pub struct Origin {
 pub struct SharedRequest {
     /// None for one of this station's own.
     pub origin: Option<Origin>,
-    pub request: Request,
-    pub open: bool,
+    request: Request,
+    open: bool,
     /// Set in a review.
     pub concern: Option<Concern>,
     pub cancel_reason: Option<String>,
@@ -55,6 +55,13 @@ pub struct SharedRequest {
     pub decided: bool,
     /// Its station is revoked, so no decision would reach it.
     pub orphaned: bool,
+}
+
+impl SharedRequest {
+    /// Not every release writes into a request whether its refusal stands, but all tell that in the row.
+    pub fn request(&self) -> Request {
+        Request { superseded: !self.open, ..self.request.clone() }
+    }
 }
 
 #[derive(Deserialize)]
@@ -111,7 +118,7 @@ impl Hub {
         let sql = format!(
             "WITH concerns AS ({CONCERNS}), pending AS (
                  SELECT station, id, opened_at FROM requests
-                 WHERE open AND operation = 'initialise' AND state IN ('queued', 'sending', 'polling')
+                 WHERE open AND operation = 'initialise' AND concern IS NULL
                    AND station IN (SELECT id FROM stations WHERE revoked_at IS NULL))
              SELECT (SELECT coalesce(json_object_agg(concern, count), '{{}}')
                      FROM (SELECT concern, count(*) FROM concerns GROUP BY concern) c) AS counts,
@@ -145,14 +152,21 @@ impl Hub {
         #[derive(Deserialize)]
         struct Row {
             seq: Seq,
+            journal: String,
             at: i64,
             author: Option<String>,
             body: domain::Event,
         }
-        let sql = "SELECT seq, at, author, body::json FROM events
+        let sql = "SELECT seq, journal, at, author, body::json FROM events
                    WHERE station = (SELECT id FROM stations WHERE name = $1) AND story = $2 ORDER BY seq";
-        let entry = |Row { seq, at, author, body }| {
-            Ok(Entry { seq, at: Timestamp::from_millisecond(at).context(Code::HubFailed)?, by: author, event: body })
+        let entry = |Row { seq, journal, at, author, body }| {
+            Ok(Entry {
+                seq,
+                station: journal,
+                at: Timestamp::from_millisecond(at).context(Code::HubFailed)?,
+                by: author,
+                event: body,
+            })
         };
         self.rows(sql, &[json!(station), json!(story)])?.into_iter().map(entry).collect()
     }

@@ -15,10 +15,10 @@ use jiff::Timestamp;
 pub use link::LinkStatus;
 pub use policy::{Pacer, Policy};
 pub use sender::Sender;
-use store::PackedValues;
+use store::{Note, PackedValues};
 
-/// The name of the store's note that holds the [`LinkStatus`], for processes that are not the sender.
-pub const LINK_NOTE: &str = "link";
+/// For processes that are not the sender.
+pub const LINK_NOTE: Note<LinkStatus> = Note::named("link");
 
 /// One moment, on two clocks.
 #[derive(Clone, Copy, Debug)]

@@ -181,7 +181,7 @@ impl Memory {
 
     fn publish(&mut self, writer: &Writer) -> Result<()> {
         if self.published.as_ref() != Some(&self.link.status) {
-            writer.set_note(LINK_NOTE, &self.link.status)?;
+            writer.set_note(&LINK_NOTE, &self.link.status)?;
             self.published = Some(self.link.status.clone());
         }
         Ok(())

@@ -41,6 +41,7 @@ fn a_new_key_signs_again_all_but_the_bytes_that_may_have_arrived() {
             needs_approval: false,
             replaces: None,
             unverified: false,
+            fleet: None,
             overridden: Default::default(),
         };
         let id = store.write(None, now, |writer| writer.record(Event::Opened(Box::new(opening)))).unwrap();

@@ -113,6 +113,7 @@ impl World {
                 needs_approval: false,
                 replaces: None,
                 unverified: false,
+                fleet: None,
                 subject: domain::Subject::Tag(tid),
                 vehicle,
                 terms,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use domain::{Code, Environment, RequestId, Result, Role, Tid, Values, VehicleForm, request::Concern, tag};
+use domain::{Code, Environment, Placa, RequestId, Result, Role, Tid, Values, VehicleForm, request::Concern, tag};
 use jiff::{Timestamp, civil::Date};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,21 @@ use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
 
 use crate::{
-    Call, Station, accounts, backups, bench, clock, contracts, doctor, errands, install, keys, lots, passages, queue,
-    records, review, settings, sharing, status, stock, vehicles, webhook,
+    devices::{bench::Mode, keys::KeyStatus},
+    files::Destination,
+    integrations::hub::Exchange,
+    log,
+    station::Station,
+    usecases::{
+        accounts, backups,
+        bench::tend,
+        call::Call,
+        contracts, doctor, environments, errands, fleets, hub as sharing,
+        install::{bind, drafts, form, tag_source},
+        keys, lots, passages,
+        queue::{decide, export, remote, view},
+        records, review, settings, status, stock, vehicles,
+    },
 };
 
 pub trait UseCase {
@@ -20,21 +33,31 @@ pub trait UseCase {
     /// The least role that may call it, or none where nobody need be signed in.
     const NEEDS: Option<Role>;
 
-    fn run(self, call: &Call) -> Result<Self::Answer>;
+    fn run(self, caller: Caller) -> Result<Self::Answer>;
+}
+
+/// Someone who was let in. Only this module can make one.
+pub struct Caller<'a> {
+    station: &'a Station,
+    call: Call<'a>,
 }
 
 impl Station {
     pub fn call<U: UseCase>(&self, use_case: U) -> Result<U::Answer> {
-        let outcome = self.as_signed_in(U::NEEDS).and_then(|call| use_case.run(&call));
-        outcome.inspect_err(|problem| crate::log::refusal(U::NAME, problem))
+        let call = Call::signed_in(&self.data, &self.session, U::NEEDS);
+        let outcome = call.and_then(|call| use_case.run(Caller { station: self, call }));
+        outcome.inspect_err(|problem| log::refusal(U::NAME, problem))
     }
 
     /// Calls as someone else and at another time, to give Treinamento a past.
-    pub fn rehearse<U: UseCase>(&self, by: &str, at: Timestamp, use_case: U) -> Result<U::Answer> {
-        if self.environment != Environment::Treinamento {
+    pub fn rehearse<U: UseCase>(&self, by: &str, role: Role, at: Timestamp, use_case: U) -> Result<U::Answer> {
+        if self.data.environment != Environment::Treinamento {
             return Err(Code::OnlyInTraining.into());
         }
-        use_case.run(&Call { station: self, by: Some(by.to_owned()), role: Some(Role::Supervisor), at: Some(at) })
+        if Some(role) < U::NEEDS {
+            return Err(Code::SupervisorOnly.into());
+        }
+        use_case.run(Caller { station: self, call: Call::on_behalf(&self.data, by.to_owned(), role, Some(at)) })
     }
 }
 
@@ -47,10 +70,11 @@ macro_rules! role {
     };
 }
 
+/// Each row ends with its handler and, in brackets, the parts of the station that it is handed besides the call.
 macro_rules! commands {
     ($(
         $(#[$doc:meta])*
-        $role:ident: $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $answer:ty = $handler:path;
+        $role:ident: $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $answer:ty = $($handler:ident)::+ $([$($part:ident),*])?;
     )*) => {
         $(
             $(#[$doc])*
@@ -62,8 +86,8 @@ macro_rules! commands {
                 const NAME: &str = stringify!($name);
                 const NEEDS: Option<Role> = role!($role);
 
-                fn run(self, call: &Call) -> Result<$answer> {
-                    $handler(call, $(self.$field),*)
+                fn run(self, caller: Caller) -> Result<$answer> {
+                    $($handler)::+(&caller.call, $($(&caller.station.$part,)*)? $(self.$field),*)
                 }
             }
         )*
@@ -90,58 +114,68 @@ macro_rules! commands {
 
 commands! {
     /// Programmer, card, back office, queue and stock.
-    Anyone: GetStatus {} -> status::Status = status::view;
-    Technician: ConfirmClock {} -> () = clock::confirm;
+    Anyone: GetStatus {} -> status::Status = status::view [keys, bench, hub];
+    Technician: ConfirmClock {} -> () = settings::confirm_clock;
 
     /// Sets what is done with tags as they are presented.
-    Anyone: WatchBench { mode: bench::Mode } -> () = bench::set_mode;
+    Anyone: WatchBench { mode: Mode } -> () = tend::set_mode [bench];
     /// What lay on the programmer at the last look.
-    Technician: GetBench {} -> bench::BenchView = bench::view;
+    Technician: GetBench {} -> tend::BenchView = tend::show [bench];
     /// Looks now, and changes nothing.
-    Technician: ReadTag {} -> bench::Reading = bench::read_now;
+    Technician: ReadTag {} -> tend::Reading = tend::read_now [bench];
     /// Looks now, and finishes a tag whose grant has come. With `initialise`, also queues a blank one.
-    Technician: TendBench { initialise: bool } -> bench::BenchView = bench::tend_now;
+    Technician: TendBench { initialise: bool } -> tend::BenchView = tend::tend_now [bench];
     /// Queues the tag on the programmer for initialisation. `overwrite` gives up what it holds, and
     /// `outside_lots` accepts that no confirmed lot lists it.
-    Technician: InitialiseTag { tid: Tid, overwrite: bool, outside_lots: bool } -> () = bench::initialise;
+    Technician: InitialiseTag { tid: Tid, overwrite: bool, outside_lots: bool } -> () = tend::initialise [bench];
     /// Queues a tag that other equipment keys, by its scanned or typed id.
-    Technician: InitialiseTyped { tag: install::Typed, outside_lots: bool } -> () = bench::initialise_typed;
+    Technician: InitialiseTyped { tag: tend::Typed, outside_lots: bool } -> () = tend::initialise_typed;
     /// Reads a fitted tag, and records whether it answered as it should.
-    Technician: TestRead { tid: Tid } -> bool = bench::test_read;
+    Technician: TestRead { tid: Tid } -> bool = tend::test_read [bench];
 
-    Technician: GetForm {} -> install::FormSpec = install::form_spec;
+    Technician: GetForm {} -> form::FormSpec = form::spec;
     /// What is wrong, or unusual, in a form. It changes nothing.
-    Technician: CheckForm { form: VehicleForm, tid: Option<Tid> } -> install::FormCheck = install::check;
-    Technician: CheckTypedTag { tag: install::Typed } -> Tid = install::check_typed;
-    /// Queues a binding. `accepted` names the fields whose warnings the person confirmed.
-    /// `replacing` is the reason for cancelling the vehicle's bound tag, if it has one.
-    Technician: BindTag { tag: install::TagSource, form: VehicleForm, accepted: Vec<String>, undoable: bool, replacing: Option<String> } -> queue::RequestView = install::bind;
-    /// Queues the cancellation of a bound tag, which waits for a supervisor.
-    Technician: CancelTag { tid: Tid, reason: String } -> queue::RequestView = install::cancel;
+    Technician: CheckForm { form: VehicleForm, purpose: form::Purpose } -> form::FormCheck = form::check;
+    Technician: CheckTypedTag { tag: tend::Typed } -> tag_source::TypedTagCheck = tag_source::check_typed [bench];
+    /// Begins an installation, and queues its binding.
+    Technician: BindTag { tag: tag_source::TagSource, confirmed: bind::Confirmed } -> view::RequestView = bind::bind [bench];
+    /// Queues another try at a refused binding, for the same tag.
+    Technician: CorrectBinding { request: RequestId, confirmed: bind::Confirmed } -> view::RequestView = bind::correct;
+    /// Queues the cancellation of a tag, which waits for a supervisor.
+    Technician: CancelTag { tid: Tid, reason: String } -> view::RequestView = bind::cancel;
+    Technician: PauseUndo { id: RequestId } -> () = decide::pause_undo;
+    Technician: ResumeUndo { id: RequestId } -> () = decide::resume_undo;
+    Technician: ListDrafts {} -> Vec<drafts::Draft> = drafts::list;
+    Technician: SaveDraft { draft: drafts::Draft } -> () = drafts::save;
+    /// Gives the form to go on with, once a CRLV or a known vehicle has been laid over this one.
+    Technician: FillDraft { draft: drafts::Draft, found: VehicleForm, source: drafts::FieldSource } -> drafts::Draft = drafts::fill;
 
     /// Every CRLV in a PDF, with its fields as printed.
     Technician: ReadCrlv { path: PathBuf } -> Vec<VehicleForm> = vehicles::crlv;
-    Technician: ListDrafts {} -> Vec<vehicles::Draft> = vehicles::drafts;
-    Technician: SaveDraft { draft: vehicles::Draft } -> () = vehicles::save_draft;
-    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: vehicles::Choices } -> vehicles::FleetPreview = vehicles::preview;
-    Technician: ImportFleet { paths: Vec<PathBuf>, choices: vehicles::Choices, name: String, skip_problems: bool } -> vehicles::Imported = vehicles::import;
-    Technician: SaveFleetTemplate { path: PathBuf } -> () = vehicles::template;
-    Technician: ListFleets {} -> Vec<store::FleetSummary> = vehicles::fleets;
+    /// The empty name stands for the vehicles that are in no list.
     Technician: ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
     /// Finds any plate, RENAVAM, chassi or tag by its start.
     Technician: Search { text: String } -> vehicles::Matches = vehicles::search;
+    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: fleets::Choices, name: Option<String> } -> fleets::FleetPreview = fleets::preview;
+    Technician: ImportFleet { paths: Vec<PathBuf>, choices: fleets::Choices, name: String, skip_problems: bool } -> fleets::Imported = fleets::import;
+    Technician: SaveFleetTemplate { file: Destination } -> () = fleets::template;
+    Technician: ListFleets {} -> Vec<store::FleetSummary> = fleets::list;
+    Technician: GetListedVehicle { fleet: String, placa: Placa } -> VehicleForm = fleets::vehicle;
+    Technician: EditListedVehicle { fleet: String, placa: Placa, changes: VehicleForm } -> VehicleForm = fleets::edit;
+    Technician: RemoveFromFleet { fleet: String, placa: Option<Placa> } -> usize = fleets::remove;
+    Technician: RenameFleet { fleet: String, name: String } -> () = fleets::rename;
 
-    Technician: ListRequests { filter: RequestFilter, page: Page } -> queue::RequestList = queue::list;
-    Technician: GetRequest { id: RequestId } -> queue::RequestDetail = queue::detail;
+    Technician: ListRequests { filter: RequestFilter, page: Page } -> view::RequestList = view::list;
+    Technician: GetRequest { id: RequestId } -> view::RequestDetail = view::detail;
     /// `seen` is the request's `since` as the person saw it, so that a stale or repeated click does nothing.
-    Technician: Decide { id: RequestId, #[ts(type = "string | null")] seen: Option<Timestamp>, decision: queue::Decision, note: Option<String> } -> queue::RequestView = queue::decide;
-    Supervisor: DecideMany { ids: Vec<RequestId>, decision: queue::Decision, note: Option<String> } -> usize = queue::decide_many;
+    Technician: Decide { id: RequestId, #[ts(type = "string | null")] seen: Option<Timestamp>, decision: decide::Decision, note: Option<String> } -> view::RequestView = decide::decide;
+    Supervisor: DecideMany { ids: Vec<RequestId>, decision: decide::Decision, note: Option<String> } -> usize = decide::decide_many;
     /// Tries the back office now, however long the pause was to be.
-    Anyone: RetryLink {} -> () = queue::retry_link;
+    Anyone: RetryLink {} -> () = view::retry_link;
     /// Saves every request in doubt as one sheet. Gives their number.
-    Supervisor: ExportDoubts { path: PathBuf } -> usize = queue::export_doubts;
+    Supervisor: ExportDoubts { file: Destination } -> usize = export::export_doubts;
     /// Saves every signed envelope that is stored. Gives their number.
-    Supervisor: ExportEnvelopes { folder: PathBuf } -> usize = queue::export_envelopes;
+    Supervisor: ExportEnvelopes { folder: Destination } -> usize = export::export_envelopes;
 
     Technician: GetStock {} -> stock::Stock = stock::view;
     Technician: ListTags { state: tag::State, page: Page } -> Vec<stock::TagView> = stock::list;
@@ -152,17 +186,19 @@ commands! {
     Supervisor: ImportReadyTags { path: PathBuf } -> usize = stock::import;
 
     /// Asks the back office what a sale holds.
-    Technician: ReceiveLot { sale: String } -> queue::RequestView = lots::receive;
+    Technician: ReceiveLot { sale: String } -> view::RequestView = lots::receive;
     Technician: ListLots { page: Page } -> lots::LotList = lots::list;
     /// With up to `limit` of its missing tags, and as many of its extra ones.
     Technician: GetLot { sale: String, limit: u32 } -> lots::LotDetail = lots::detail;
     /// Records tags found in a lot's delivery. Gives those that it does not list.
     Technician: CheckLotTags { sale: String, tids: Vec<Tid> } -> Vec<Tid> = lots::check;
-    /// Confirms the purchase or, given a reason, cancels the sale.
-    Supervisor: DecideLot { sale: String, refusal: Option<String> } -> queue::RequestView = lots::decide;
+    /// Takes back reads that were not of the delivery.
+    Technician: UncheckLotTags { sale: String, tids: Vec<Tid> } -> () = lots::uncheck;
+    Supervisor: ConfirmLot { sale: String } -> view::RequestView = lots::confirm;
+    Supervisor: RefuseLot { sale: String, reason: String } -> view::RequestView = lots::refuse;
 
     /// Queues a request of the factory, the committee or a reader.
-    Supervisor: SendErrand { errand: errands::Errand } -> queue::RequestView = errands::send;
+    Supervisor: SendErrand { errand: errands::Errand } -> view::RequestView = errands::send;
     /// What the back office has answered to an errand.
     Supervisor: GetAnswer { id: RequestId } -> Values = errands::answer;
     /// Stores reads for the broker. Gives their number.
@@ -170,11 +206,12 @@ commands! {
     /// Publishes every stored read that the broker has not confirmed. Gives their number.
     Supervisor: PublishReads { #[ts(type = "string")] url: SecretString, queue: String } -> usize = passages::publish;
 
+    /// It takes effect when the folder is next opened. With no supervisor signed in, one gives their password.
+    Anyone: ChooseEnvironment { environment: Environment, supervisor: Option<accounts::Credentials> } -> () = environments::choose;
     Technician: GetSettings {} -> settings::SettingsView = settings::view;
-    Supervisor: SetPreferences { preferences: settings::Preferences } -> () = settings::set_preferences;
+    Supervisor: SetPreferences { changes: settings::PreferenceChanges } -> () = settings::set_preferences;
     Supervisor: SetConnection {
-        client_id: Option<String>,
-        connection: backoffice::Connection,
+        changes: settings::ConnectionChanges,
         #[ts(type = "string | null")] proxy_password: Option<SecretString>,
     } -> () = settings::set_connection;
     /// Trusts the certificates in a PEM or DER file as roots.
@@ -186,57 +223,58 @@ commands! {
 
     /// The certificates of every installed module, or of the one given.
     Supervisor: ListCertificates { module: Option<PathBuf> } -> keys::Survey = keys::survey;
-    Supervisor: ChooseCard { module: PathBuf, fingerprint: String } -> () = keys::choose_card;
-    Supervisor: ChooseKeyFile { path: PathBuf, #[ts(type = "string")] password: SecretString, remember: bool } -> () = keys::choose_file;
+    Supervisor: ChooseCard { module: PathBuf, fingerprint: String } -> () = keys::choose_card [keys];
+    Supervisor: ChooseKeyFile { path: PathBuf, #[ts(type = "string")] password: SecretString, remember: bool } -> () = keys::choose_file [keys];
     /// Looks at the card now, and says what unlocking would need.
-    Anyone: GetKey {} -> keys::KeyStatus = keys::refresh;
+    Anyone: GetKey {} -> KeyStatus = keys::refresh [keys];
     /// `typed` is false for a secret from the environment. `last_try` confirms that a wrong PIN will block the card.
-    Technician: UnlockKey { #[ts(type = "string")] secret: SecretString, typed: bool, last_try: bool } -> () = keys::unlock;
-    Anyone: LockKey {} -> () = keys::lock;
+    Technician: UnlockKey { #[ts(type = "string")] secret: SecretString, typed: bool, last_try: bool } -> () = keys::unlock [keys];
+    Anyone: LockKey {} -> () = keys::lock [keys];
     /// Saves the public key and the certificate as PEM, for the back office to register.
-    Supervisor: ExportPublicKey { path: PathBuf } -> () = keys::export_public;
+    Supervisor: ExportPublicKey { file: Destination } -> () = keys::export_public [keys];
 
     /// Walks the chain from data folder to back office, and saves the report if given a path.
-    Technician: Diagnose { report: Option<PathBuf> } -> doctor::Diagnosis = doctor::diagnose;
+    Technician: Diagnose { report: Option<Destination> } -> doctor::Diagnosis = doctor::diagnose [keys, bench, hub];
     Supervisor: VerifyAudit {} -> Audit = status::audit;
 
     Anyone: ListAccounts {} -> Vec<accounts::Person> = accounts::list;
     /// Works only while there is no account. Gives the recovery code.
-    Anyone: CreateFirstSupervisor { name: String, #[ts(type = "string")] password: SecretString } -> String = accounts::create_first;
-    Anyone: SignIn { name: String, #[ts(type = "string")] password: SecretString } -> () = accounts::sign_in;
+    Anyone: CreateFirstSupervisor { name: String, #[ts(type = "string")] password: SecretString, vouched_by: Option<accounts::Credentials> } -> String = accounts::create_first [session];
+    Anyone: SignIn { name: String, #[ts(type = "string")] password: SecretString } -> () = accounts::sign_in [session];
     /// The card stays unlocked, and the sender goes on.
-    Anyone: SignOut {} -> () = accounts::sign_out;
+    Anyone: SignOut {} -> () = accounts::sign_out [session];
     /// Sets a supervisor's password with the recovery code. Gives the next code.
-    Anyone: RecoverAccess { #[ts(type = "string")] code: SecretString, name: String, #[ts(type = "string")] password: SecretString } -> String = accounts::recover;
+    Anyone: RecoverAccess { #[ts(type = "string")] code: SecretString, name: String, #[ts(type = "string")] password: SecretString } -> String = accounts::recover [session];
     /// Tells that a person is still there.
-    Technician: StaySignedIn {} -> () = accounts::stay;
+    Technician: StaySignedIn {} -> () = accounts::stay [session];
     Technician: ChangePassword { #[ts(type = "string")] current: SecretString, #[ts(type = "string")] password: SecretString } -> () = accounts::change_password;
-    /// Adds an account, changes its role or password, or with no role disables it.
-    Supervisor: SaveAccount { name: String, role: Option<Role>, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::save;
+    Supervisor: AddAccount { name: String, role: Role, #[ts(type = "string")] password: SecretString } -> () = accounts::add;
+    /// Changes an account's role or password, or with no role disables it.
+    Supervisor: ChangeAccount { name: String, role: Option<Role>, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::change;
 
-    Supervisor: ListReview { concern: Option<Concern>, page: Page } -> review::Review = review::list;
-    Supervisor: GetFigures {} -> review::Figures = review::figures;
-    Technician: SaveReceipt { id: RequestId, paper: records::Paper, path: PathBuf } -> () = records::receipt;
-    /// Saves the requests opened from one day to another, both included. Gives their number.
-    Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, path: PathBuf } -> usize = records::report;
+    Supervisor: ListReview { concern: Option<Concern>, page: Page } -> review::Review = review::list [hub];
+    Supervisor: GetFigures {} -> review::Figures = review::figures [hub];
+    Technician: SaveReceipt { id: RequestId, paper: records::Paper, file: Destination } -> () = records::receipt;
+    /// Saves the requests or the installations from one day to another, both included. Gives their number.
+    Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, rows: records::ReportRows, file: Destination } -> usize = records::report;
     /// Saves a tag's signed requests, replies and timeline in a new folder.
-    Supervisor: ExportEvidence { tid: Tid, folder: PathBuf } -> usize = records::evidence;
+    Supervisor: ExportEvidence { tid: Tid, folder: Destination } -> usize = records::evidence;
     /// Erases an owner's name, number and phone wherever they are stored. Gives how many records held them.
     Supervisor: EraseOwner { document: String, reason: String } -> usize = records::erase_owner;
     Supervisor: BackUp {} -> PathBuf = backups::now;
     Supervisor: ListBackups {} -> Vec<backups::Backup> = backups::list;
     /// With no address, turns webhooks off. Gives the new signing secret.
-    Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = webhook::set;
+    Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = settings::set_webhook;
 
     /// `root` is a file of certificates to trust beside the system's.
-    Supervisor: JoinHub { address: String, #[ts(type = "string | null")] password: Option<SecretString>, root: Option<PathBuf> } -> () = sharing::join;
-    Supervisor: LeaveHub {} -> () = sharing::leave;
+    Supervisor: JoinHub { address: String, #[ts(type = "string | null")] password: Option<SecretString>, root: Option<PathBuf> } -> () = sharing::join [hub];
+    Supervisor: LeaveHub {} -> () = sharing::leave [hub];
     /// Exchanges with the hub now, as a running station does by itself.
-    Anyone: ShareNow {} -> sharing::Exchange = sharing::share_now;
-    Supervisor: ListStations {} -> Vec<hub::StationSummary> = sharing::oversight::stations;
-    Supervisor: ListConflicts {} -> Vec<hub::Conflict> = sharing::oversight::conflicts;
-    Supervisor: CloseConflict { id: i32, reason: String } -> () = sharing::oversight::close_conflict;
-    Supervisor: GetRemoteRequest { station: String, id: RequestId } -> queue::RequestDetail = queue::remote_detail;
+    Anyone: ShareNow {} -> Exchange = sharing::share_now [hub];
+    Supervisor: ListStations {} -> Vec<hub::StationSummary> = sharing::stations [hub];
+    Supervisor: ListConflicts {} -> Vec<hub::Conflict> = sharing::conflicts [hub];
+    Supervisor: CloseConflict { id: i32, reason: String } -> () = sharing::close_conflict [hub];
+    Supervisor: GetRemoteRequest { station: String, id: RequestId } -> view::RequestDetail = remote::detail [hub];
     /// Posts a decision for other stations to carry out. Gives how many requests it fits.
-    Supervisor: DecideRemote { requests: Vec<hub::Target>, decision: queue::Decision, note: Option<String> } -> usize = queue::decide_remote;
+    Supervisor: DecideRemote { requests: Vec<hub::Target>, decision: decide::Decision, note: Option<String> } -> usize = remote::decide [hub];
 }

@@ -1,26 +1,99 @@
 //! Files that a person names.
 
-use std::{fs::File, io::Write, path::Path};
+use std::{
+    fs::File,
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
 
-use domain::{Code, Context, Result};
+use domain::{Code, Context, Problem, Result};
+use openssl::x509::X509;
+use serde::Deserialize;
+use ts_rs::TS;
 
-pub(crate) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    std::fs::write(path, bytes).context(Code::FileUnwritable.with("path", path.display()))
+/// Where to save a file, or a folder of them. What is saved is this user's alone, since most of it names owners.
+#[derive(Clone, Deserialize, TS)]
+pub struct Destination {
+    pub path: PathBuf,
+    /// The person has agreed to replace what is there.
+    pub replace: bool,
 }
 
-/// For the only copy of something: it is private, on disk before this returns, and never replaces another file.
-pub(crate) fn write_only_copy(path: &Path, text: &str) -> Result<()> {
-    if path.exists() {
-        return Err(Code::FileExists.with("path", path.display()));
+impl Destination {
+    pub fn save(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write(bytes.as_ref()).map(drop).map_err(|error| self.problem(error))
     }
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.write(true).create_new(true).open(path);
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
-    written.context(Code::FileUnwritable.with("path", path.display()))
+
+    /// For the only copy of something: it never replaces another file, and is on disk before this returns.
+    pub(crate) fn save_only_copy(path: PathBuf, text: &str) -> Result<()> {
+        let file = Self { path, replace: false };
+        file.write(text.as_bytes()).and_then(|written| written.sync_all()).map_err(|error| file.problem(error))
+    }
+
+    /// Saves files in this folder: all of them or, if one is in the way, none.
+    pub(crate) fn save_all(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        let place = |name: &String| Self { path: self.path.join(name), replace: self.replace };
+        if let Some(taken) = files.iter().map(|(name, _)| place(name)).find(|file| !file.replace && file.path.exists())
+        {
+            return Err(taken.problem(ErrorKind::AlreadyExists.into()));
+        }
+        store::create_private_folder(&self.path)?;
+        for (name, bytes) in files {
+            let file = place(name);
+            store::create_private_folder(file.path.parent().unwrap_or(&self.path))?;
+            file.save(bytes)?;
+        }
+        Ok(())
+    }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<File> {
+        let mut options = File::options();
+        options.write(true).create(true).truncate(true).create_new(!self.replace);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.open(&self.path)?;
+        // A file that is replaced keeps its mode otherwise. Some drives have no modes to set.
+        #[cfg(unix)]
+        if file.metadata()?.is_file() {
+            let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        }
+        file.write_all(bytes)?;
+        Ok(file)
+    }
+
+    fn problem(&self, error: io::Error) -> Problem {
+        match error.kind() {
+            ErrorKind::AlreadyExists => Code::FileExists.with("path", self.path.display()),
+            _ => Code::FileUnwritable.with("path", self.path.display()).because(error),
+        }
+    }
+
+    /// Saves a table as CSV if the name ends so, and otherwise as xlsx. Gives how many rows it has.
+    pub(crate) fn save_sheet(
+        &self,
+        header: &[String],
+        rows: impl Iterator<Item = Result<Vec<String>>>,
+    ) -> Result<usize> {
+        let (bytes, count) = documents::sheet(&self.path, header, rows)?;
+        self.save(bytes).map(|()| count)
+    }
 }
 
 pub fn read_text(path: &Path, megabytes: u64) -> Result<String> {
     documents::read_file(path, megabytes).map(|bytes| documents::decode(&bytes))
+}
+
+/// The executable that runs as a worker.
+pub(crate) fn own_program() -> Result<PathBuf> {
+    std::env::current_exe().context(Code::WorkerCrashed)
+}
+
+/// The certificates in a PEM or DER file, each as PEM.
+pub(crate) fn read_roots(path: &Path) -> Result<Vec<String>> {
+    let bytes = documents::read_file(path, 1)?;
+    let roots = X509::from_der(&bytes).map(|root| vec![root]).or_else(|_| X509::stack_from_pem(&bytes));
+    let roots = roots.ok().filter(|roots| !roots.is_empty()).ok_or(Code::CertificateUnreadable)?;
+    let pem =
+        |root: &X509| Ok(String::from_utf8_lossy(&root.to_pem().context(Code::CertificateUnreadable)?).into_owned());
+    roots.iter().map(pem).collect()
 }

@@ -61,7 +61,7 @@ impl Folder {
         self.create().and_then(|()| store::create_private(&self.0.join(name)))
     }
 
-    pub fn choose_environment(&self, environment: Environment) -> Result<()> {
+    pub(crate) fn choose_environment(&self, environment: Environment) -> Result<()> {
         self.create()?;
         let draft = self.0.join(format!("{ENVIRONMENT_FILE}.new"));
         let mut file = store::create_private(&draft)?;

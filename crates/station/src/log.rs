@@ -6,7 +6,7 @@ use tracing_appender::rolling::{Builder, Rotation};
 
 use tracing_subscriber::{Layer, layer::SubscriberExt};
 
-use crate::Folder;
+use crate::folder::Folder;
 
 const DAYS_KEPT: usize = 14;
 

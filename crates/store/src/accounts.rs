@@ -22,8 +22,11 @@ impl Reader<'_> {
         self.docs("SELECT doc FROM accounts ORDER BY name", [])
     }
 
+    /// Whatever the case of its letters. Of two that differ only in that, the one spelled so.
     pub fn account(&self, name: &str) -> Result<Option<Account>> {
-        self.doc("SELECT doc FROM accounts WHERE name = ?1", [name])
+        let mut accounts = self.accounts()?;
+        accounts.retain(|account| domain::same_name(&account.name, name));
+        Ok(accounts.into_iter().max_by_key(|account| account.name == name))
     }
 }
 

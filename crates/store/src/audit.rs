@@ -10,12 +10,9 @@ use ts_rs::TS;
 use crate::{
     Reader,
     apply::DERIVED_TABLES,
-    file::MIGRATIONS,
+    migrate,
     sql::{from_json, problem},
 };
-
-/// Rows read at a time, so that memory does not grow with the journal.
-const BATCH: u32 = 1000;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Audit {
@@ -33,32 +30,28 @@ impl Reader<'_> {
         }
         // An empty name gives a private temporary database that spills to disk.
         let scratch = Connection::open("").map_err(problem)?;
-        scratch.execute_batch(&format!("BEGIN; {}", MIGRATIONS.concat())).map_err(problem)?;
+        scratch.execute_batch("BEGIN").map_err(problem)?;
         let replay = Reader(&scratch);
+        migrate::run(&replay, migrate::MIGRATIONS)?;
         let (mut seq, mut hash) = (0, Vec::new());
         let mut erased = BTreeSet::new();
-        loop {
-            let links = self.links_after(seq, BATCH)?;
-            if links.is_empty() {
-                break;
+        self.each_link(|link| {
+            seq += 1;
+            let broken = || Code::JournalBroken.with("seq", seq);
+            if link.seq != seq || link.hash != link.hash_after(&hash) {
+                return Err(broken());
             }
-            for link in links {
-                seq += 1;
-                let broken = || Code::JournalBroken.with("seq", seq);
-                if link.seq != seq || link.hash != link.hash_after(&hash) {
-                    return Err(broken());
-                }
-                self.check_attachments_of(&link.body).context(broken())?;
-                let entry = link.entry()?;
-                if let Event::Station(Fact::Erased { attachments, .. }) = &entry.event {
-                    erased.extend(attachments.iter().copied());
-                }
-                if replay.apply(&entry, self, None).context(broken())? != link.story {
-                    return Err(broken());
-                }
-                hash = link.hash;
+            self.check_attachments_of(&link.body).context(broken())?;
+            let entry = link.entry()?;
+            if let Event::Station(Fact::Erased { attachments, .. }) = &entry.event {
+                erased.extend(attachments.iter().copied());
             }
-        }
+            if replay.apply(&entry, self, None).context(broken())? != link.story {
+                return Err(broken());
+            }
+            hash = link.hash;
+            Ok(())
+        })?;
         let emptied = self.rows("SELECT id FROM attachments WHERE length(salt) = 0", [], |row| row.get(0))?;
         if emptied.iter().any(|id| !erased.contains(id)) {
             return Err(Code::StateDiffers.with("table", "attachments"));

@@ -15,10 +15,10 @@ use rusqlite::{Connection, OpenFlags, backup::Backup, types::Value};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Reader, Store, Writer, file, sql::problem};
+use crate::{Reader, Store, Writer, file, migrate, sql::problem};
 
 /// Tables with no history, whose rows in the replaced file are newer than the backup's.
-const SIDE_TABLES: [&str; 6] = ["attachments", "contracts", "notes", "accounts", "vehicles", "drafts"];
+const SIDE_TABLES: [&str; 7] = ["attachments", "contracts", "notes", "accounts", "fleets", "listings", "forms"];
 
 #[derive(Debug, Serialize, TS)]
 pub struct Restored {
@@ -92,8 +92,12 @@ impl Store {
         let rebuild = || {
             let store = Self::open(&draft, environment)?;
             // The backup itself is the copy from before any migration.
-            (1..file::MIGRATIONS.len()).for_each(|format| remove(&file::before_migration(&draft, format)));
+            (1..migrate::MIGRATIONS.len()).for_each(|format| remove(&migrate::before_migration(&draft, format)));
             store.read(|reader| reader.audit())?;
+            // In the latest format, where it still opens, so that its tables can be compared and carried over.
+            if path.exists() {
+                let _ = Self::open(path, environment);
+            }
             let old = open_to_read(path);
             store.write(by, now, |writer| {
                 let (salvaged, whole) = old.as_ref().map_or(Ok((0, false)), |old| salvage(writer, &Reader(old)))?;

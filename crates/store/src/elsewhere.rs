@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use domain::{
-    Result, Tag, Tid, Values, VehicleId,
+    Result, Tag, TagRecord, Tid, Values, VehicleId,
     tag::{Image, Origin, State},
 };
 use rusqlite::{Connection, TransactionBehavior, params};
@@ -59,11 +59,12 @@ impl ReadyTag {
 
 impl SharedTag {
     /// None for a tag that any station is free to initialise.
-    pub fn of(reader: &Reader, tag: &Tag) -> Result<Option<Self>> {
-        let ready = matches!(tag.state, State::Ready | State::Dispatched).then(|| ReadyTag::of(reader, tag));
+    pub fn of(reader: &Reader, record: &TagRecord) -> Result<Option<Self>> {
+        let tag = &record.tag;
+        let ready = tag.state.is_unused().then(|| ReadyTag::of(reader, tag));
         let adopted = tag.state == State::Ready && tag.origin == Origin::Imported;
-        let shared = Self { adopted, state: tag.state, vehicle: tag.vehicle.clone(), ready: ready.transpose()? };
-        Ok((!tag.allows(domain::Operation::Initialise)).then_some(shared))
+        let shared = Self { adopted, state: tag.state, vehicle: record.vehicle().cloned(), ready: ready.transpose()? };
+        Ok((!record.can_be_initialised()).then_some(shared))
     }
 
     /// Whether it has gone on a vehicle or been scrapped, which no other station's word can undo.
@@ -81,8 +82,8 @@ pub struct News {
     pub shared: Option<SharedTag>,
 }
 
-/// A station's name, and its word on a tag.
-pub struct Word {
+/// A tag as another station has it.
+pub struct RemoteTag {
     pub station: String,
     pub tid: String,
     pub tag: SharedTag,
@@ -122,7 +123,7 @@ impl Elsewhere {
         let file = Reader(&transaction);
         let known = file.count("SELECT stamp FROM place", [])?;
         for News { tid, station, name, shared, .. } in news.iter().filter(|news| news.stamp > known) {
-            let live = shared.as_ref().filter(|tag| matches!(tag.state, State::Fitted | State::Bound | State::Refused));
+            let live = shared.as_ref().filter(|tag| tag.state.is_live() || tag.state == State::Refused);
             let (placa, renavam, chassi) = VehicleId::keys_of(live.and_then(|tag| tag.vehicle.as_ref()));
             let row = params![tid, station, name, placa, renavam, chassi, shared.as_ref().map(to_json)];
             file.run("REPLACE INTO tags VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", row)?;
@@ -132,22 +133,22 @@ impl Elsewhere {
         transaction.commit().map_err(problem)
     }
 
-    fn words(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<Word>> {
+    fn select(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<RemoteTag>> {
         let sql = format!("SELECT name, tid, doc FROM tags WHERE doc IS NOT NULL AND {clause}");
         let rows: Vec<(String, String, String)> = Reader(&self.open()?).rows(&sql, params, |row| row.try_into())?;
-        rows.into_iter().map(|(station, tid, doc)| Ok(Word { station, tid, tag: from_json(doc)? })).collect()
+        rows.into_iter().map(|(station, tid, doc)| Ok(RemoteTag { station, tid, tag: from_json(doc)? })).collect()
     }
 
     /// The word of the station at which the tag has gone furthest.
-    pub fn tag(&self, tid: &Tid) -> Result<Option<Word>> {
+    pub fn tag(&self, tid: &Tid) -> Result<Option<RemoteTag>> {
         Ok(self
-            .words("tid = ?1", [tid.as_str()])?
+            .select("tid = ?1", [tid.as_str()])?
             .into_iter()
-            .max_by_key(|word| (word.tag.is_used(), word.tag.ready.is_some())))
+            .max_by_key(|remote| (remote.tag.is_used(), remote.tag.ready.is_some())))
     }
 
     /// The tags in use on a vehicle, by its plate, RENAVAM or chassi.
-    pub fn tags_on(&self, vehicle: &VehicleId) -> Result<Vec<Word>> {
-        self.words("(placa = ?1 OR renavam = ?2 OR chassi = ?3)", vehicle.keys())
+    pub fn tags_on(&self, vehicle: &VehicleId) -> Result<Vec<RemoteTag>> {
+        self.select("(placa = ?1 OR renavam = ?2 OR chassi = ?3)", vehicle.keys())
     }
 }

@@ -1,20 +1,16 @@
-//! Opening the data file: permissions, durability settings and migrations.
+//! Opening the data file: permissions and durability settings.
 
 use std::{
     fs::{DirBuilder, File, OpenOptions},
     io::{self, ErrorKind},
-    path::{Path, PathBuf},
+    path::Path,
     time::Duration,
 };
 
-use domain::{Code, Environment, Problem, Result};
-use rusqlite::{Connection, TransactionBehavior, config::DbConfig};
+use domain::{Code, Problem, Result};
+use rusqlite::{Connection, config::DbConfig};
 
-use crate::sql::{Reader, problem};
-
-/// Format version N is what the first N scripts build. A released script never changes.
-pub(crate) const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql"), include_str!("../migrations/3.sql")];
+use crate::sql::problem;
 
 /// Enough for the pages that every commit rewrites. Most commits walk the whole cache, so a larger one slows them.
 pub(crate) const CACHE_KIB: i32 = 4 << 10;
@@ -79,79 +75,14 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
-/// Where a file is copied before it is migrated from `format`.
-pub(crate) fn before_migration(path: &Path, format: usize) -> PathBuf {
-    path.with_extension(format!("format-{format}.db"))
-}
-
-/// Brings the file to the latest format, and gives the station's id. A file that is refused is not written to.
-pub(crate) fn prepare(
-    connection: &mut Connection,
-    path: &Path,
-    environment: Environment,
-    migrations: &[&str],
-) -> Result<String> {
-    let format = |connection: &Connection| Reader(connection).count("PRAGMA user_version", []).map(|n| n as usize);
-    let found = format(connection)?;
-    if found > migrations.len() {
-        return Err(Code::DataNewer.with("found", found).with("known", migrations.len()));
-    }
-    connection.execute_batch("PRAGMA journal_mode = WAL").map_err(problem)?;
-    Reader(connection).set_cache_kib(CACHE_KIB)?;
-    if found < migrations.len() {
-        if found > 0 {
-            crate::backup::copy(connection, &before_migration(path, found))?;
-        }
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(problem)?;
-        // Another process may have migrated it while this one waited for the lock.
-        for script in migrations.iter().skip(format(&transaction)?) {
-            transaction.execute_batch(script).map_err(problem)?;
-        }
-        Reader(&transaction).run(
-            "INSERT INTO station SELECT lower(hex(randomblob(8))), ?1, NULL WHERE NOT EXISTS (SELECT * FROM station)",
-            [environment.to_string()],
-        )?;
-        transaction.pragma_update(None, "user_version", migrations.len() as i64).map_err(problem)?;
-        transaction.commit().map_err(problem)?;
-    }
-    let station = Reader(connection).rows("SELECT id, environment FROM station", [], |row| row.try_into())?.pop();
-    let (id, owner): (String, String) = station.ok_or(Code::DataDamaged)?;
-    if owner != environment.to_string() {
-        return Err(Code::OtherEnvironment.with("environment", owner));
-    }
-    Ok(id)
-}
-
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
+    use domain::Environment;
+
     use super::*;
 
-    fn open(path: &Path, migrations: &[&str]) -> Result<String> {
-        prepare(&mut connect(path)?, path, Environment::Producao, migrations)
-    }
-
-    fn with_one_more(script: &'static str) -> Vec<&'static str> {
-        MIGRATIONS.iter().copied().chain([script]).collect()
-    }
-
     #[test]
-    fn a_migration_first_copies_the_file_as_it_was() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.db");
-        let station = open(&path, MIGRATIONS).unwrap();
-
-        assert_eq!(open(&path, &with_one_more("DROP TABLE notes")).unwrap(), station);
-
-        let copy = folder.path().join(format!("a.format-{}.db", MIGRATIONS.len()));
-        assert_eq!(open(&copy, MIGRATIONS).unwrap(), station);
-        assert!(connect(&copy).unwrap().prepare("SELECT * FROM notes").is_ok());
-        assert!(connect(&path).unwrap().prepare("SELECT * FROM notes").is_err());
-        #[cfg(unix)]
-        assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o777, 0o600);
-    }
-
-    #[test]
-    #[cfg(unix)]
     fn only_a_folder_shared_with_a_group_gives_the_group_its_files() {
         use std::os::unix::fs::PermissionsExt;
         for (folder_mode, file_mode) in [(0o2770, 0o660), (0o770, 0o600), (0o2775, 0o600)] {
@@ -163,17 +94,5 @@ mod tests {
                 assert_eq!(folder.path().join(name).metadata().unwrap().permissions().mode() & 0o777, file_mode);
             }
         }
-    }
-
-    #[test]
-    fn a_migration_that_fails_changes_nothing() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.db");
-        open(&path, MIGRATIONS).unwrap();
-
-        open(&path, &with_one_more("DROP TABLE notes; DROP TABLE missing")).unwrap_err();
-
-        open(&path, MIGRATIONS).unwrap();
-        assert!(connect(&path).unwrap().prepare("SELECT * FROM notes").is_ok());
     }
 }

@@ -36,7 +36,13 @@ impl Link {
 
     pub(crate) fn entry(&self) -> Result<Entry> {
         let at = Timestamp::from_millisecond(self.at).context(Code::DataDamaged)?;
-        Ok(Entry { seq: self.seq, at, by: self.user.clone(), event: from_json(&self.body)? })
+        Ok(Entry {
+            seq: self.seq,
+            station: self.station.clone(),
+            at,
+            by: self.user.clone(),
+            event: from_json(&self.body)?,
+        })
     }
 }
 
@@ -57,6 +63,18 @@ impl Reader<'_> {
     /// Up to `limit` events after `seq`.
     pub fn entries_after(&self, seq: Seq, limit: u32) -> Result<Vec<Entry>> {
         self.links_after(seq, limit)?.iter().map(Link::entry).collect()
+    }
+
+    /// Goes through the whole journal, in memory that does not grow with it.
+    pub(crate) fn each_link(&self, mut visit: impl FnMut(Link) -> Result<()>) -> Result<()> {
+        const BATCH: u32 = 1000;
+        let mut after = 0;
+        loop {
+            let links = self.links_after(after, BATCH)?;
+            let Some(last) = links.last() else { return Ok(()) };
+            after = last.seq;
+            links.into_iter().try_for_each(&mut visit)?;
+        }
     }
 
     pub(crate) fn last_link(&self) -> Result<Option<Link>> {
@@ -117,11 +135,17 @@ impl<'a> Writer<'a> {
             Some(last) => last,
             None => self.last_link()?.map(|link| (link.seq, link.hash)).unwrap_or_default(),
         };
-        let entry = Entry { seq: last_seq + 1, at: self.now, by: self.by.map(str::to_owned), event };
+        let entry = Entry {
+            seq: last_seq + 1,
+            station: self.station.to_string(),
+            at: self.now,
+            by: self.by.map(str::to_owned),
+            event,
+        };
         let story = self.apply(&entry, self, self.just_read.take())?;
         let link = Link {
             seq: entry.seq,
-            station: self.station.to_string(),
+            station: entry.station,
             at: entry.at.as_millisecond(),
             user: entry.by,
             version: EVENT_VERSION,
@@ -141,6 +165,6 @@ impl<'a> Writer<'a> {
     }
 
     pub fn change_tag(&mut self, tag: &Tag, change: tag::Change) -> Result<Seq> {
-        self.record(Event::Tag { tid: tag.tid.clone(), follows: Some(tag.head), change })
+        self.record(Event::Tag { tid: tag.tid.clone(), follows: tag.latest(), change })
     }
 }

@@ -10,8 +10,11 @@ mod backup;
 mod elsewhere;
 mod erasure;
 mod file;
+mod forms;
+mod installations;
 mod journal;
 mod lots;
+mod migrate;
 mod notes;
 mod requests;
 mod review;
@@ -27,11 +30,12 @@ pub use attachments::PackedValues;
 pub use audit::Audit;
 pub use backup::Restored;
 use domain::{Environment, Result};
-pub use elsewhere::{Elsewhere, News, ReadyTag, SharedTag, Word};
+pub use elsewhere::{Elsewhere, News, ReadyTag, RemoteTag, SharedTag};
 pub use file::{create_private, create_private_folder};
 use jiff::Timestamp;
 pub use journal::{Link, Writer};
-pub use lots::{Lot, LotState};
+pub use lots::Lot;
+pub use notes::Note;
 use parking_lot::Mutex;
 pub use requests::RequestFilter;
 use rusqlite::{Connection, TransactionBehavior};
@@ -51,7 +55,7 @@ impl Store {
     /// Opens the file, creating or migrating it as needed.
     pub fn open(path: &Path, environment: Environment) -> Result<Self> {
         let mut writer = file::connect(path)?;
-        let station = file::prepare(&mut writer, path, environment, file::MIGRATIONS)?;
+        let station = migrate::prepare(&mut writer, path, environment, migrate::MIGRATIONS)?;
         Ok(Self {
             writer: Mutex::new(writer),
             reader: Mutex::new(file::connect(path)?),

@@ -1,6 +1,6 @@
 //! Settings, stored contracts, and small values that have no history.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap, marker::PhantomData};
 
 use domain::{Code, Event, Fact, Result};
 use serde::{Serialize, de::DeserializeOwned};
@@ -11,9 +11,26 @@ use crate::{
     sql::to_json,
 };
 
+/// The name of a small stored value, with its type.
+pub struct Note<T> {
+    name: Cow<'static, str>,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> Note<T> {
+    pub const fn named(name: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), value: PhantomData }
+    }
+
+    /// One of a family of notes, told apart by `key`.
+    pub fn keyed(family: &str, key: &str) -> Self {
+        Self { name: format!("{family} {key}").into(), value: PhantomData }
+    }
+}
+
 impl Reader<'_> {
-    pub fn note<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        self.doc("SELECT doc FROM notes WHERE name = ?1", [name])
+    pub fn note<T: DeserializeOwned>(&self, note: &Note<T>) -> Result<Option<T>> {
+        self.doc("SELECT doc FROM notes WHERE name = ?1", [&note.name])
     }
 
     fn fact(&self, subject: &str) -> Result<Option<Fact>> {
@@ -40,8 +57,8 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    pub fn set_note(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.run("REPLACE INTO notes VALUES (?1, ?2)", (name, to_json(value))).map(drop)
+    pub fn set_note<T: Serialize>(&self, note: &Note<T>, value: &T) -> Result<()> {
+        self.run("REPLACE INTO notes VALUES (?1, ?2)", (&note.name, to_json(value))).map(drop)
     }
 
     pub fn set_settings(&mut self, settings: &impl Serialize) -> Result<()> {

@@ -1,14 +1,17 @@
 //! Questions about requests, for the sender and for people.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
-use domain::{Code, Operation, Request, RequestId, Result, request::Step};
+use domain::{
+    Code, Operation, Request, RequestId, Result, Seq, Tid,
+    request::{State, Step},
+};
 use jiff::Timestamp;
-use rusqlite::ToSql;
+use rusqlite::Params;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Page, Reader};
+use crate::sql::{Page, Reader, milliseconds};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -27,9 +30,7 @@ impl RequestFilter {
     fn clause(self) -> &'static str {
         match self {
             Self::Open => "INDEXED BY requests_open WHERE open AND ?1 IS NOT NULL",
-            Self::Attention => {
-                "INDEXED BY requests_open WHERE open AND (concern NOT IN ('unverified', 'overridden') OR opened_at < ?1)"
-            }
+            Self::Attention => "INDEXED BY requests_open WHERE open AND (stuck OR opened_at < ?1)",
             Self::All => "WHERE ?1 IS NOT NULL",
         }
     }
@@ -60,26 +61,53 @@ impl Reader<'_> {
 
     /// The requests that are on the wire, or are not due until after `now`.
     pub fn sending_or_waiting(&self, now: Timestamp) -> Result<Vec<Request>> {
-        self.open_where("state = 'sending' OR due > ?1", now.as_millisecond())
+        self.open_where("state = ?1 OR due > ?2", (<&str>::from(State::Sending), now.as_millisecond()))
+    }
+
+    /// The open requests made after the event `after` that are dated outside a period.
+    pub fn opened_outside(&self, after: Seq, period: &Range<Timestamp>) -> Result<Vec<Request>> {
+        let (from, to) = milliseconds(period);
+        self.open_where("id > ?1 AND (opened_at < ?2 OR opened_at >= ?3)", (after, from, to))
+    }
+
+    /// The latest request about a tag that has had one.
+    pub fn latest_request(&self, tid: &Tid) -> Result<Request> {
+        self.request(self.known_tag(tid)?.request.ok_or(Code::TagMovedOn)?)
+    }
+
+    /// The bindings that wait for this tag to be cancelled.
+    pub fn waiting_for(&self, tid: &Tid) -> Result<Vec<Request>> {
+        self.docs("SELECT doc FROM requests WHERE after_tag = ?1 ORDER BY id", [tid.as_str()])
+    }
+
+    /// The other half of a request's replacement, while the binding has not been sent.
+    pub fn partner(&self, request: &Request) -> Result<Option<Request>> {
+        let other = match (request.opening.operation, request.tid(), &request.opening.replaces) {
+            _ if !request.paired || !request.is_open() => None,
+            (Operation::Cancel, Some(tid), _) => self.waiting_for(tid)?.into_iter().find(|binding| binding.paired),
+            (_, _, Some(old)) if request.is_unsent() => Some(self.latest_request(old)?),
+            _ => None,
+        };
+        Ok(other.filter(|other| other.paired))
     }
 
     /// The open requests that lack no envelope, and hold one which `signer` did not make.
     pub fn signed_by_others(&self, signer: &str) -> Result<Vec<Request>> {
         self.open_where(
             "NOT unsigned AND (doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1)",
-            signer,
+            [signer],
         )
     }
 
-    fn open_where(&self, condition: &str, parameter: impl ToSql) -> Result<Vec<Request>> {
+    fn open_where(&self, condition: &str, params: impl Params) -> Result<Vec<Request>> {
         let sql = format!("SELECT doc FROM requests INDEXED BY requests_open WHERE open AND ({condition}) ORDER BY id");
-        self.docs(&sql, [parameter])
+        self.docs(&sql, params)
     }
 
-    /// How many open requests are in each state, by the state's name.
-    pub fn open_by_state(&self) -> Result<BTreeMap<String, i64>> {
+    /// How many open requests are in each state.
+    pub fn open_by_state(&self) -> Result<BTreeMap<State, i64>> {
         let sql = "SELECT state, count(*) FROM requests INDEXED BY requests_open WHERE open GROUP BY state";
-        Ok(self.rows(sql, [], |row| row.try_into())?.into_iter().collect())
+        self.counts_by_state(sql, [])
     }
 
     /// The oldest requests that lack a signature.
@@ -103,13 +131,7 @@ impl Reader<'_> {
     /// Whether any request is on the wire, or is signed and will be sent with no help from a person.
     pub fn has_moving_requests(&self) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT * FROM requests WHERE step IS NOT NULL)
-                       OR EXISTS (SELECT * FROM requests INDEXED BY requests_open WHERE open AND state = 'sending')";
-        Ok(self.count(sql, [])? == 1)
-    }
-
-    /// Requests opened since a time and not taken back.
-    pub fn count_opened_since(&self, operation: Operation, since: Timestamp) -> Result<i64> {
-        let sql = "SELECT count(*) FROM requests WHERE operation = ?1 AND opened_at >= ?2 AND state != 'withdrawn'";
-        self.count(sql, (operation.name(), since.as_millisecond()))
+                       OR EXISTS (SELECT * FROM requests INDEXED BY requests_open WHERE open AND state = ?1)";
+        Ok(self.count(sql, [<&str>::from(State::Sending)])? == 1)
     }
 }

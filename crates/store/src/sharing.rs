@@ -1,8 +1,8 @@
 //! Questions that sending the journal to a hub asks.
 
-use domain::{Request, Result, Seq};
+use domain::{Request, Result, Seq, tag};
 
-use crate::{Link, Reader, sql::from_json};
+use crate::{Link, Reader};
 
 impl Reader<'_> {
     /// Up to `limit` rows of the journal after `seq`, as they are stored.
@@ -26,17 +26,14 @@ impl Reader<'_> {
         self.rows(sql, [after, last], |row| row.get(0))
     }
 
-    /// A story's requests, each with whether it is open.
-    pub fn requests_of(&self, story: &str) -> Result<Vec<(Request, bool)>> {
-        let sql = "SELECT doc, open FROM events JOIN requests ON id = seq WHERE story = ?1 AND request IS NULL";
-        let rows: Vec<(String, bool)> = self.rows(sql, [story], |row| row.try_into())?;
-        rows.into_iter().map(|(doc, open)| Ok((from_json(doc)?, open))).collect()
+    pub fn requests_of(&self, story: &str) -> Result<Vec<Request>> {
+        self.docs("SELECT doc FROM events JOIN requests ON id = seq WHERE story = ?1 AND request IS NULL", [story])
     }
 
     /// The change in the count of ready tags, for each hour in which these events fall.
     pub fn ready_flows(&self, after: Seq, last: Seq) -> Result<Vec<(i64, i64)>> {
         let sql = "SELECT hour, change FROM flows
-                   WHERE state = 'ready' AND hour IN (SELECT at / 3600000 FROM events WHERE seq > ?1 AND seq <= ?2)";
-        self.rows(sql, [after, last], |row| row.try_into())
+                   WHERE state = ?3 AND hour IN (SELECT at / 3600000 FROM events WHERE seq > ?1 AND seq <= ?2)";
+        self.rows(sql, (after, last, <&str>::from(tag::State::Ready)), |row| row.try_into())
     }
 }

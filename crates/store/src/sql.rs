@@ -1,6 +1,9 @@
 //! The few ways in which this crate talks to SQLite, and what its errors mean to a person.
 
+use std::{collections::BTreeMap, fmt::Display, ops::Range, str::FromStr};
+
 use domain::{Code, Context, Problem, Result};
+use jiff::Timestamp;
 use rusqlite::{Connection, ErrorCode, Params, Row};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
@@ -29,6 +32,10 @@ pub(crate) fn problem(error: rusqlite::Error) -> Problem {
         _ => Code::DataDamaged,
     };
     code.because(error)
+}
+
+pub(crate) fn milliseconds(period: &Range<Timestamp>) -> (i64, i64) {
+    (period.start.as_millisecond(), period.end.as_millisecond())
 }
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {
@@ -62,6 +69,15 @@ impl Reader<'_> {
 
     pub(crate) fn count(&self, sql: &str, params: impl Params) -> Result<i64> {
         Ok(self.rows(sql, params, |row| row.get(0))?.pop().unwrap_or(0))
+    }
+
+    /// Rows of a state's name and a count.
+    pub(crate) fn counts_by_state<S>(&self, sql: &str, params: impl Params) -> Result<BTreeMap<S, i64>>
+    where
+        S: Ord + FromStr<Err: Display>,
+    {
+        let rows: Vec<(String, i64)> = self.rows(sql, params, |row| row.try_into())?;
+        rows.into_iter().map(|(state, count)| Ok((state.parse().context(Code::DataDamaged)?, count))).collect()
     }
 
     /// The JSON documents in the first column.

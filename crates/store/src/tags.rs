@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::{Code, Context, Result, Tag, Tid, VehicleId, tag::State};
+use domain::{Code, Result, Tag, TagRecord, Tid, tag::State};
 
 use crate::{Page, Reader};
 
@@ -13,6 +13,19 @@ impl Reader<'_> {
 
     pub fn known_tag(&self, tid: &Tid) -> Result<Tag> {
         self.tag(tid)?.ok_or_else(|| Code::TagUnknown.with("tid", tid))
+    }
+
+    pub fn record_of(&self, tag: Tag) -> Result<TagRecord> {
+        Ok(TagRecord { installation: tag.installation.map(|id| self.installation(id)).transpose()?, tag })
+    }
+
+    pub fn known_record(&self, tid: &Tid) -> Result<TagRecord> {
+        self.record_of(self.known_tag(tid)?)
+    }
+
+    /// A tag that this station has never seen is blank, for all that it knows.
+    pub fn record_or_unseen(&self, tid: &Tid) -> Result<TagRecord> {
+        self.record_of(self.tag(tid)?.unwrap_or_else(|| Tag::unseen(tid.clone())))
     }
 
     /// The tags in a state, most recently changed first.
@@ -43,28 +56,14 @@ impl Reader<'_> {
     }
 
     pub fn tags_by_state(&self) -> Result<BTreeMap<State, i64>> {
-        let rows =
-            self.rows("SELECT state, sum(change) FROM flows GROUP BY state HAVING sum(change) > 0", [], |row| {
-                row.try_into()
-            })?;
-        rows.into_iter()
-            .map(|(state, count): (String, _)| Ok((state.parse().context(Code::DataDamaged)?, count)))
-            .collect()
+        self.counts_by_state("SELECT state, sum(change) FROM flows GROUP BY state HAVING sum(change) > 0", [])
     }
 
-    /// The tags that name a vehicle by its plate, RENAVAM or chassi.
-    pub fn tags_naming(&self, vehicle: &VehicleId) -> Result<Vec<Tag>> {
-        self.docs("SELECT doc FROM tags WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3", vehicle.keys())
-    }
-
-    /// Refuses a vehicle that has a fitted or bound tag other than `except`.
-    pub fn check_has_no_live_tag(&self, vehicle: &VehicleId, except: Option<&Tid>) -> Result<()> {
-        let live = |tag: &Tag| matches!(tag.state, State::Fitted | State::Bound) && Some(&tag.tid) != except;
-        match self.tags_naming(vehicle)?.into_iter().find(live) {
-            Some(Tag { tid, vehicle: Some(fitted), .. }) => {
-                Err(Code::VehicleHasTag.with("tid", tid).with("placa", fitted.placa))
-            }
-            _ => Ok(()),
-        }
+    /// Tags whose id starts with these hex digits, or ends with these six, which are the ones that screens stress.
+    pub fn find_tags(&self, digits: &str, limit: u32) -> Result<Vec<Tag>> {
+        self.docs(
+            "SELECT doc FROM tags WHERE (tid >= ?1 AND tid < ?1 || '~') OR substr(tid, -6) = ?1 LIMIT ?2",
+            (digits, limit),
+        )
     }
 }

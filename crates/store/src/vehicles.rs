@@ -1,17 +1,26 @@
-//! Known vehicles and parked forms. They hold owners' data, so they stand beside the journal and not in it.
+//! Customers' lists and CRLVs. They hold owners' data, so they stand beside the journal and not in it.
 
-use domain::{Field, Placa, Result, Tag, Values, Vehicle, VehicleId};
-use serde::{Serialize, de::DeserializeOwned};
+use domain::{
+    Code, Field, FleetId, Placa, Result, Seq, Values, Vehicle, VehicleId, installation,
+    known::{Known, Source},
+};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    Page, Reader, Writer,
     file::CACHE_KIB,
-    sql::{from_json, problem, to_json},
+    journal::Writer,
+    sql::{Page, Reader, from_json, problem, to_json},
 };
 
-/// Whether a live tag names the plate `?1`. The column `fitted` keeps the answer.
-const FITTED: &str = "EXISTS (SELECT * FROM tags t WHERE t.placa = ?1 AND t.state IN ('fitted', 'bound'))";
+/// Takes a fleet's place in the row of a CRLV.
+const CRLV: FleetId = 0;
+
+/// Whether a live installation has the plate `?1`. The column `fitted` keeps the answer.
+const FITTED: &str = "EXISTS (SELECT * FROM installations i WHERE i.placa = ?1 AND live)";
+
+/// Whether the plate of the row `v` is in no list.
+const UNLISTED: &str = "NOT EXISTS (SELECT * FROM listings l WHERE l.placa = v.placa AND l.fleet > 0)";
 
 #[derive(Debug, Serialize, TS)]
 pub struct FleetSummary {
@@ -21,150 +30,156 @@ pub struct FleetSummary {
     pub fitted: i64,
 }
 
-struct Row<'v> {
-    placa: Option<String>,
-    renavam: Option<&'v str>,
-    chassi: Option<&'v str>,
-    doc: String,
-}
-
-impl<'v> Row<'v> {
-    fn of(vehicle: &'v Vehicle) -> Self {
-        Self {
-            placa: vehicle.get(Field::Placa).map(Placa::key_of),
-            renavam: vehicle.get(Field::Renavam),
-            chassi: vehicle.get(Field::Chassi),
-            doc: to_json(vehicle.fields()),
-        }
-    }
+/// The plates that are in no list and have no live tag: of a CRLV, or of a tag that is refused or being cancelled.
+fn unlisted_and_unfitted() -> String {
+    format!(
+        "SELECT placa FROM listings v WHERE fleet = {CRLV} AND fitted = 0 AND {UNLISTED}
+         UNION SELECT placa FROM installations v INDEXED BY installations_troubled
+         WHERE standing AND NOT live AND {UNLISTED} AND NOT {}",
+        FITTED.replace("?1", "v.placa")
+    )
 }
 
 impl Reader<'_> {
-    fn vehicles(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<Vehicle>> {
-        Ok(self
-            .docs::<Values>(&format!("SELECT doc FROM vehicles v {clause}"), params)?
-            .iter()
-            .map(Vehicle::from_values)
-            .collect())
+    pub fn fleet_id(&self, name: &str) -> Result<Option<FleetId>> {
+        Ok(self.rows("SELECT id FROM fleets WHERE name = ?1", [name], |row| row.get(0))?.pop())
+    }
+
+    pub fn known_fleet(&self, name: &str) -> Result<FleetId> {
+        self.fleet_id(name)?.ok_or_else(|| Code::FleetUnknown.with("name", name))
+    }
+
+    /// None once it has been removed.
+    pub fn fleet_name(&self, id: FleetId) -> Result<Option<String>> {
+        Ok(self.rows("SELECT name FROM fleets WHERE id = ?1", [id], |row| row.get(0))?.pop())
     }
 
     pub fn fleets(&self) -> Result<Vec<FleetSummary>> {
-        let sql = "SELECT fleet, count(*), sum(fitted) FROM vehicles WHERE fleet > '' GROUP BY fleet";
+        let sql = "SELECT name, vehicles, fitted FROM fleets JOIN
+                   (SELECT fleet AS id, count(*) AS vehicles, sum(fitted) AS fitted FROM listings WHERE fleet > 0 GROUP BY 1)
+                   USING (id) ORDER BY name";
         let named = self.rows(sql, [], |row| {
             row.try_into().map(|(name, vehicles, fitted)| FleetSummary { name, vehicles, fitted })
         })?;
         // The rest grow with every installation, so they are found by subtraction.
-        let vehicles = self.count_vehicles()? - named.iter().map(|fleet| fleet.vehicles).sum::<i64>();
-        let fitted = vehicles - self.count("SELECT count(*) FROM vehicles WHERE fleet = '' AND fitted = 0", [])?;
+        let live: i64 = self.tags_by_state()?.iter().filter(|(state, _)| state.is_live()).map(|(_, count)| count).sum();
+        let listed = "SELECT count(DISTINCT placa) FROM listings WHERE fleet IN (SELECT id FROM fleets) AND fitted = 1";
+        let fitted = live - self.count(listed, [])?;
+        let vehicles = fitted + self.count(&format!("SELECT count(*) FROM ({})", unlisted_and_unfitted()), [])?;
         let rest = (vehicles > 0).then(|| FleetSummary { name: String::new(), vehicles, fitted });
         Ok(rest.into_iter().chain(named).collect())
     }
 
     pub(crate) fn mark_fitted(&self, placa: &str) -> Result<()> {
-        self.run(&format!("UPDATE vehicles SET fitted = {FITTED} WHERE placa = ?1"), [placa]).map(drop)
+        self.run(&format!("UPDATE listings SET fitted = {FITTED} WHERE placa = ?1"), [placa]).map(drop)
     }
 
     pub(crate) fn mark_all_fitted(&self) -> Result<()> {
-        self.run(&format!("UPDATE vehicles SET fitted = {}", FITTED.replace("?1", "vehicles.placa")), []).map(drop)
+        self.run(&format!("UPDATE listings SET fitted = {}", FITTED.replace("?1", "listings.placa")), []).map(drop)
     }
 
-    /// A fleet's vehicles that have, or lack, a live tag.
-    pub fn fleet(&self, name: &str, fitted: bool, page: Page) -> Result<Vec<Vehicle>> {
-        self.vehicles(
-            "WHERE fleet = ?1 AND fitted = ?2 ORDER BY placa LIMIT ?3 OFFSET ?4",
-            (name, fitted, page.limit, page.offset),
-        )
+    fn plates(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Placa>> {
+        self.rows(sql, params, |row| row.get::<_, String>(0))?.iter().map(|placa| placa.parse()).collect()
     }
 
-    /// Vehicles whose plate, in either form, or whose RENAVAM or chassi starts with these letters and digits.
-    pub fn find_vehicles(&self, start: &str, limit: u32) -> Result<Vec<Vehicle>> {
-        let branch = |column, parameter| {
-            format!(
-                "SELECT * FROM (SELECT placa FROM vehicles WHERE {column} >= {parameter} AND {column} < {parameter} || '~' LIMIT ?4)"
-            )
+    /// The plates of a fleet that have, or lack, a live tag. With no fleet, those that are in none.
+    pub fn fleet_plates(&self, fleet: Option<FleetId>, fitted: bool, page: Page) -> Result<Vec<Placa>> {
+        let plates = match (fleet, fitted) {
+            (Some(fleet), _) => {
+                format!("SELECT placa FROM listings WHERE fleet = {fleet} AND fitted = {}", u8::from(fitted))
+            }
+            (None, true) => {
+                format!("SELECT placa FROM installations v WHERE placa IS NOT NULL AND live AND {UNLISTED}")
+            }
+            (None, false) => unlisted_and_unfitted(),
         };
-        let branches =
-            [branch("placa", "?1"), branch("renavam", "?2"), branch("renavam", "?3"), branch("chassi", "?2")]
-                .join(" UNION ");
-        let clause = format!("WHERE placa IN ({branches}) ORDER BY placa LIMIT ?4");
-        self.vehicles(&clause, (Placa::key_of(start), start, format!("{start:0>11}"), limit))
+        self.plates(&format!("{plates} ORDER BY placa LIMIT ?1 OFFSET ?2"), (page.limit, page.offset))
     }
 
-    /// Tags whose id starts with these hex digits, or ends with these six, which are the ones that screens stress.
-    pub fn find_tags(&self, digits: &str, limit: u32) -> Result<Vec<Tag>> {
-        self.docs(
-            "SELECT doc FROM tags WHERE (tid >= ?1 AND tid < ?1 || '~') OR substr(tid, -6) = ?1 LIMIT ?2",
-            (digits, limit),
-        )
+    /// Plates that start with these letters and digits, in either form, or whose RENAVAM or chassi does.
+    pub fn find_plates(&self, start: &str, limit: u32) -> Result<Vec<Placa>> {
+        let mut branches = Vec::new();
+        for table in ["listings", "installations"] {
+            for (column, start) in [("placa", "?1"), ("renavam", "?2"), ("renavam", "?3"), ("chassi", "?2")] {
+                branches.push(format!(
+                    "SELECT * FROM (SELECT DISTINCT placa FROM {table} WHERE {column} >= {start} AND {column} < {start} || '~' LIMIT ?4)"
+                ));
+            }
+        }
+        let sql = format!("{} ORDER BY 1 LIMIT ?4", branches.join(" UNION "));
+        self.plates(&sql, (Placa::key_of(start), start, format!("{start:0>11}"), limit))
     }
 
-    /// Every tag that names this plate, the latest first.
-    pub fn tags_of(&self, placa: &Placa) -> Result<Vec<Tag>> {
-        self.docs(
-            "SELECT doc FROM tags WHERE placa = ?1 ORDER BY state IN ('fitted', 'bound') DESC, head DESC",
-            [placa.key()],
-        )
+    /// Whether any list, CRLV or installation names a vehicle.
+    pub fn knows_vehicles(&self) -> Result<bool> {
+        Ok(self.count("SELECT EXISTS (SELECT * FROM listings) OR EXISTS (SELECT * FROM installations)", [])? == 1)
     }
 
-    /// Which of a vehicle's numbers a known vehicle with another plate already has, and that plate.
-    pub fn other_holder(&self, id: &VehicleId) -> Result<Option<(Field, String)>> {
-        let sql = "SELECT renavam IS ?2, doc ->> 'placa' FROM vehicles WHERE (renavam = ?2 OR chassi = ?3) AND placa != ?1 LIMIT 1";
-        let found = self.rows(sql, id.keys(), |row| row.try_into())?.pop();
-        Ok(found.map(|(renavam, placa): (bool, String)| {
-            (if renavam && id.renavam.is_some() { Field::Renavam } else { Field::Chassi }, placa)
-        }))
-    }
-
-    pub fn count_vehicles(&self) -> Result<i64> {
-        self.count("SELECT count(*) FROM vehicles", [])
-    }
-
-    /// Parked forms by their ids, the latest first.
-    pub fn drafts<T: DeserializeOwned>(&self) -> Result<Vec<(String, T)>> {
-        let rows = self.rows("SELECT id, doc FROM drafts ORDER BY saved_at DESC", [], |row| row.try_into())?;
-        rows.into_iter().map(|(id, doc): (String, String)| Ok((id, from_json(doc)?))).collect()
+    /// Every source's word on a vehicle with this plate, RENAVAM or chassi.
+    pub fn known(&self, vehicle: &VehicleId) -> Result<Vec<Known>> {
+        let sql = "SELECT fleet, name, as_of, doc FROM listings LEFT JOIN fleets ON id = fleet
+                   WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3";
+        let rows: Vec<(FleetId, Option<String>, Seq, String)> = self.rows(sql, vehicle.keys(), |row| row.try_into())?;
+        let mut known = Vec::new();
+        for (id, name, as_of, doc) in rows {
+            let source = name.map_or(Source::Crlv, |name| Source::List { name, id });
+            known.push(Known { source, as_of, vehicle: Vehicle::from_values(&from_json(doc)?) });
+        }
+        for installation in self.installations_on(vehicle)? {
+            let source = match installation.state {
+                installation::State::Bound => Source::Accepted,
+                state if state.is_standing() => Source::Attempt,
+                _ => continue,
+            };
+            let binding = self.request(installation.binding)?;
+            // The numbers outlast an erasure of the values.
+            let values: Values = self.attached_json(&binding.opening.values)?;
+            let vehicle = Vehicle::from(&installation.vehicle).under(Vehicle::from_values(&values));
+            known.push(Known { source, as_of: binding.id, vehicle });
+        }
+        Ok(known)
     }
 }
 
 impl Writer<'_> {
-    /// Adds a vehicle, or lays its fields over those known for its plate. It stays in its fleet.
-    pub fn put_vehicle(&self, vehicle: &Vehicle) -> Result<()> {
-        self.put_rows(&[Row::of(vehicle)], None)
-    }
-
-    /// The same for a whole list, whose vehicles all join the fleet `name`.
-    pub fn put_fleet<'v>(&self, name: &str, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
-        let mut rows: Vec<_> = vehicles.map(Row::of).collect();
-        // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
-        rows.sort_unstable_by(|a, b| a.placa.cmp(&b.placa));
-        self.set_cache_kib(CACHE_KIB * 8)?;
-        self.put_rows(&rows, Some(name)).and(self.set_cache_kib(CACHE_KIB))
-    }
-
-    fn put_rows(&self, rows: &[Row], fleet: Option<&str>) -> Result<()> {
-        let sql = format!("INSERT INTO vehicles VALUES (?1, ?2, ?3, coalesce(?4, ''), ?5, {FITTED}) ON CONFLICT DO UPDATE SET
-                   renavam = coalesce(?2, renavam), chassi = coalesce(?3, chassi), fleet = coalesce(?4, fleet), doc = json_patch(doc, ?5)");
-        let mut put = self.0.prepare_cached(&sql).map_err(problem)?;
-        rows.iter()
-            .try_for_each(|row| put.execute((&row.placa, row.renavam, row.chassi, fleet, &row.doc)).map(drop))
-            .map_err(problem)
-    }
-
-    /// Forgets this vehicle under any other plate that came in no list, and that no tag names.
-    pub fn drop_mistyped(&self, id: &VehicleId) -> Result<()> {
-        let sql = "DELETE FROM vehicles AS v WHERE (renavam = ?2 OR chassi = ?3) AND placa != ?1 AND +fleet = ''
-                   AND NOT EXISTS (SELECT * FROM tags t WHERE t.placa = v.placa)";
-        self.run(sql, id.keys()).map(drop)
-    }
-
-    /// With no `draft`, removes it.
-    pub fn put_draft(&self, id: &str, draft: Option<&impl Serialize>) -> Result<()> {
-        match draft {
-            Some(draft) => {
-                self.run("REPLACE INTO drafts VALUES (?1, ?2, ?3)", (id, self.now().as_millisecond(), to_json(draft)))
-            }
-            None => self.run("DELETE FROM drafts WHERE id = ?1", [id]),
+    /// Gives the id of the fleet with this name, which is made if there is none.
+    pub fn put_fleet(&self, name: &str) -> Result<FleetId> {
+        if self.fleet_id(name)?.is_none() {
+            self.run("INSERT INTO fleets (name) VALUES (?1)", [name])?;
         }
-        .map(drop)
+        self.known_fleet(name)
+    }
+
+    pub fn rename_fleet(&self, fleet: FleetId, name: &str) -> Result<()> {
+        self.run("UPDATE fleets SET name = ?2 WHERE id = ?1", (fleet, name)).map(drop)
+    }
+
+    /// Puts each vehicle in the place of the fleet's own word on its plate. With no fleet, they are CRLVs.
+    pub fn put_vehicles<'v>(&self, fleet: Option<FleetId>, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
+        let mut rows: Vec<_> =
+            vehicles.map(|vehicle| (vehicle.get(Field::Placa).map(Placa::key_of), vehicle)).collect();
+        // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
+        rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let (fleet, as_of) = (fleet.unwrap_or(CRLV), self.last_seq()?);
+        let sql = format!("REPLACE INTO listings VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6)");
+        let mut statement = self.0.prepare_cached(&sql).map_err(problem)?;
+        self.set_cache_kib(CACHE_KIB * 8)?;
+        let stored = rows.iter().try_for_each(|(placa, vehicle)| {
+            let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
+            statement.execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()))).map(drop)
+        });
+        stored.map_err(problem).and(self.set_cache_kib(CACHE_KIB))
+    }
+
+    /// Takes one vehicle, or all, out of a fleet. A CRLV goes with its last list. Gives how many were taken out.
+    pub fn remove_vehicles(&self, fleet: Option<FleetId>, placa: Option<&Placa>) -> Result<usize> {
+        let chosen = (fleet.unwrap_or(CRLV), placa.map(Placa::key));
+        let sql = "DELETE FROM listings WHERE fleet = ?1 AND placa = coalesce(?2, placa) RETURNING placa";
+        let removed: Vec<String> = self.rows(sql, chosen, |row| row.get(0))?;
+        for placa in &removed {
+            self.run(&format!("DELETE FROM listings AS v WHERE placa = ?1 AND {UNLISTED}"), [placa])?;
+        }
+        self.run("DELETE FROM fleets WHERE NOT EXISTS (SELECT * FROM listings WHERE fleet = id)", [])?;
+        Ok(removed.len())
     }
 }

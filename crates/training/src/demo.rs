@@ -1,15 +1,21 @@
 //! `ivce demo`: the whole job with no person. Run again on the same folder, it carries on where it stopped.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
-use domain::{Code, Context, Result, Tid, request::State as RequestState, tag::State};
+use domain::{Code, Context, Environment, Result, Tid, request::State as RequestState, tag::State};
 use serde::Serialize;
-use station::{Connection, Duties, Folder, Page, Policy, RequestFilter, command::*, install::TagSource};
+use station::{
+    Connection, Destination, Folder, Page, Policy, RequestFilter,
+    command::*,
+    usecases::install::{bind::Confirmed, tag_source::TagSource},
+};
 
 use crate::{Console, truck};
 
 pub struct Demo {
     console: Console,
+    /// Whether the folder held an earlier run.
+    is_resumed: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -41,13 +47,14 @@ impl Demo {
         {
             return Err(Code::LoopbackOnly.into());
         }
-        Ok(Self { console: Console::training(folder, Duration::from_millis(60), backoffice)? })
+        let is_resumed = folder.file(Environment::Treinamento, "db").exists();
+        Ok(Self { console: Console::training(folder, Duration::from_millis(60), backoffice)?, is_resumed })
     }
 
     /// Brings the folder to `installs` tags and takes each as far as it can go. `stage` hears the name of each stage.
     pub fn run(&self, installs: usize, mut stage: impl FnMut(&str)) -> Result<Tally> {
         let (station, world) = (&self.console.station, self.console.world()?);
-        let duties = Duties::start(station, brisk());
+        let duties = station.start_duties(brisk());
         let tags_in = |state| station.call(ListTags { state, page: Page::ALL });
 
         stage("initialise");
@@ -68,10 +75,7 @@ impl Demo {
             station.call(TendBench { initialise: false })?;
             let bind = |tid| BindTag {
                 tag: TagSource::Programmer { tid },
-                form: truck(fastrand::u64(..)),
-                accepted: Vec::new(),
-                undoable: false,
-                replacing: None,
+                confirmed: Confirmed { form: truck(fastrand::u64(..)), ..Confirmed::default() },
             };
             // Two made-up trucks can share a plate.
             while let Err(problem) = station.call(bind(tag.tid.clone())) {
@@ -97,11 +101,14 @@ impl Demo {
     }
 
     /// Saves what an outside verifier needs: `certificate.pem` and `requests/*.xml`.
-    pub fn export(&self, folder: &Path) -> Result<()> {
+    pub fn export(&self, folder: &Destination) -> Result<()> {
         let station = &self.console.station;
         let (_, certificate) = station.call(GetKey {})?.certificate.ok_or(Code::KeyNotChosen)?.to_pem()?;
-        let path = folder.join("certificate.pem");
-        std::fs::write(&path, certificate).context(Code::FileUnwritable.with("path", path.display()))?;
-        station.call(ExportEnvelopes { folder: folder.join("requests") }).map(drop)
+        let file = Destination { path: folder.path.join("certificate.pem"), ..*folder };
+        // An earlier run may have been cut short while it saved this.
+        let is_own = std::fs::read(&file.path).is_ok_and(|saved| certificate.as_bytes().starts_with(&saved));
+        Destination { replace: file.replace || is_own, ..file }.save(certificate)?;
+        let requests = Destination { path: folder.path.join("requests"), replace: folder.replace || self.is_resumed };
+        station.call(ExportEnvelopes { folder: requests }).map(drop)
     }
 }

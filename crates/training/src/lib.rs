@@ -29,7 +29,7 @@ use sandbox::{
 };
 use serde::{Deserialize, Serialize};
 use signer::FileKey;
-use station::{Folder, Page, StandIns, Station, command};
+use station::{Folder, Page, StandIns, Station, SystemClock, command};
 use ts_rs::TS;
 
 /// Long enough to see that a grant is waited for.
@@ -102,7 +102,15 @@ impl Console {
             key: world.key.clone(),
             programmer: Box::new(move || Ok(Box::new(Gen2(Mercury::open(port::VirtualPort::new(shelf.clone()))?)))),
         };
-        Ok(Self { station: Arc::new(Station::open_training(folder, stand_ins)?), world: Some(world) })
+        Ok(Self {
+            station: Arc::new(Station::open_with(
+                folder,
+                Environment::Treinamento,
+                Some(stand_ins),
+                Arc::new(SystemClock::default()),
+            )?),
+            world: Some(world),
+        })
     }
 
     fn world(&self) -> Result<&World> {

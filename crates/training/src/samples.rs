@@ -24,17 +24,21 @@ fn valid<T: std::str::FromStr>(random: &mut Rng, pattern: &str) -> String {
     std::iter::repeat_with(|| fill(random, pattern)).find(|text| text.parse::<T>().is_ok()).unwrap_or_default()
 }
 
+pub(crate) fn this_year() -> i16 {
+    jiff::ZonedDateTime::now().year()
+}
+
 /// The same seed gives the same truck.
 pub fn truck(seed: u64) -> VehicleForm {
     let random = &mut Rng::with_seed(seed);
     let [model, especie, tipo, carroceria, eixos, pbt, cmt, capacidade] = MODELS[random.usize(..MODELS.len())];
-    let (this_year, made) = (station::this_year(), random.i32(2012..2025));
+    let made = random.i32(2012..2025);
     let fields = [
         ("placa", fill(random, "AAA9A99")),
         ("renavam", valid::<Renavam>(random, "99999999999")),
         ("chassi", format!("9B{}", fill(random, "A999999AA999999"))),
         ("uf", random.choice(["MT", "PR", "RS", "SC", "SP"]).unwrap_or_default().to_owned()),
-        ("exercicio", this_year.to_string()),
+        ("exercicio", this_year().to_string()),
         ("ano_fabricacao", made.to_string()),
         ("ano_modelo", (made + 1).to_string()),
         ("motor", fill(random, "999999A9999999")),

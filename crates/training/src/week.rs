@@ -1,14 +1,20 @@
 //! A made-up week for a trainee supervisor, with work that is done, pending, refused, held and in doubt.
 
-use domain::{Code, Result, Tid};
+use domain::{Code, Result, Role, Tid};
 use jiff::{SignedDuration, Timestamp};
 use sandbox::{
     devices::{Chip, Gen2Tag},
     office::Fault,
 };
-use station::{command::*, install::TagSource};
+use station::{
+    command::*,
+    usecases::{
+        install::{bind::Confirmed, tag_source::TagSource},
+        settings::PreferenceChanges,
+    },
+};
 
-use crate::{Console, truck};
+use crate::{Console, samples::this_year, truck};
 
 /// Installations on each of the last seven days.
 const PER_DAY: [usize; 7] = [4, 6, 3, 7, 5, 8, 4];
@@ -25,20 +31,17 @@ impl Console {
         let prepare = |tid: &Tid, hours| {
             world.present(Some(tid))?;
             let request = InitialiseTag { tid: tid.clone(), overwrite: false, outside_lots: true };
-            station.rehearse(BENCHES[0], ago(hours), request)
+            station.rehearse(BENCHES[0], Role::Technician, ago(hours), request)
         };
         let write = |tid: &Tid| {
             world.present(Some(tid))?;
-            station.rehearse(BENCHES[0], ago(8 * 24), TendBench { initialise: false }).map(drop)
+            station.rehearse(BENCHES[0], Role::Technician, ago(8 * 24), TendBench { initialise: false }).map(drop)
         };
         let with_policy = |approve_bindings| {
-            let preferences = station.call(GetSettings {})?.preferences;
-            let before = preferences.approve_bindings;
-            station
-                .call(SetPreferences {
-                    preferences: station::settings::Preferences { approve_bindings, ..preferences },
-                })
-                .map(|()| before)
+            let before = station.call(GetSettings {})?.preferences.approve_bindings;
+            let changes =
+                PreferenceChanges { approve_bindings: Some(approve_bindings), ..PreferenceChanges::default() };
+            station.call(SetPreferences { changes }).map(|()| before)
         };
         let tids = (0..PER_DAY.iter().sum::<usize>() + HELD + SPARE_TAGS)
             .map(|_| world.make_tag())
@@ -53,7 +56,7 @@ impl Console {
             let mut form = truck(fastrand::u64(..));
             match number {
                 9 | 21 | 30 => drop(form.insert("placa".into(), format!("ZZZ{:04}", fastrand::u16(..10_000)))),
-                14 | 33 => drop(form.insert("exercicio".into(), (station::this_year() - 3).to_string())),
+                14 | 33 => drop(form.insert("exercicio".into(), (this_year() - 3).to_string())),
                 17 | 27 => {
                     world.server.office().faults.lock().once(&format!("<placa>{}", form["placa"]), Fault::ReplyLost)
                 }
@@ -64,12 +67,9 @@ impl Console {
             world.present(Some(tid))?;
             let binding = BindTag {
                 tag: TagSource::Programmer { tid: tid.clone() },
-                form,
-                accepted: vec!["exercicio".into()],
-                undoable: false,
-                replacing: None,
+                confirmed: Confirmed { form, accepted: vec!["exercicio".into()], ..Confirmed::default() },
             };
-            station.rehearse(BENCHES[number % 3 % 2], ago(hours), binding)?;
+            station.rehearse(BENCHES[number % 3 % 2], Role::Technician, ago(hours), binding)?;
         }
         with_policy(policy)?;
         station.settle_requests()?;

@@ -22,7 +22,7 @@ fn the_windows_types_match_the_rust_ones() {
     found.visit::<station::command::Answers>();
     found.visit::<training::Control>();
     found.visit::<training::Scene>();
-    found.visit::<station::backups::Restored>();
+    found.visit::<station::usecases::backups::Restored>();
     found.visit::<domain::Field>();
     let declarations: String = found.1.values().map(|declaration| format!("export {declaration}\n")).collect();
     let expected = format!("// Generated from Rust by crates/training/tests/types.rs. Do not edit.\n{declarations}");

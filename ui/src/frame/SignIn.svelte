@@ -2,7 +2,9 @@
   import { Live, Task } from '../live.svelte';
   import NewPassword from '../parts/NewPassword.svelte';
   import Note from '../parts/Note.svelte';
-  import { call, switchEnvironment } from '../shell';
+  import SupervisorFields from '../parts/SupervisorFields.svelte';
+  import SwitchEnvironment from '../parts/SwitchEnvironment.svelte';
+  import { call } from '../shell';
   import { hint, t } from '../text.svelte';
   import type { Status } from '../types';
 
@@ -14,12 +16,16 @@
   let name = $state('');
   let password = $state('');
   let code = $state('');
+  let isLeaving = $state(false);
+  let supervisor = $state({ name: '', password: '' });
+  const voucher = $derived(status.access.state === 'no_accounts' ? status.access.voucher : null);
   const step = $derived(
     status.access.state === 'no_accounts' ? 'first-supervisor' : recovering ? 'recover' : 'sign-in',
   );
 
   async function submit(): Promise<void> {
-    if (step === 'first-supervisor') return oncode(await call('CreateFirstSupervisor', { name, password }));
+    if (step === 'first-supervisor')
+      return oncode(await call('CreateFirstSupervisor', { name, password, vouched_by: voucher && supervisor }));
     if (step === 'recover') return oncode(await call('RecoverAccess', { code, name, password }));
     await call('SignIn', { name, password }).finally(() => (password = ''));
   }
@@ -58,6 +64,10 @@
   {:else}
     <NewPassword bind:password />
   {/if}
+  {#if voucher}
+    <p>{t('needs-voucher', { name: t(`environment-${voucher}`) })}</p>
+    <SupervisorFields bind:supervisor />
+  {/if}
   {#if task.problem}<Note problem={task.problem} />{/if}
   <button class="primary large">{t(`${step}-action`)}</button>
 </form>
@@ -68,7 +78,9 @@
     </button>
   {/if}
   <span class="grow"></span>
-  <button class="compact quiet" onclick={() => switchEnvironment('treinamento')}>
+  <button class="compact quiet" onclick={() => (isLeaving = true)}>
     {t('switch-to', { name: t('environment-treinamento') })}
   </button>
 </div>
+
+{#if isLeaving}<SwitchEnvironment environment="treinamento" {status} onclose={() => (isLeaving = false)} />{/if}

@@ -12,13 +12,14 @@
     ready?: boolean;
     /** It costs a tag or data, for good. */
     danger?: boolean;
+    wide?: boolean;
     /** The dialog closes when this succeeds, and shows its problem otherwise. Without it, the dialog only informs. */
     onsubmit?: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
 
-  const { title, action, ready = true, danger = false, onsubmit, onclose, children }: Props = $props();
+  const { title, action, ready = true, danger = false, wide = false, onsubmit, onclose, children }: Props = $props();
   const id = $props.id();
   const task = new Task();
   let dialog: HTMLDialogElement;
@@ -34,7 +35,7 @@
   }
 </script>
 
-<dialog class="card" bind:this={dialog} aria-labelledby={id} {onclose}>
+<dialog class={['card', { wide }]} bind:this={dialog} aria-labelledby={id} {onclose}>
   <form class="stack" onsubmit={task.submit(submit)}>
     <h2 {id}>{title}</h2>
     {@render children()}
@@ -69,5 +70,9 @@
   [aria-busy='true'] {
     opacity: 0.7;
     cursor: progress;
+  }
+
+  .wide {
+    width: 56rem;
   }
 </style>

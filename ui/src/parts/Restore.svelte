@@ -1,19 +1,21 @@
 <script lang="ts">
   import { pickBackup, restore } from '../shell';
   import { hint, t } from '../text.svelte';
+  import type { Credentials } from '../types';
   import Dialog from './Dialog.svelte';
+  import SupervisorFields from './SupervisorFields.svelte';
 
   /** With no `backup`, the person picks the file. */
   const { backup, primary = false }: { backup?: string; primary?: boolean } = $props();
-  let asking = $state<{ path: string; name: string; password: string }>();
+  let asking = $state<{ path: string; supervisor: Credentials }>();
 
   async function begin(): Promise<void> {
     const path = backup ?? (await pickBackup());
-    if (path) asking = { path, name: '', password: '' };
+    if (path) asking = { path, supervisor: { name: '', password: '' } };
   }
 
-  async function run({ path, name, password }: NonNullable<typeof asking>): Promise<void> {
-    const restored = await restore(path, name, password);
+  async function run({ path, supervisor }: NonNullable<typeof asking>): Promise<void> {
+    const restored = await restore(path, supervisor);
     // Restoring signs everyone out, so the outcome is kept for the screen that comes next.
     sessionStorage.setItem('restored', JSON.stringify(restored));
     location.reload();
@@ -27,9 +29,6 @@
   <Dialog title={t('restore')} action={t('restore')} onsubmit={() => run(answers)} onclose={() => (asking = undefined)}>
     <p class="mono small muted">{asking.path}</p>
     <p>{hint('restore')}</p>
-    <label class="field">{t('role-supervisor')}<input autocomplete="off" bind:value={asking.name} /></label>
-    <label class="field">
-      {t('password')}<input type="password" autocomplete="off" bind:value={asking.password} />
-    </label>
+    <SupervisorFields bind:supervisor={asking.supervisor} />
   </Dialog>
 {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { announce } from '../app.svelte';
   import { Task } from '../live.svelte';
-  import { call, pickSavePath } from '../shell';
+  import { call, pickDestination } from '../shell';
   import { t } from '../text.svelte';
   import type { Paper } from '../types';
   import Note from './Note.svelte';
@@ -10,8 +10,8 @@
   const task = new Task();
 
   async function save(paper: Paper): Promise<void> {
-    const path = await pickSavePath(t('receipt-file', { placa }), 'pdf');
-    if (path) await call('SaveReceipt', { id, paper, path }).then(() => announce(t('saved')));
+    const file = await pickDestination(t('receipt-file', { placa }), 'pdf');
+    if (file) await call('SaveReceipt', { id, paper, file }).then(() => announce(t('saved')));
   }
 </script>
 

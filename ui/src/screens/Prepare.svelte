@@ -71,7 +71,7 @@
 <section class="card stack" aria-label={t('tag')}>
   {#if running || bench.value?.tag}
     <TagFace bench={bench.value} batch />
-    {#if tid && bench.value?.problem && bench.value.tag?.known?.can_scrap}<ScrapTag {tid} />{/if}
+    {#if tid && bench.value?.problem && bench.value.tag?.known?.actions.includes('scrap')}<ScrapTag {tid} />{/if}
   {:else}
     <h2>{t('batch-intro')}</h2>
     <p class="muted">{hint('batch-intro')}</p>

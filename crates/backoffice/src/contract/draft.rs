@@ -5,11 +5,11 @@ use std::{
     path::Path,
 };
 
-use domain::{Code, Field, Operation, Result, fold, value};
+use domain::{Field, Operation, Result, fold, value};
 use strum::IntoEnumIterator;
 
 use super::{
-    SPEC_FILE, fault, schemas,
+    SPEC_FILE, fault,
     wsdl::{Leaf, QName, Schemas, Service},
 };
 
@@ -102,11 +102,8 @@ impl Draft {
     }
 }
 
-/// Writes a contract folder for the WSDL at `wsdl`, and lists what a person has yet to decide.
-pub fn draft(wsdl: &Path, folder: &Path) -> Result<Vec<String>> {
-    if folder.join(SPEC_FILE).exists() {
-        return Err(Code::FileExists.with("path", folder.join(SPEC_FILE).display()));
-    }
+/// The files of a contract folder for the WSDL at `wsdl`, and what a person has yet to decide.
+pub fn draft(wsdl: &Path) -> Result<(super::Files, Vec<String>)> {
     let service = Service::read(wsdl)?;
     let schemas = Schemas::parse(&service.files)?;
     let ours: Vec<_> =
@@ -157,6 +154,5 @@ pub fn draft(wsdl: &Path, folder: &Path) -> Result<Vec<String>> {
     );
     let mut files = service.files.clone();
     files.insert(SPEC_FILE.to_owned(), spec);
-    schemas::write_all(&files, folder)?;
-    Ok(draft.left)
+    Ok((files, draft.left))
 }

@@ -98,7 +98,7 @@ fn unpack(files: &Files) -> Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-pub(super) fn write_all(files: &Files, folder: &Path) -> Result<()> {
+fn write_all(files: &Files, folder: &Path) -> Result<()> {
     for (name, text) in files {
         let path = folder.join(name);
         let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));

@@ -36,6 +36,7 @@ impl Scribe {
             replaces: None,
             unverified: false,
             overridden: Default::default(),
+            fleet: None,
         })))
     }
 
@@ -66,7 +67,6 @@ impl Scribe {
         for change in [tag::Change::WriteBegun { image, password: None }, tag::Change::Written] {
             writer.change_tag(&writer.known_tag(&tid)?, change)?;
         }
-        writer.put_vehicle(vehicle)?;
         let (id, changes) = (
             self.open(writer, Operation::Bind, &tid, vehicle)?,
             vec![signed(writer, Part::Change)?, Change::Sent, Change::Done { identifier: None, learned }],
@@ -87,7 +87,7 @@ pub fn trucks(first_seed: u64) -> impl Iterator<Item = domain::VehicleForm> {
 /// Adds bound tags to a training folder, over as many days up to today as they take. Other numbers give other tags.
 pub fn write(folder: &Path, numbers: Range<u64>) {
     let folder = station::Folder::locate(Some(folder.to_owned())).unwrap();
-    folder.choose_environment(Environment::Treinamento).unwrap();
+    station::usecases::environments::choose_for(&folder, Environment::Treinamento, || unreachable!()).unwrap();
     let store = Store::open(&folder.file(Environment::Treinamento, "db"), Environment::Treinamento).unwrap();
     let (contract, identity) = (Contract::shipped().unwrap(), identity());
     let scribe = Scribe { message: contract.envelope("vinculaIVCe", binding(0), &identity).unwrap(), contract };

@@ -20,7 +20,7 @@ use sandbox::{
     },
     office::{Office, Server},
 };
-use station::{Duties, Folder, Policy, Station, bench::Standing, command::*};
+use station::{Folder, Policy, Station, command::*, usecases::bench::standing::Standing};
 
 use crate::{
     Row, ivce, network, percentiles, rig, seconds,
@@ -126,7 +126,7 @@ pub fn prepare(folder: &Path) -> Vec<Row> {
     let (counters, _card) = (card.counters.clone(), rig::use_card(folder, card));
     station.call(UnlockKey { secret: rig::PIN.into(), typed: true, last_try: false }).unwrap();
 
-    let _duties = Duties::start(&station, Policy::default());
+    let _duties = station.start_duties(Policy::default());
 
     let (uhf, nfc) = (Bench::<Gen2Tag>::shared(), Bench::<Ntag>::shared());
     let mercury = Pty::serve(Mercury::new(uhf.clone(), Transmitter::default(), false)).unwrap();

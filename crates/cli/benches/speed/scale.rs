@@ -19,12 +19,12 @@ const QUERIES: [&str; 14] = [
     "fleet list",
     "review",
     "figures",
-    "receipt 9 receipt.pdf",
-    "report day.xlsx --from YESTERDAY --to YESTERDAY",
+    "receipt 9 receipt.pdf --force",
+    "report day.xlsx --force --from YESTERDAY --to YESTERDAY",
 ];
 /// How many times as long a job that reads everything may take, with ten times the data.
 const GROWTH: f64 = 12.0;
-const SWEEPS: [&str; 2] = ["audit verify", "report all.xlsx --from 2000-01-01 --to 2099-01-01"];
+const SWEEPS: [&str; 2] = ["audit verify", "report all.xlsx --force --from 2000-01-01 --to 2099-01-01"];
 
 /// Milliseconds with all the data and with a tenth, by the name of the work. One that starts with `all` grows with it.
 type Times = BTreeMap<String, [f64; 2]>;

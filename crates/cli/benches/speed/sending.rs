@@ -11,9 +11,12 @@ use backoffice::{Contract, Identity};
 use domain::{Values, Vehicle, tag::State};
 use sandbox::certificates::Credential;
 use station::{
-    Duties, Folder, Policy, Station,
+    Folder, Policy, Station,
     command::*,
-    install::{TagSource, Typed},
+    usecases::{
+        bench::tend::Typed,
+        install::{bind::Confirmed, tag_source::TagSource},
+    },
 };
 use training::{Console, truck};
 
@@ -52,8 +55,8 @@ fn console(folder: &Path, address: &str) -> Console {
 fn queue_bindings(console: &Console, count: usize) {
     let bind = |number: &u64| {
         let id = tid(*number);
-        let tag = TagSource::Keyboard(Typed { again: id.clone(), id });
-        let binding = BindTag { tag, form: truck(*number), accepted: vec![], undoable: false, replacing: None };
+        let tag = TagSource::Keyboard { tag: Typed { again: id.clone(), id }, vouched: true };
+        let binding = BindTag { tag, confirmed: Confirmed { form: truck(*number), ..Confirmed::default() } };
         // Two made-up trucks can share a plate.
         console.station.call(binding).is_ok()
     };
@@ -87,7 +90,7 @@ pub fn drain(folder: &Path) -> Vec<Row> {
         queue_bindings(&console, COUNT);
         let mut duties = None;
         seconds(|| {
-            duties = Some(Duties::start(&console.station, Policy::default()));
+            duties = Some(console.station.start_duties(Policy::default()));
             wait_until(&console.station, State::Bound, COUNT);
         })
     };
@@ -113,7 +116,7 @@ pub fn link_returns(folder: &Path) -> Vec<Row> {
     up.store(false, Ordering::Relaxed);
     let console = console(folder, &address);
     queue_bindings(&console, COUNT);
-    let _duties = Duties::start(&console.station, Policy::default());
+    let _duties = console.station.start_duties(Policy::default());
     while console.signatures().unwrap() < COUNT as u32 {
         thread::sleep(Duration::from_millis(10));
     }

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, path::Path, process::Command, time::Duration};
 
-use station::{Duties, Folder, Policy, command::*, install::TagSource};
+use station::{
+    Folder, Policy,
+    command::*,
+    usecases::install::{bind::Confirmed, tag_source::TagSource},
+};
 use training::{Console, Control};
 
 use crate::{ROOT, Row, medians, past, python};
@@ -45,8 +49,7 @@ pub fn tag_to_screen(folder: &Path) -> Vec<Row> {
 pub fn memory(folder: &Path) -> Vec<Row> {
     const ROUND: usize = 100;
     let console = Console::training(Folder::locate(Some(folder.join("data"))).unwrap(), Duration::ZERO, None).unwrap();
-    let _duties =
-        Duties::start(&console.station, Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
+    let _duties = console.station.start_duties(Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
     let forms: Vec<_> = past::trucks(0).take(10_000).map(|form| serde_json::json!(form).to_string()).collect();
     let (station, mut used) = (&console.station, Vec::new());
     for round in forms.chunks(ROUND) {
@@ -59,7 +62,7 @@ pub fn memory(folder: &Path) -> Vec<Row> {
         for (tid, form) in tids.into_iter().zip(round) {
             let (tag, form) =
                 (TagSource::Programmer { tid: tend(Control::Present { tid }) }, serde_json::from_str(form).unwrap());
-            station.call(BindTag { tag, form, accepted: vec![], undoable: false, replacing: None }).unwrap();
+            station.call(BindTag { tag, confirmed: Confirmed { form, ..Confirmed::default() } }).unwrap();
         }
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let kibibytes = status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap();

@@ -54,7 +54,7 @@ fn ready_tags_travel_to_another_station_of_the_same_environment() {
     assert_eq!(depot.ok("tag stock")["by_state"], json!({"dispatched": 1}));
     site.write("list.json", std::fs::read(depot.path("list.json")).unwrap());
     site.ok("--environment producao user init chefia");
-    assert_eq!(site.refusal("--environment producao tag import list.json"), "other-environment");
+    assert_eq!(site.refusal("--environment producao --user chefia tag import list.json"), "other-environment");
     assert_eq!(
         [site.ok("tag import list.json"), site.ok("tag import list.json")],
         [json!({"count": 1}), json!({"count": 0})]
@@ -95,6 +95,6 @@ fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
         let id = desk.queue_binding(1);
         assert_eq!(fleet(), [3, 3]);
         desk.ok(&format!("queue withdraw {id}"));
-        assert_eq!(fleet(), [3, 2]);
+        assert_eq!(fleet(), [2, 2]);
     }
 }

@@ -4,10 +4,16 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpListener,
     path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
 };
 
 use sandbox::office::Server;
 use serde_json::{Value, json};
+use station::command::{GetStock, SignIn};
 
 use crate::support::{Desk, PASSWORD, company};
 
@@ -69,19 +75,47 @@ fn there_is_no_default_account_wrong_passwords_cost_time_and_the_recovery_code_w
 fn an_idle_session_ends_by_itself() {
     let (desk, _server) = shop();
     desk.ok("config --lock-after 1");
-    let station = station::Station::open(
-        station::Folder::locate(Some(desk.path("data"))).unwrap(),
-        domain::Environment::Producao,
-    )
-    .unwrap();
-    station.call(station::command::SignIn { name: "chefia".into(), password: PASSWORD.into() }).unwrap();
-    // Looking is not activity: a screen that refreshes itself must not keep anyone signed in.
-    let started = std::time::Instant::now();
-    while station.call(station::command::GetStock {}).is_ok() {
-        assert!(started.elapsed().as_secs() < 90);
-        std::thread::sleep(std::time::Duration::from_secs(1));
+    let clock = Arc::new(SetClock::default());
+    let folder = station::Folder::locate(Some(desk.path("data"))).unwrap();
+    let station = station::Station::open_with(folder, domain::Environment::Producao, None, clock.clone()).unwrap();
+    let sign_in = || station.call(SignIn { name: "chefia".into(), password: PASSWORD.into() }).unwrap();
+    let is_signed_in = || station.call(GetStock {}).is_ok();
+    // A machine that sleeps stops one clock, and a person can hold the other back.
+    for pass in [SetClock::pass_asleep, SetClock::pass_unseen] {
+        sign_in();
+        pass(&clock, 59);
+        // Looking is not activity: a screen that refreshes itself must not keep anyone signed in.
+        assert!(is_signed_in());
+        pass(&clock, 2);
+        assert!(!is_signed_in());
     }
-    assert!(started.elapsed().as_secs() >= 59);
+}
+
+/// Seconds on each of the two clocks.
+#[derive(Default)]
+struct SetClock {
+    wall: AtomicU32,
+    steady: AtomicU32,
+}
+
+impl SetClock {
+    fn pass_asleep(&self, seconds: u32) {
+        self.wall.fetch_add(seconds, Ordering::Relaxed);
+    }
+
+    fn pass_unseen(&self, seconds: u32) {
+        self.steady.fetch_add(seconds, Ordering::Relaxed);
+    }
+}
+
+impl station::Clock for SetClock {
+    fn now(&self) -> jiff::Timestamp {
+        jiff::Timestamp::constant(1_800_000_000, 0) + Duration::from_secs(self.wall.load(Ordering::Relaxed).into())
+    }
+
+    fn steady(&self) -> Duration {
+        Duration::from_secs(self.steady.load(Ordering::Relaxed).into())
+    }
 }
 
 #[test]
@@ -125,7 +159,6 @@ fn a_replacement_is_fitted_at_once_and_bound_only_after_the_approved_cancellatio
     assert_eq!(states(&desk), ["done", "held", "held"]);
 
     let cancellation = desk.open()[0]["id"].clone();
-    assert_eq!(desk.refusal(&format!("queue withdraw {cancellation}")), "vehicle-has-tag");
     desk.ok(&format!("queue approve {cancellation}"));
     desk.ok("queue run");
     assert_eq!(desk.ok("tag stock")["by_state"], json!({"bound": 1, "cancelled": 1}));
@@ -212,7 +245,7 @@ fn an_erased_owner_is_in_no_file_and_the_chain_still_verifies() {
     );
     assert!(holds(&desk.path("data"), "DONA APAGADA") && !holds(&desk.path("data/logs"), "DONA APAGADA"));
 
-    assert_eq!(desk.ok(erase)["count"], 2);
+    assert_eq!(desk.ok(erase)["count"], 1);
     assert!(!holds(&desk.path("data"), "DONA APAGADA") && !holds(&desk.path("data"), "01234567890"));
     assert!(holds(&desk.path("data"), &training::truck(2)["proprietario_documento"]));
     assert_eq!(desk.ok(&format!("queue show {id}"))["placa"], "ABC1234");

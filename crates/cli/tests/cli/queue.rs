@@ -169,10 +169,12 @@ fn an_unverified_tag_whose_binding_is_withdrawn_does_not_become_ready() {
     let desk = Desk::new();
     let tid = desk.ok("training present")["tid"].as_str().unwrap().to_owned();
     desk.write("truck.json", json!(training::truck(1)).to_string());
+    desk.ok("training remove");
     let id = desk.ok(&format!("tag bind --tid {tid} --vehicle truck.json"))["id"].clone();
     assert_eq!(desk.refusal(&format!("queue correct {id} --set cor=AZUL")), "request-moved-on");
     desk.ok(&format!("queue withdraw {id}"));
     assert_eq!(desk.ok("tag stock")["by_state"], json!({}));
+    desk.ok(&format!("training present {tid}"));
     assert_eq!(desk.ok("tag prepare")["standing"], "requested");
 }
 

@@ -9,25 +9,29 @@ use station::{Folder, Station, command::*};
 use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
 /// Who may call each command, written out apart from the code that enforces it.
-const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow";
+const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow \
+    ChooseEnvironment";
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag ExportReadyTags GetSettings \
     ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
-    ReceiveLot ListLots GetLot CheckLotTags";
+    ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
+    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
-    UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit SaveAccount ListReview GetFigures \
-    SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook DecideLot SendErrand GetAnswer StoreReads \
+    UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures \
+    SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
     PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
     let mut arguments = json!({
-        "mode": "off", "tid": "E2000001", "form": {}, "accepted": [], "tag": {"from": "keyboard", "id": "", "again": ""},
-        "paths": [], "folder": desk.path("out"), "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
+        "mode": "off", "tid": "E2000001", "form": {}, "tag": {"from": "programmer", "tid": "E2000001", "id": "", "again": ""},
+        "paths": [], "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
         "page": {"offset": 0, "limit": 1}, "filter": "open", "id": 1, "ids": [], "decision": {"action": "retry"},
-        "state": "ready", "preferences": {}, "connection": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
-        "errand": {"errand": "decode", "block": "?"},
+        "state": "ready", "changes": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
+        "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {},
+        "confirmed": {"form": {}, "accepted": [], "undoable": false}, "source": "crlv", "placa": "ABC1234",
+        "environment": "producao", "role": "technician", "rows": "requests",
     });
     let alike = [
         (
@@ -37,6 +41,7 @@ fn arguments(desk: &Desk) -> Value {
         ("initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try", json!(false)),
         ("typed allow_plain_http outside_lots", json!(true)),
         ("path module", json!(desk.path("missing/file"))),
+        ("file", json!({"path": desk.path("missing/file"), "replace": false})),
         ("from to", json!("2027-01-01")),
     ];
     for (names, value) in alike {
@@ -67,7 +72,11 @@ fn each_command_admits_exactly_the_roles_that_it_should() {
             .for_each(|name| station.call(SignIn { name: name.into(), password: PASSWORD.into() }).unwrap());
         let (last, others): (Vec<_>, Vec<_>) = rows.iter().partition(|(name, _)| *name == "SignOut");
         for (name, needed) in others.into_iter().chain(last) {
-            let command = serde_json::from_value(json!({"name": name, "with": arguments(&desk)}))
+            let mut arguments = arguments(&desk);
+            if name.starts_with("Export") {
+                arguments["folder"] = arguments["file"].clone();
+            }
+            let command = serde_json::from_value(json!({"name": name, "with": arguments}))
                 .unwrap_or_else(|error| panic!("{name}: {error}"));
             let refused = station
                 .dispatch(command)

@@ -21,7 +21,7 @@ fn the_audit_finds_whatever_was_changed_or_removed() {
         ("DELETE FROM events WHERE seq = 2", "journal-broken"),
         ("DELETE FROM events WHERE seq = (SELECT max(seq) FROM events)", "state-differs"),
         ("UPDATE attachments SET bytes = x'00' WHERE id = 2", "journal-broken"),
-        ("UPDATE tags SET placa = 'AAA0A00'", "state-differs"),
+        ("UPDATE installations SET placa = 'AAA0A00'", "state-differs"),
     ] {
         desk.write(FILE, &clean);
         let file = Connection::open(desk.path(FILE)).unwrap();

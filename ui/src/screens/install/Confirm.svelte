@@ -1,3 +1,13 @@
+<script lang="ts" module>
+  import type { Code, FormCheck, TypedTag } from '../../types';
+
+  export type ChosenTag = { tid: string } & (
+    | { from: 'programmer' }
+    | { from: 'keyboard'; typed: TypedTag; needs_vouching: boolean }
+    | { from: 'refusal'; request: number }
+  );
+</script>
+
 <script lang="ts">
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
@@ -5,48 +15,58 @@
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { explain, hint, t } from '../../text.svelte';
-  import type { FormCheck, TagSource } from '../../types';
   import { job } from './form.svelte';
 
-  const { source, tid, check, onclose }: { source: TagSource; tid: string; check: FormCheck; onclose: () => void } =
-    $props();
+  /** What the person says in accepting a warning. */
+  const PLEDGES: Partial<Record<Code, string>> = {
+    'vehicle-fitted-elsewhere': 'that-tag-is-cancelled',
+    'vehicle-has-refused-tag': 'that-tag-is-gone',
+  };
+
+  const { tag, check, onclose }: { tag: ChosenTag; check: FormCheck; onclose: () => void } = $props();
   const warnings = $derived(Object.entries(check.warnings));
+  const needsVouching = $derived(tag.from === 'keyboard' && tag.needs_vouching);
   let accepted = $state<string[]>([]);
-  let replacing = $state('');
+  let vouched = $state(false);
+  let reason = $state('');
 
   async function bind(): Promise<void> {
-    job.bound(
-      (
-        await call('BindTag', {
-          tag: source,
-          form: check.clean,
-          accepted,
-          undoable: true,
-          replacing: replacing || null,
-        })
-      ).id,
-    );
+    const replaces = check.replaces?.tid ?? null;
+    const confirmed = { form: check.clean, accepted, undoable: true, replaces, replace_reason: reason.trim() || null };
+    const { id } =
+      tag.from === 'refusal'
+        ? await call('CorrectBinding', { request: tag.request, confirmed })
+        : await call('BindTag', {
+            tag: tag.from === 'keyboard' ? { from: tag.from, tag: tag.typed, vouched } : tag,
+            confirmed,
+          });
+    job.bound(id);
   }
 </script>
 
 <Dialog
   title={t('confirm-title')}
   action={t('confirm-bind')}
-  ready={accepted.length === warnings.length && (!check.replaces || replacing.trim() !== '')}
+  ready={accepted.length === warnings.length &&
+    vouched === needsVouching &&
+    (!check.replaces?.must_go || !!reason.trim())}
   onsubmit={bind}
   {onclose}
 >
   <div class="stack subject">
     <Plate placa={check.clean.placa ?? ''} />
-    <p class="tid"><TagId {tid} /></p>
+    <p class="tid"><TagId tid={tag.tid} /></p>
     <p>
       <b>{check.clean.proprietario_nome}</b><br />
       <span class="muted">{[check.clean.marca_modelo, check.clean.chassi].filter(Boolean).join(' · ')}</span>
     </p>
   </div>
   {#if check.replaces}
-    <Note tone="warn" text={t('replaces', { tid: check.replaces })} />
-    <label class="field">{t('replace-reason')}<input maxlength="60" bind:value={replacing} /></label>
+    <Note tone="warn" text={t(check.replaces.must_go ? 'replaces' : 'may-replace', { tid: check.replaces.tid })} />
+    <label class="field">{t('replace-reason')}<input maxlength="60" bind:value={reason} /></label>
+  {/if}
+  {#if needsVouching}
+    <label class="check"><input type="checkbox" bind:checked={vouched} /><span>{t('vouch-for-tag')}</span></label>
   {/if}
   {#each warnings as [name, problem] (name)}
     <label class="check">
@@ -54,7 +74,7 @@
       <span>
         <b>{t(`field-${name}`)}: {check.clean[name]}.</b>
         {explain(problem)[0]}
-        {t(problem.code === 'vehicle-fitted-elsewhere' ? 'that-tag-is-cancelled' : 'checked-against-crlv')}
+        {t(PLEDGES[problem.code] ?? 'checked-against-crlv')}
       </span>
     </label>
   {/each}

@@ -1,15 +1,16 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import FileText from '@lucide/svelte/icons/file-text';
-  import { tick } from 'svelte';
+  import { tick, untrack } from 'svelte';
 
   import { getStatus, go, place, watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call, control, onDrop, pickFiles } from '../../shell';
   import { t } from '../../text.svelte';
-  import type { FormCheck, TagSource } from '../../types';
-  import Confirm from './Confirm.svelte';
+  import type { FormCheck } from '../../types';
+  import Confirm, { type ChosenTag } from './Confirm.svelte';
+  import Discard from './Discard.svelte';
   import { job } from './form.svelte';
   import Parked from './Parked.svelte';
   import Receipt from './Receipt.svelte';
@@ -20,16 +21,28 @@
   const bench = watchBench(() => 'watch');
   const spec = new Live(() => call('GetForm', {}));
   const task = new Task();
-  const fromCrlv = $derived(Object.values(job.sources).includes('crlv'));
+  const fromCrlv = $derived(Object.values(job.draft.sources).includes('crlv'));
   /** Fixed when the confirmation opens, so what is confirmed is what was shown. */
-  let confirming = $state.raw<{ source: TagSource; tid: string; check: FormCheck }>();
+  let confirming = $state.raw<{ tag: ChosenTag; check: FormCheck }>();
+  let isDiscarding = $state(false);
 
-  const tag = $derived.by(() => {
+  async function chosenTag(): Promise<ChosenTag> {
+    const { purpose, typed } = $state.snapshot(job.draft);
+    if (purpose.is === 'correction') {
+      const { request } = purpose;
+      return { from: 'refusal', request, tid: (await call('GetRequest', { id: request })).subject };
+    }
+    if (typed) return { from: 'keyboard', typed, ...(await call('CheckTypedTag', { tag: typed })) };
     const seen = bench.value?.tag;
-    return (
-      job.tag ??
-      (seen?.can_bind ? { source: { from: 'programmer', tid: seen.tid } as const, tid: seen.tid } : undefined)
-    );
+    if (seen?.can_bind) return { from: 'programmer', tid: seen.tid };
+    throw { code: seen ? 'tag-not-ready' : 'tag-absent', args: {}, detail: null };
+  }
+
+  // What was wrong with one tag says nothing of the next.
+  const presented = $derived(`${bench.value?.tag?.tid} ${bench.value?.tag?.standing} ${job.draft.typed?.id}`);
+  $effect(() => {
+    void presented;
+    untrack(() => task.problem?.code.startsWith('tag-') && (task.problem = undefined));
   });
 
   async function review(): Promise<void> {
@@ -37,10 +50,8 @@
     if (Object.keys(check.errors).length > 0) {
       await tick();
       document.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
-    } else if (tag) {
-      confirming = { ...tag, check };
     } else {
-      throw { code: bench.value?.tag ? 'tag-not-ready' : 'tag-absent', args: {}, detail: null };
+      confirming = { tag: await chosenTag(), check };
     }
   }
 
@@ -50,8 +61,7 @@
     const forms =
       paths.length === 1 && path?.match(/\.(pdf|jpe?g|png|heic|webp)$/i) ? await call('ReadCrlv', { path }) : [];
     if (forms.length === 1) {
-      if (job.request === undefined && job.form.placa && job.form.placa !== forms[0]?.placa) job.park();
-      job.start({ ...forms[0] }, { tag: job.request === undefined ? job.tag : undefined, source: 'crlv' });
+      await job.fill({ ...forms[0] }, 'crlv');
     } else if (paths.length > 0) {
       place.importing = paths;
       go('vehicles');
@@ -67,16 +77,18 @@
 {#if job.request === undefined}
   <div class="row">
     <h1 class="grow">{t('screen-install')}</h1>
-    <button class="quiet" disabled={!Object.values(job.form).some(Boolean)} onclick={() => job.park()}>
+    <button class="quiet" disabled={!Object.values(job.draft.form).some(Boolean)} onclick={() => job.begin()}>
       {t('park')}
     </button>
-    <button class="quiet" onclick={() => job.start()}>{t('clear-form')}</button>
-    <button class="primary" type="submit" form="vehicle">{t('bind')}<ArrowRight size={18} /></button>
+    <button class="quiet" onclick={() => (job.wasParked ? (isDiscarding = true) : job.clear())}>
+      {t('clear-form')}
+    </button>
+    <button class="primary" type="submit" form="vehicle">{t('action-bind')}<ArrowRight size={18} /></button>
   </div>
 {/if}
-{#if task.problem && !(tag && task.problem.code.startsWith('tag-'))}<Note problem={task.problem} tone="warn" />{/if}
+{#if task.problem}<Note problem={task.problem} tone="warn" />{/if}
 {#if job.request !== undefined}
-  <Receipt id={job.request} />
+  {#key job.request}<Receipt id={job.request} />{/key}
 {:else}
   <div class="columns">
     <div class="stack">
@@ -100,6 +112,11 @@
 {/if}
 
 {#if confirming}<Confirm {...confirming} onclose={() => (confirming = undefined)} />{/if}
+{#if isDiscarding}<Discard
+    draft={job.draft}
+    ondiscard={() => job.clear()}
+    onclose={() => (isDiscarding = false)}
+  />{/if}
 
 <style>
   .columns {

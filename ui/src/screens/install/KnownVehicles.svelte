@@ -6,16 +6,17 @@
 
   const MOST = 5;
 
+  const { form, sources } = $derived(job.draft);
   /** Only a plate that is being typed into an empty form is looked up. */
-  const text = $derived(job.sources.placa || job.form.renavam ? '' : (job.form.placa ?? ''));
+  const text = $derived(sources.placa || form.renavam ? '' : (form.placa ?? ''));
   const matches = new Live(() => call('Search', { text }));
   const vehicles = $derived(text ? (matches.value?.vehicles.slice(0, MOST) ?? []) : []);
 </script>
 
 {#if vehicles.length > 0}
   <div class="card" role="group" aria-label={t('known-vehicles')}>
-    {#each vehicles as { form } (form.placa)}
-      <button type="button" class="quiet" onclick={() => job.start({ ...form }, { tag: job.tag, source: 'fleet' })}>
+    {#each vehicles as { form }, index (index)}
+      <button type="button" class="quiet" onclick={() => job.fill(form, 'fleet')}>
         <b class="mono">{form.placa}</b>
         <span class="muted small">{[form.marca_modelo, form.proprietario_nome].filter(Boolean).join(' · ')}</span>
       </button>

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
+
   import { place } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
@@ -7,7 +9,8 @@
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { hint, secondsUntil, t } from '../../text.svelte';
-  import { ICONS, REQUEST_TONES } from '../../tones';
+  import { ICONS, REQUEST_TONES, type Tone } from '../../tones';
+  import type { RequestDetail } from '../../types';
   import Actions from '../queue/Actions.svelte';
   import { job } from './form.svelte';
 
@@ -15,30 +18,53 @@
   const request = new Live(() => call('GetRequest', { id }));
   const task = new Task();
 
-  // After an undo the form is still there, to be mended.
+  let isAsking = $state(false);
+
   $effect(() => {
-    if (request.value?.state === 'withdrawn') job.start(job.form);
+    const { state, tag, installation } = request.value ?? {};
+    if (state === 'withdrawn') untrack(() => job.undone({ isTagLost: tag?.state === 'scrapped' }));
+    // Someone corrected it meanwhile.
+    else if (installation && installation.binding > id) job.request = installation.binding;
   });
 
   function nextOfSameOwner(): void {
-    const { proprietario_nome = '', proprietario_documento = '', uf = '' } = job.form;
-    job.start({ proprietario_nome, proprietario_documento, uf }, { source: 'previous' });
+    const { proprietario_nome = '', proprietario_documento = '', uf = '' } = job.draft.form;
+    job.begin({ is: 'new' }, { proprietario_nome, proprietario_documento, uf }, 'previous');
+  }
+
+  /** What has become of the installation since outweighs how its binding ended. */
+  function outcomeOf({ state, waits_for, by_hand, installation }: RequestDetail): [string, Tone] {
+    const tone = REQUEST_TONES[state];
+    switch (installation?.state) {
+      case 'cancelling':
+      case 'cancellation_refused':
+        return ['cancelling', 'warn'];
+      case 'cancelled':
+      case 'scrapped':
+        return [installation.state, 'plain'];
+      case 'undone':
+        return ['withdrawn', 'plain'];
+      case 'bound':
+        return [by_hand ? 'reported' : 'done', tone];
+      default:
+        return [waits_for === 'undo' || tone !== 'wait' ? state : 'waiting', tone];
+    }
   }
 </script>
 
 {#if request.value}
-  {const { state, placa, subject, form, next_try, waits_for, reason, tag } = $derived(request.value)}
-  {const tone = $derived(REQUEST_TONES[state])}
+  {const { state, placa, subject, form, next_try, waits_for, reason, tag, installation } = $derived(request.value)}
+  {const [outcome, tone] = $derived(outcomeOf(request.value))}
   {const Icon = $derived(ICONS[tone])}
-  {const outcome = $derived(tag?.state === 'scrapped' ? 'scrapped' : state)}
-  {const headline = $derived(waits_for === 'undo' || tone !== 'wait' ? `receipt-${outcome}` : 'receipt-waiting')}
   <section class="card stack {tone}" {@attach (card) => card.closest('main')?.scrollTo(0, 0)}>
-    <h1 class="row" aria-live="polite"><Icon size={30} color="var(--tone)" />{t(headline)}</h1>
+    <h1 class="row" aria-live="polite"><Icon size={30} color="var(--tone)" />{t(`receipt-${outcome}`)}</h1>
     <p class="muted">
-      {hint(headline, {
-        count: next_try ? Math.max(secondsUntil(next_try), 0) : 0,
-        wait: t(`wait-${waits_for ?? 'turn'}`),
-      })}
+      {isAsking && waits_for === 'undo'
+        ? t('undo-paused')
+        : hint(`receipt-${outcome}`, {
+            count: next_try ? Math.max(secondsUntil(next_try), 0) : 0,
+            wait: t(`wait-${waits_for ?? 'turn'}`),
+          })}
     </p>
     <Plate placa={placa ?? ''} />
     <p><span class="tid"><TagId tid={subject} /></span><br />{form.proprietario_nome}</p>
@@ -54,18 +80,18 @@
       {#if state === 'in_doubt' || state === 'done'}
         <button onclick={() => (place.request = id)}>{t('see-request')}</button>
       {:else}
-        <Actions request={request.value} />
+        <Actions request={request.value} bind:isAsking />
       {/if}
-      {#if state !== 'refused'}
-        <button onclick={() => task.run(() => call('TestRead', { tid: subject }))}>{t('test-read')}</button>
+      {#if tag?.actions.includes('test_read')}
+        <button onclick={() => task.run(() => call('TestRead', { tid: subject }))}>{t('action-test_read')}</button>
       {/if}
     </div>
-    <div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>
+    {#if installation?.has_receipt}<div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>{/if}
     <div class="row next">
       <button class="large" onclick={nextOfSameOwner}>{t('next-same-owner')}</button>
       <button
         class={['large', { primary: outcome !== 'refused' }]}
-        onclick={() => job.start()}
+        onclick={() => job.begin()}
         {@attach (button) => button.focus({ preventScroll: true })}
       >
         {t('next-vehicle')}

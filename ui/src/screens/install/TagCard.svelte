@@ -1,6 +1,6 @@
 <script lang="ts">
   import { go, place } from '../../app.svelte';
-  import { Task } from '../../live.svelte';
+  import { Live, Task } from '../../live.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
   import ScrapTag from '../../parts/ScrapTag.svelte';
@@ -15,21 +15,42 @@
   const { bench }: { bench?: BenchView } = $props();
   const tag = $derived(bench?.tag);
   const task = new Task();
+  const { purpose, typed } = $derived(job.draft);
+  const refusal = new Live(async () =>
+    purpose.is === 'correction' ? call('GetRequest', { id: purpose.request }) : undefined,
+  );
   let typing = $state(false);
   let overwriting = $state.raw<TagOnBench>();
 
   async function useTyped(typed: TypedTag): Promise<void> {
-    job.tag = { source: { from: 'keyboard', ...typed }, tid: await call('CheckTypedTag', { tag: typed }) };
+    const { tid } = await call('CheckTypedTag', { tag: typed });
+    chooseTyped({ id: tid, again: tid });
+  }
+
+  function chooseTyped(typed: TypedTag | null): void {
+    job.draft.typed = typed;
+    job.save();
   }
 </script>
 
 <section class="card stack" aria-label={t('tag')}>
-  {#if job.tag}
-    <h2>{t(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</h2>
-    <p class="small"><TagId tid={job.tag.tid} /></p>
-    <p class="muted small">{hint(job.tag.source.from === 'keyboard' ? 'typed-tag' : 'correcting')}</p>
-    {#if job.tag.refusal}<Note problem={job.tag.refusal} />{/if}
-    <button onclick={() => (job.tag = undefined)}>{t('use-programmer')}</button>
+  {#if purpose.is === 'correction'}
+    <h2>{t('correcting')}</h2>
+    {#if refusal.value}
+      {const { subject, reason, actions } = $derived(refusal.value)}
+      <p class="small"><TagId tid={subject} /></p>
+      {#if actions.includes('correct')}
+        <p class="muted small">{hint('correcting')}</p>
+        {#if reason}<Note problem={reason} />{/if}
+      {:else}
+        <Note tone="warn" text={t('correction-over')} />
+      {/if}
+    {/if}
+  {:else if typed}
+    <h2>{t('typed-tag')}</h2>
+    <p class="small"><TagId tid={typed.id} /></p>
+    <p class="muted small">{hint('typed-tag')}</p>
+    <button onclick={() => chooseTyped(null)}>{t('use-programmer')}</button>
   {:else}
     <TagFace {bench} />
     {#if task.problem}<Note problem={task.problem} />{/if}
@@ -42,19 +63,24 @@
         class={{ primary: !outside_lots }}
         onclick={() => task.run(() => call('InitialiseTag', { tid, overwrite: false, outside_lots }))}
       >
-        {t(outside_lots ? 'initialise-anyway' : 'initialise')}
+        {t(outside_lots ? 'initialise-anyway' : 'action-initialise')}
       </button>
-    {:else if tag?.request && tag.standing !== 'ready' && tag.standing !== 'granted'}
+    {:else if tag?.request && !tag.can_bind && tag.standing !== 'granted'}
       {const { id } = $derived(tag.request)}
       <button onclick={() => (place.request = id)}>{t('see-request')}</button>
     {:else if bench?.problem?.code === 'programmer-not-chosen'}
       <button onclick={() => go('settings', 'programmer')}>{t('choose-programmer')}</button>
     {/if}
-    {#if tag?.known?.can_scrap}<ScrapTag tid={tag.tid} />{/if}
+    {#if tag?.known?.actions.includes('scrap')}<ScrapTag tid={tag.tid} />{/if}
     {#if !tag}<button class="compact quiet" onclick={() => (typing = true)}>{t('type-tag')}</button>{/if}
   {/if}
 </section>
-{#if job.check.replaces}<Note tone="warn" text={t('replaces', { tid: job.check.replaces })} />{/if}
+{#if job.check.replaces}
+  {const { tid, must_go } = $derived(job.check.replaces)}
+  <Note tone="warn" text={t(must_go ? 'replaces' : 'may-replace', { tid })} />
+{:else if purpose.is === 'replacement'}
+  <Note tone="warn" text={t('replacing', { tid: purpose.tid })} />
+{/if}
 
 {#if typing}<TypeTag onsubmit={useTyped} onclose={() => (typing = false)} />{/if}
 {#if overwriting}

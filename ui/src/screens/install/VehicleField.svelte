@@ -15,7 +15,7 @@
   const tone = $derived(finding?.blocks ? 'bad' : 'warn');
   const Icon = $derived(ICONS[tone]);
 
-  const source = $derived(job.sources[name]);
+  const source = $derived(job.draft.sources[name]);
 
   const SOURCES = { crlv: FileText, fleet: Table, previous: Copy };
   const IDENTIFIERS = ['placa', 'renavam', 'chassi', 'uf', 'proprietario_documento'];
@@ -43,9 +43,8 @@
       list={choices.length > 0 ? `choices-${name}` : undefined}
       aria-invalid={finding?.blocks}
       aria-describedby={finding && `finding-${name}`}
-      bind:value={() => job.form[name] ?? '', (text) => (job.form[name] = text)}
-      oninput={() => job.editing(name)}
-      onblur={() => job.review(job.form[name] ? [name] : [])}
+      bind:value={() => job.draft.form[name] ?? '', (text) => job.type(name, text)}
+      onblur={() => job.review(job.draft.form[name] ? [name] : [])}
     />
   </label>
   {#if name === 'placa'}<KnownVehicles />{/if}

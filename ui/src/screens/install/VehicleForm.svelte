@@ -9,7 +9,9 @@
 
   const isAsked = ({ name, required }: FieldSpec): boolean => required || name === 'telefone';
   /** Typing by hand asks only for what the contract requires. A form that has more shows all of it. */
-  const full = $derived(expanded || fields.some((field) => !isAsked(field) && job.form[field.name] !== undefined));
+  const full = $derived(
+    expanded || fields.some((field) => !isAsked(field) && job.draft.form[field.name] !== undefined),
+  );
   const shown = $derived(fields.filter((field) => full || isAsked(field)));
 
   /** The CRLV's two halves, top to bottom, with each field's width in twelfths. */

@@ -1,75 +1,112 @@
 // The installation in hand. It lives outside the screen, so looking at the queue loses nothing.
 
 import { call } from '../../shell';
-import type { FormCheck, Problem, TagSource } from '../../types';
+import type { Draft, FieldSource, FormCheck, Problem, Purpose } from '../../types';
 
 export type Form = Record<string, string>;
-
-/** Where a field's text came from, if it was not typed. */
-export type Source = 'crlv' | 'fleet' | 'previous';
 
 /** A pause in typing this long saves the form. */
 const SAVE_AFTER_MS = 300;
 const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: null };
 
+function blank(): Draft {
+  return { id: crypto.randomUUID(), form: {}, purpose: { is: 'new' }, sources: {}, typed: null };
+}
+
 class Job {
-  form = $state<Form>({});
-  /** Set when the tag is not the one on the programmer. */
-  tag = $state.raw<{ source: TagSource; tid: string; refusal?: Problem | null }>();
+  /** It is saved as it is typed, so a crash parks it. */
+  draft = $state(blank());
   /** The binding that was just confirmed. */
   request = $state<number>();
   check = $state.raw(NO_CHECK);
-  sources = $state<Record<string, Source | undefined>>({});
-  /** The form is saved under this id as it is typed, so a crash parks it. */
-  draft = $state<string>(crypto.randomUUID());
+  /** Whether it was taken from among the parked forms. */
+  wasParked = $state(false);
   #saving?: ReturnType<typeof setTimeout>;
   /** Fields that the person has left, and whose problems are therefore shown. */
   #left = $state<Record<string, boolean>>({});
   #checks = 0;
 
-  /** Replaces the form in hand. With `draft`, or after `park`, the old one stays parked. */
-  start(form: Form = {}, { tag, source, draft }: { tag?: Job['tag']; source?: Source; draft?: string } = {}): void {
-    if (draft) this.park(draft);
+  /** Leaves the form in hand parked, and begins another. */
+  begin(purpose: Purpose = { is: 'new' }, form: Form = {}, source?: FieldSource): void {
     const filled = Object.keys(form).filter((name) => form[name]);
-    const sources = Object.fromEntries(filled.map((name) => [name, source]));
-    Object.assign(this, { form, tag, sources, request: undefined, check: NO_CHECK });
-    this.#left = {};
-    this.#save();
-    void this.review(filled);
+    const sources = source ? Object.fromEntries(filled.map((name) => [name, source])) : {};
+    this.#park();
+    this.#take({ ...blank(), purpose, form: { ...form }, sources });
   }
 
-  /** Leaves the form parked, and goes on with an empty one. */
-  park(next: string = crypto.randomUUID()): void {
-    if (this.request === undefined) this.#save();
-    Object.assign(this, { draft: next, form: {}, tag: undefined, check: NO_CHECK, sources: {} });
+  /** Leaves the form in hand parked, and goes on with one that was. */
+  resume(draft: Draft): void {
+    this.#park();
+    this.#take(structuredClone(draft));
+    this.wasParked = true;
+  }
+
+  /** Throws the form in hand away. */
+  clear(): void {
+    this.draft.form = {};
+    this.begin();
+  }
+
+  /** Lays a CRLV or a known vehicle over the form. The station says what stays of it. */
+  async fill(found: Form, source: FieldSource): Promise<void> {
+    if (this.request !== undefined) this.begin();
+    clearTimeout(this.#saving);
+    const draft = await call('FillDraft', { draft: $state.snapshot(this.draft), found, source });
+    const wasParked = this.wasParked && draft.id === this.draft.id;
+    this.#take(draft);
+    this.wasParked = wasParked;
   }
 
   /** The binding was queued, so its form is no longer a draft. */
   bound(request: number): void {
     this.request = request;
-    this.#save({});
+    this.save({});
   }
 
-  #save(form: Form = $state.snapshot(this.form)): void {
+  /** The binding was undone. Its form is there again, for the same purpose, to be mended. */
+  undone({ isTagLost }: { isTagLost: boolean }): void {
+    const draft = $state.snapshot(this.draft);
+    const isOver = isTagLost && draft.purpose.is === 'correction';
+    this.#take({ ...draft, typed: isTagLost ? null : draft.typed, purpose: isOver ? { is: 'new' } : draft.purpose });
+  }
+
+  #park(): void {
+    if (this.request === undefined) this.save();
+  }
+
+  #take(draft: Draft): void {
+    Object.assign(this, { draft, request: undefined, check: NO_CHECK, wasParked: false });
+    this.#left = {};
+    this.save();
+    void this.review(Object.keys(draft.form).filter((name) => draft.form[name]));
+  }
+
+  save(form: Form = $state.snapshot(this.draft.form)): void {
     clearTimeout(this.#saving);
-    void call('SaveDraft', { draft: { id: this.draft, form } });
+    void call('SaveDraft', { draft: { ...$state.snapshot(this.draft), form } });
   }
 
   /** Has the station check the form, and shows what it finds in these fields from now on. */
-  async review(names: string[], tid = this.tag?.tid): Promise<FormCheck> {
+  async review(names: string[]): Promise<FormCheck> {
     const turn = ++this.#checks;
-    const check = await call('CheckForm', { form: $state.snapshot(this.form), tid: tid ?? null });
+    const { form, purpose } = $state.snapshot(this.draft);
+    const check = await call('CheckForm', { form, purpose });
     if (turn === this.#checks) this.check = check;
     for (const name of names) this.#left[name] = true;
     return check;
   }
 
-  /** Hides a field's problem while it is being mended. */
-  editing(name: string): void {
-    this.#left[name] = false;
-    this.sources[name] = undefined;
+  /** Takes what is typed in a field, whose problem is hidden meanwhile. */
+  type(name: string, text: string): void {
+    const { form, sources } = this.draft;
+    // What a plate filled in is not the next plate's.
+    const stays = (other: string): boolean => other !== name && !(name === 'placa' && sources[other] === 'fleet');
+    const kept = <T>(fields: Record<string, T>): Record<string, T> =>
+      Object.fromEntries(Object.entries(fields).filter(([other]) => stays(other)));
+    Object.assign(this.draft, { form: { ...kept(form), [name]: text }, sources: kept(sources) });
+    this.#left = kept(this.#left);
     clearTimeout(this.#saving);
-    this.#saving = setTimeout(() => this.#save(), SAVE_AFTER_MS);
+    this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
   }
 
   finding(name: string): { problem: Problem; blocks: boolean } | undefined {

@@ -6,7 +6,7 @@
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
   import Pending from '../../parts/Pending.svelte';
   import Tabs from '../../parts/Tabs.svelte';
-  import { call, pickSavePath } from '../../shell';
+  import { call, pickDestination } from '../../shell';
   import { t } from '../../text.svelte';
   import type { RequestFilter } from '../../types';
   import RequestTable from './RequestTable.svelte';
@@ -19,8 +19,8 @@
   const task = new Task();
 
   async function exportDoubts(): Promise<void> {
-    const path = await pickSavePath(t('doubts-file'), 'xlsx', 'csv');
-    if (path) announce(t('doubts-exported', { count: await call('ExportDoubts', { path }) }));
+    const file = await pickDestination(t('doubts-file'), 'xlsx', 'csv');
+    if (file) announce(t('doubts-exported', { count: await call('ExportDoubts', { file }) }));
   }
 </script>
 

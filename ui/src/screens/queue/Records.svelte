@@ -10,7 +10,7 @@
   import type { RequestDetail, TagView } from '../../types';
 
   const { request, tag }: { request: RequestDetail; tag: TagView } = $props();
-  const { id, placa, operation, state: standing } = $derived(request);
+  const { id, placa, installation } = $derived(request);
   const { tid } = $derived(tag);
   const status = getStatus();
   const task = new Task();
@@ -18,8 +18,10 @@
 
   async function exportEvidence(): Promise<void> {
     const parent = await pickFolder();
-    if (parent)
-      announce(t('messages-saved', { count: await call('ExportEvidence', { tid, folder: `${parent}/${tid}` }) }));
+    if (!parent) return;
+    // Each export has a folder of its own, so that none replaces another.
+    const path = `${parent}/${tid}-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}`;
+    announce(t('messages-saved', { count: await call('ExportEvidence', { tid, folder: { path, replace: false } }) }));
   }
 
   async function cancel(): Promise<void> {
@@ -28,29 +30,29 @@
 </script>
 
 <div class="row">
-  {#if operation === 'bind' && standing !== 'withdrawn' && standing !== 'abandoned'}<SaveReceipt
-      {id}
-      placa={placa ?? ''}
-    />{/if}
+  {#if installation?.has_receipt}<SaveReceipt {id} placa={placa ?? ''} />{/if}
   {#if isSupervisor(status())}<button class="compact quiet" onclick={() => task.run(exportEvidence)}>
       {t('export-evidence')}
     </button>{/if}
-  {#if tag.can_cancel}<button class="compact quiet danger" onclick={() => (cancelling = { reason: '' })}>
-      {t('cancel-tag')}
+  {#if tag.actions.includes('cancel')}<button
+      class="compact quiet danger"
+      onclick={() => (cancelling = { reason: '' })}
+    >
+      {t('action-cancel')}
     </button>{/if}
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
 
 {#if cancelling}
   <Dialog
-    title={t('cancel-tag')}
-    action={t('cancel-tag')}
+    title={t('action-cancel')}
+    action={t('action-cancel')}
     danger
     onsubmit={cancel}
     onclose={() => (cancelling = undefined)}
   >
     <p><b class="mono">{tag.placa}</b> <TagId {tid} /></p>
-    <p>{hint('cancel-tag')}</p>
+    <p>{hint('action-cancel')}</p>
     <label class="field">{t('reason')}<input maxlength="60" bind:value={cancelling.reason} /></label>
   </Dialog>
 {/if}

@@ -4,10 +4,12 @@
 
   /** What a row must say for a request to be judged without opening it. */
   const { request }: { request: RequestView } = $props();
-  const { reason, waits_for, cancel_reason, overridden, actions, contact } = $derived(request);
+  const { reason, waits_for, cancel_reason, overridden, actions, contact, by_hand, partner } = $derived(request);
 </script>
 
 {#if reason && waits_for !== 'link'}<p class="muted small">{reason.args.reason || explain(reason)[0]}</p>{/if}
+{#if by_hand && !reason}<p class="muted small">{t('by-hand')}</p>{/if}
+{#if partner}<p class="muted small">{t('partner')}</p>{/if}
 {#if cancel_reason}<p class="muted small">{t('reason')}: {cancel_reason}</p>{/if}
 {#each actions.includes('acknowledge') || actions.includes('approve') ? Object.values(overridden) : [] as warning, index (index)}
   <p class="muted small">{explain(warning)[0]}</p>

@@ -9,7 +9,7 @@
   import Pending from '../../parts/Pending.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
-  import { explain, t } from '../../text.svelte';
+  import { explain, moment, t } from '../../text.svelte';
   import { REQUEST_TONES } from '../../tones';
   import Actions from './Actions.svelte';
   import Records from './Records.svelte';
@@ -34,9 +34,11 @@
     <Pending live={detail} />
     {#if detail.value}
       {const { state, waits_for, reason, subject, tag, token, form, overridden, timeline } = $derived(detail.value)}
+      {const { operation, by_hand, partner, installation } = $derived(detail.value)}
       {const tone = $derived(REQUEST_TONES[state])}
       <p class="row"><Badge {tone} text={t(`state-${state}`)} />{waits_for ? t(`wait-${waits_for}`) : ''}</p>
       {#if reason}<Note problem={reason} {tone} />{/if}
+      {#if by_hand && !reason}<Note tone="plain" text={t('by-hand')} />{/if}
       {#if state === 'in_doubt'}<p class="muted">{t('doubt-explained')}</p>{/if}
       <div class="row"><Actions request={detail.value} /></div>
       <dl>
@@ -46,6 +48,20 @@
         {/if}
         <dt>{t(detail.value.tid ? 'tag' : 'subject')}</dt>
         <dd><TagId tid={subject} /> {!tag || tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
+        {#if partner}
+          <dt>{t('partner')}</dt>
+          <dd>
+            {t(`partner-${operation}`)}
+            <button class="compact quiet" onclick={() => openRequest(partner.id)}>
+              <TagId tid={partner.tid ?? ''} />
+            </button>
+          </dd>
+        {/if}
+        {#if installation}
+          {const { state, fitted_at, fitted_by, fleet } = $derived(installation)}
+          <dt>{t('installed')}</dt>
+          <dd>{[t(`installation-${state}`), moment(fitted_at), fitted_by, fleet].filter(Boolean).join(' · ')}</dd>
+        {/if}
         {#each [['reason', detail.value.cancel_reason], ['identifier', tag?.identifier], ['token', token]] as const as [name, value] (name)}
           {#if value}<dt>{t(name)}</dt>
             <dd class={{ mono: name !== 'reason' }}>{value}</dd>{/if}

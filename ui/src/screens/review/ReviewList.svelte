@@ -12,17 +12,14 @@
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { explain, hint, moment, number, relative, t } from '../../text.svelte';
-  import type { Concern, RequestView, ReviewItem } from '../../types';
+  import type { Action, Concern, Decision, Permit, RequestView, ReviewItem } from '../../types';
+  import { wordsFor } from '../queue/Question.svelte';
   import Remarks from '../queue/Remarks.svelte';
-
-  /** The decisions that can be made for many at once, and whether each needs a reason. */
-  const BULK = { approve: false, acknowledge: false, retry: false, confirm_done: true, resend: true, abandon: true };
-  type Bulk = keyof typeof BULK;
 
   let filter = $state<Concern | 'all'>('all');
   let offset = $state(0);
   let ticked = $state<string[]>([]);
-  let asking = $state<{ action: Bulk; note: string }>();
+  let asking = $state<{ action: Action; permit: Permit; note: string }>();
   const status = getStatus();
   const task = new Task();
   const review = new Live(() =>
@@ -33,27 +30,33 @@
   const count = (name: Concern | 'all'): number =>
     name === 'all' ? Object.values(counts).reduce((sum, n) => sum + n, 0) : (counts[name] ?? 0);
   const keyOf = ({ id, station }: RequestView): string => `${id} ${station?.name ?? ''}`;
-  const fitting = (action: Bulk): ReviewItem[] =>
-    items
-      .filter((item) => ticked.includes(keyOf(item)) && item.actions.includes(action))
-      // A request that is merely late is not settled by ticking everything.
-      .filter((item) => !BULK[action] || item.state === 'in_doubt');
+  const chosen = $derived(items.filter((item) => ticked.includes(keyOf(item))));
+  const fitting = (action: Action): ReviewItem[] => chosen.filter((item) => item.permits[action]?.in_bulk);
+  /** What can be done at once to some of the ticked requests, on the terms of the one that it costs most. */
+  const offers = $derived(
+    [...new Set(chosen.flatMap((item) => item.actions))].flatMap((action) => {
+      const permits = fitting(action).flatMap((item) => item.permits[action] ?? []);
+      const permit = permits.find(({ costs_tag }) => costs_tag) ?? permits[0];
+      return permit ? [{ action, permit }] : [];
+    }),
+  );
 
   // A filter that has been worked through gives way to the whole list.
   $effect(() => {
     if (review.value && count(filter) === 0) filter = 'all';
   });
 
-  async function decide(action: Bulk, note: string | null = null): Promise<void> {
-    const [chosen, decision] = [fitting(action), { action }];
-    const ids = chosen.filter((item) => !item.station).map((item) => item.id);
+  async function decide(action: Action, note: string | null = null): Promise<void> {
+    const requests = fitting(action);
+    const decision = { action } as Decision;
+    const ids = requests.filter((item) => !item.station).map((item) => item.id);
     if (ids.length > 0) announce(t('requests-decided', { count: await call('DecideMany', { ids, decision, note }) }));
-    if (ids.length < chosen.length) await decideRemote(chosen, decision, note);
+    if (ids.length < requests.length) await decideRemote(requests, decision, note);
     ticked = [];
   }
 
-  function begin(action: Bulk): void {
-    if (BULK[action]) asking = { action, note: '' };
+  function begin(action: Action, permit: Permit): void {
+    if (permit.needs_reason) asking = { action, permit, note: '' };
     else void task.run(() => decide(action));
   }
 </script>
@@ -81,9 +84,9 @@
       onchange={(name) => ([filter, offset, ticked] = [name, 0, []])}
     />
     <span class="grow"></span>
-    {#each (Object.keys(BULK) as Bulk[]).filter((action) => fitting(action).length > 0) as action (action)}
-      <button class={{ primary: !BULK[action], danger: action === 'abandon' }} onclick={() => begin(action)}>
-        {t(`action-${action}`)} ({fitting(action).length})
+    {#each offers as { action, permit } (action)}
+      <button class={{ primary: !permit.needs_reason, danger: permit.costs_tag }} onclick={() => begin(action, permit)}>
+        {t(wordsFor(action, permit))} ({fitting(action).length})
       </button>
     {/each}
   </div>
@@ -150,15 +153,15 @@
 {/if}
 
 {#if asking}
-  {const { action, note } = $derived(asking)}
+  {const { action, permit, note } = $derived(asking)}
   <Dialog
-    title="{t(`action-${action}`)} ({fitting(action).length})"
-    action={t(`action-${action}`)}
-    danger={action === 'abandon'}
+    title="{t(wordsFor(action, permit))} ({fitting(action).length})"
+    action={t(wordsFor(action, permit))}
+    danger={permit.costs_tag}
     onsubmit={() => decide(action, note)}
     onclose={() => (asking = undefined)}
   >
-    <p>{hint(`action-${action}`)}</p>
+    <p>{hint(wordsFor(action, permit))}</p>
     <label class="field">{t('reason')}<input bind:value={asking.note} /></label>
   </Dialog>
 {/if}

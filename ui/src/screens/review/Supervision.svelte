@@ -4,8 +4,9 @@
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
   import Tabs from '../../parts/Tabs.svelte';
-  import { call, control, pickSavePath } from '../../shell';
+  import { call, control, pickDestination } from '../../shell';
   import { t } from '../../text.svelte';
+  import type { ReportRows } from '../../types';
   import Charts from './Charts.svelte';
   import Conflicts from './Conflicts.svelte';
   import ReviewList from './ReviewList.svelte';
@@ -19,17 +20,17 @@
   let part = $state<Part>('list');
   const View = $derived(PARTS[part]);
   const hub = $derived(status().hub);
-  let period = $state<{ from: string; to: string }>();
+  let period = $state<{ from: string; to: string; rows: ReportRows }>();
 
   function beginReport(): void {
     // Sweden writes dates as date fields want them.
     const today = new Intl.DateTimeFormat('sv').format();
-    period = { from: `${today.slice(0, 8)}01`, to: today };
+    period = { from: `${today.slice(0, 8)}01`, to: today, rows: 'installations' };
   }
 
-  async function saveReport({ from, to }: NonNullable<typeof period>): Promise<void> {
-    const path = await pickSavePath(`ivce-${from}-${to}`, 'xlsx', 'csv');
-    if (path) await call('SaveReport', { from, to, path }).then(() => announce(t('saved')));
+  async function saveReport({ from, to, rows }: NonNullable<typeof period>): Promise<void> {
+    const file = await pickDestination(`ivce-${from}-${to}`, 'xlsx', 'csv');
+    if (file) await call('SaveReport', { from, to, rows, file }).then(() => announce(t('saved')));
   }
 </script>
 
@@ -66,5 +67,11 @@
   >
     <label class="field">{t('from-day')}<input type="date" required bind:value={period.from} /></label>
     <label class="field">{t('to-day')}<input type="date" required bind:value={period.to} /></label>
+    <label class="field">
+      {t('report-rows')}
+      <select bind:value={period.rows}>
+        {#each ['installations', 'requests'] as rows (rows)}<option value={rows}>{t(`rows-${rows}`)}</option>{/each}
+      </select>
+    </label>
   </Dialog>
 {/if}

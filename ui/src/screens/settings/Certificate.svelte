@@ -4,7 +4,7 @@
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
-  import { call, pickFile, pickSavePath } from '../../shell';
+  import { call, pickFile, pickDestination } from '../../shell';
   import { explain, secondsUntil, t } from '../../text.svelte';
   import type { Certificate, SettingsView, Survey } from '../../types';
 
@@ -30,8 +30,8 @@
   }
 
   async function exportKey(): Promise<void> {
-    const path = await pickSavePath(t('public-key-file'), 'pem');
-    if (path) await call('ExportPublicKey', { path }).then(() => announce(t('saved')));
+    const file = await pickDestination(t('public-key-file'), 'pem');
+    if (file) await call('ExportPublicKey', { file }).then(() => announce(t('saved')));
   }
 </script>
 

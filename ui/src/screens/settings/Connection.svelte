@@ -2,11 +2,12 @@
   import { untrack } from 'svelte';
 
   import { announce } from '../../app.svelte';
+  import { changes } from '../../changes';
   import { Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call, pickFile } from '../../shell';
   import { t } from '../../text.svelte';
-  import type { SettingsView } from '../../types';
+  import type { ConnectionChanges, SettingsView } from '../../types';
 
   const { settings }: { settings: SettingsView } = $props();
   const task = new Task();
@@ -27,11 +28,18 @@
     }),
   );
 
-  async function save(): Promise<void> {
-    const { client_id, address, allow_plain_http, timeout_s, kind, url, user, password } = form;
+  let saved = entered();
+
+  function entered(): ConnectionChanges {
+    const { client_id, address, allow_plain_http, timeout_s, kind, url, user } = form;
     const proxy = kind === 'manual' ? { kind, url, user: user || null } : { kind };
-    const connection = { ...settings.connection, address: address || null, allow_plain_http, timeout_s, proxy };
-    await call('SetConnection', { client_id, connection, proxy_password: password || null });
+    return { client_id: client_id ?? '', address: address ?? '', allow_plain_http, timeout_s, proxy };
+  }
+
+  async function save(): Promise<void> {
+    const edited = entered();
+    await call('SetConnection', { changes: changes(saved, edited), proxy_password: form.password || null });
+    saved = edited;
     form.password = '';
     announce(t('saved'));
   }
@@ -42,11 +50,8 @@
   }
 
   function removeRoot(index: number): Promise<unknown> {
-    const connection = {
-      ...settings.connection,
-      roots: settings.connection.roots.filter((_, other) => other !== index),
-    };
-    return call('SetConnection', { client_id: settings.client_id, connection, proxy_password: null });
+    const remove_roots = settings.connection.roots.slice(index, index + 1);
+    return call('SetConnection', { changes: { remove_roots }, proxy_password: null });
   }
 </script>
 

@@ -21,8 +21,7 @@
 
   async function moveBackups(): Promise<void> {
     const backup_folder = await pickFolder();
-    if (backup_folder)
-      await call('SetPreferences', { preferences: { ...settings.preferences, backup_folder } }).then(backUp);
+    if (backup_folder) await call('SetPreferences', { changes: { backup_folder } }).then(backUp);
   }
 
   async function verify(): Promise<void> {

@@ -5,9 +5,9 @@
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Note from '../../parts/Note.svelte';
-  import { call, pickSavePath } from '../../shell';
+  import { call, pickDestination } from '../../shell';
   import { t } from '../../text.svelte';
-  import type { Diagnosis } from '../../types';
+  import type { Destination, Diagnosis } from '../../types';
 
   const TONES = { fine: 'good', skipped: 'plain', broken: 'bad' } as const;
 
@@ -15,13 +15,13 @@
   let diagnosis = $state.raw<Diagnosis>();
   const broken = $derived(diagnosis?.checks.filter((check) => check.result === 'broken') ?? []);
 
-  async function diagnose(report: string | null = null): Promise<void> {
+  async function diagnose(report: Destination | null = null): Promise<void> {
     diagnosis = await call('Diagnose', { report });
   }
 
   async function saveReport(): Promise<void> {
-    const path = await pickSavePath(t('report-file'), 'txt');
-    if (path) await diagnose(path).then(() => announce(t('saved')));
+    const file = await pickDestination(t('report-file'), 'txt');
+    if (file) await diagnose(file).then(() => announce(t('saved')));
   }
 
   onMount(() => void task.run(diagnose));

@@ -1,9 +1,7 @@
 <script lang="ts">
   import { getStatus } from '../../app.svelte';
   import Badge from '../../parts/Badge.svelte';
-  import Dialog from '../../parts/Dialog.svelte';
-  import Note from '../../parts/Note.svelte';
-  import { switchEnvironment } from '../../shell';
+  import SwitchEnvironment from '../../parts/SwitchEnvironment.svelte';
   import { t } from '../../text.svelte';
   import type { Environment, SettingsView } from '../../types';
 
@@ -28,15 +26,4 @@
 {/each}
 <p class="muted small">{t('step-folder')}: <span class="mono">{settings.folder}</span></p>
 
-{#if wanted}
-  {const environment = $derived(wanted)}
-  <Dialog
-    title={t('switch-to', { name: t(`environment-${environment}`) })}
-    action={t('switch')}
-    onsubmit={() => switchEnvironment(environment)}
-    onclose={() => (wanted = undefined)}
-  >
-    <p>{t(`about-${environment}`)}</p>
-    {#if status().open > 0}<Note tone="warn" text={t('left-behind', { count: status().open })} />{/if}
-  </Dialog>
-{/if}
+{#if wanted}<SwitchEnvironment environment={wanted} status={status()} onclose={() => (wanted = undefined)} />{/if}

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
 
   import { announce } from '../../app.svelte';
+  import { changes } from '../../changes';
   import { Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call } from '../../shell';
@@ -9,10 +10,18 @@
   import type { SettingsView } from '../../types';
 
   const { settings }: { settings: SettingsView } = $props();
-  const preferences = $state(untrack(() => structuredClone(settings.preferences)));
+  let saved = untrack(() => settings.preferences);
+  const preferences = $state(structuredClone(saved));
   const task = new Task();
 
-  const save = (): Promise<void> => call('SetPreferences', { preferences }).then(() => announce(t('saved')));
+  async function save(): Promise<void> {
+    const edited = $state.snapshot(preferences);
+    const changed = changes(saved, edited);
+    const extras = changes(saved.extras, edited.extras) as Record<string, string>;
+    await call('SetPreferences', { changes: { ...changed, backup_folder: undefined, extras } });
+    saved = edited;
+    announce(t('saved'));
+  }
 </script>
 
 <form class="stack" onsubmit={task.submit(save)}>

@@ -35,14 +35,17 @@
   <Dialog
     title={known ? name : t('add-user')}
     action={t('save')}
-    onsubmit={() => call('SaveAccount', { name, role, password: password || null })}
+    onsubmit={() =>
+      known
+        ? call('ChangeAccount', { name, role, password: password || null })
+        : call('AddAccount', { name, role: role ?? 'technician', password })}
     onclose={() => (editing = undefined)}
   >
     {#if !known}<label class="field">{t('user-name')}<input required bind:value={editing.name} /></label>{/if}
     <label class="field">
       {t('role')}
       <select bind:value={editing.role}>
-        {#each ['technician', 'supervisor', null] as option (option)}<option value={option}>
+        {#each ['technician', 'supervisor', ...(known ? [null] : [])] as option (option)}<option value={option}>
             {t(`role-${option ?? 'none'}`)}
           </option>{/each}
       </select>

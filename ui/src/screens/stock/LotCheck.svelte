@@ -1,5 +1,8 @@
 <script lang="ts">
-  import { getStatus, isSupervisor, watchBench } from '../../app.svelte';
+  import X from '@lucide/svelte/icons/x';
+  import { untrack } from 'svelte';
+
+  import { getStatus, watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
@@ -17,6 +20,8 @@
   const status = getStatus();
   const task = new Task();
   const detail = new Live(() => call('GetLot', { sale, limit: SHOWN }));
+  const actions = $derived(detail.value?.actions ?? []);
+  const takesReads = $derived(actions.includes('check_lot'));
   const bench = watchBench(() => 'watch');
   const tid = $derived(bench.value?.tag?.tid);
   const problem = $derived(task.problem ?? detail.problem ?? bench.value?.problem);
@@ -29,6 +34,11 @@
     play(last.listed ? 'ready' : 'trouble');
   }
 
+  async function uncheck(tid: string): Promise<void> {
+    await call('UncheckLotTags', { sale, tids: [tid] });
+    if (last?.tid === tid) last = undefined;
+  }
+
   // A tag that was left on the programmer from other work is not part of the delivery.
   let first: { tid?: string } | undefined;
   $effect(() => {
@@ -37,7 +47,8 @@
     first ??= { tid: present };
     if (present === first.tid) return;
     first = {};
-    if (present) check(present).catch((thrown: unknown) => (task.problem = asProblem(thrown)));
+    if (present && untrack(() => takesReads))
+      check(present).catch((thrown: unknown) => (task.problem = asProblem(thrown)));
   });
 </script>
 
@@ -46,13 +57,17 @@
   {#if detail.value}<LotBadge lot={detail.value} />{/if}
   <span class="grow"></span>
   <button class="quiet" onclick={onclose}>{t('back')}</button>
-  {#if detail.value?.can_decide && isSupervisor(status())}
-    <button class="danger" onclick={() => (deciding = { refusal: '' })}>{t('refuse-lot')}</button>
-    <button class="primary" onclick={() => (deciding = { refusal: null })}>{t('confirm-lot')}</button>
+  {#if actions.includes('refuse_lot')}
+    <button class="danger" onclick={() => (deciding = { refusal: '' })}>{t('action-refuse_lot')}</button>
+  {/if}
+  {#if actions.includes('confirm_lot')}
+    <button class="primary" onclick={() => (deciding = { refusal: null })}>{t('action-confirm_lot')}</button>
   {/if}
 </div>
 {#if problem}<Note {problem} />{/if}
-{#if detail.value}
+{#if detail.value && !takesReads}
+  <Note tone="warn" problem={{ code: 'lot-refused', args: {}, detail: null }} />
+{:else if detail.value}
   {const { listed, missing, extra, missing_tids, extra_tids } = $derived(detail.value)}
   {const [next] = $derived(missing_tids)}
   <section class="card stack reading" aria-label={t('tag')} aria-live="polite">
@@ -79,7 +94,21 @@
       <section class="card stack" aria-label={t(name)}>
         <h2 class="small">{t(name)}</h2>
         <p class="tids small">
-          {#each tids as tid (tid)}<TagId {tid} />{/each}
+          {#each tids as tid (tid)}
+            <span>
+              <TagId {tid} />
+              {#if name === 'lot-extra'}
+                <button
+                  class="compact quiet"
+                  aria-label={t('uncheck-tag', { tid })}
+                  title={t('uncheck-tag', { tid })}
+                  onclick={() => task.run(() => uncheck(tid))}
+                >
+                  <X size={15} />
+                </button>
+              {/if}
+            </span>
+          {/each}
           {#if count > tids.length}<span class="muted">+{number(count - tids.length)}</span>{/if}
         </p>
       </section>
@@ -88,11 +117,11 @@
 
   {#if deciding}
     {const { refusal } = $derived(deciding)}
-    {const name = $derived(refusal === null ? 'confirm-lot' : 'refuse-lot')}
+    {const name = $derived(refusal === null ? 'action-confirm_lot' : 'action-refuse_lot')}
     <Dialog
       title={t(name)}
       action={t(name)}
-      onsubmit={() => call('DecideLot', { sale, refusal })}
+      onsubmit={() => (refusal === null ? call('ConfirmLot', { sale }) : call('RefuseLot', { sale, reason: refusal }))}
       onclose={() => (deciding = undefined)}
     >
       <p>{hint(name)}</p>

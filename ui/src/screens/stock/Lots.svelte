@@ -57,8 +57,8 @@
             <td><LotBadge {lot} /></td>
             <td>{uses(lot)}</td>
             <td class="tight">
-              {#if lot.state !== 'asked'}
-                <button class="compact" onclick={() => onopen(lot.sale)}>{t('check-lot')}</button>
+              {#if lot.actions.includes('check_lot')}
+                <button class="compact" onclick={() => onopen(lot.sale)}>{t('action-check_lot')}</button>
               {/if}
             </td>
           </tr>

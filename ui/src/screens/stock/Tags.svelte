@@ -12,21 +12,24 @@
   import ScrapTag from '../../parts/ScrapTag.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
-  import { call, pickFile, pickSavePath } from '../../shell';
+  import { call, pickFile, pickDestination } from '../../shell';
   import { hint, moment, number, t } from '../../text.svelte';
   import type { TagState } from '../../types';
 
-  const STATES = [
-    'ready',
-    'granted',
-    'requested',
-    'fitted',
-    'bound',
-    'refused',
-    'cancelled',
-    'dispatched',
-    'scrapped',
-  ] as const;
+  /** Each state's place among the tabs. A blank tag is in no stock. */
+  const PLACES: Record<Exclude<TagState, 'blank'>, number> = {
+    ready: 1,
+    granted: 2,
+    requested: 3,
+    fitted: 4,
+    bound: 5,
+    refused: 6,
+    cancelling: 7,
+    cancelled: 8,
+    dispatched: 9,
+    scrapped: 10,
+  };
+  const STATES = (Object.keys(PLACES) as (keyof typeof PLACES)[]).sort((a, b) => PLACES[a] - PLACES[b]);
 
   const { heading }: { heading: Snippet } = $props();
   const status = getStatus();
@@ -44,7 +47,7 @@
   }
 
   async function exportList(): Promise<void> {
-    const path = await pickSavePath(t('tag-list-file'), 'json');
+    const { path } = (await pickDestination(t('tag-list-file'), 'json')) ?? {};
     if (path)
       announce(t('tags-exported', { count: await call('ExportReadyTags', { path, count: exporting?.count ?? null }) }));
   }
@@ -106,7 +109,7 @@
                   {t('history')}
                 </button>
               {/if}
-              {#if tag.can_scrap}<ScrapTag tid={tag.tid} />{/if}
+              {#if tag.actions.includes('scrap')}<ScrapTag tid={tag.tid} />{/if}
             </td>
           </tr>
         {/each}

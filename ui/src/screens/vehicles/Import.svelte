@@ -9,13 +9,16 @@
   import type { ColumnMeaning, Field, FleetChoices, FleetPreview } from '../../types';
   import VehicleTable from './VehicleTable.svelte';
 
+  const RENAME_AFTER_MS = 400;
+
   const { paths, onclose }: { paths: string[]; onclose: (fleet?: string) => void } = $props();
   const status = getStatus();
   const task = new Task();
   const choices = $state<FleetChoices>({ sheet: null, meanings: {}, fixes: [] });
   let preview = $state.raw<FleetPreview>();
   let meanings = $state.raw<ColumnMeaning[]>([]);
-  let name = $state('');
+  let name = $state<string>();
+  let renaming: ReturnType<typeof setTimeout>;
   let stale = false;
 
   /** A choice made while the list is being read has it read once more. */
@@ -24,11 +27,17 @@
     void task.run(async () => {
       while (stale) {
         stale = false;
-        preview = await call('PreviewFleet', { paths, choices });
+        preview = await call('PreviewFleet', { paths, choices, name: name ?? null });
       }
-      name ||= preview?.name ?? '';
+      name ??= preview?.name;
       choices.sheet ??= preview?.sheets[0] ?? null;
     });
+  }
+
+  /** A list is judged against the others, so its name matters. */
+  function renamed(): void {
+    clearTimeout(renaming);
+    renaming = setTimeout(reread, RENAME_AFTER_MS);
   }
 
   function fix(row: number, field: Field, text: string): void {
@@ -50,10 +59,14 @@
   }
 
   async function finish(): Promise<void> {
+    clearTimeout(renaming);
     announce(
-      t('fleet-imported', await call('ImportFleet', { paths, choices, name, skip_problems: !!preview?.problems })),
+      t(
+        'fleet-imported',
+        await call('ImportFleet', { paths, choices, name: name ?? '', skip_problems: !!preview?.problems }),
+      ),
     );
-    onclose(name.trim());
+    onclose(name?.trim());
   }
 
   onMount(() => {
@@ -85,7 +98,7 @@
 {/if}
 {#if preview}
   <div class="card columns">
-    <label class="field">{t('fleet')}<input bind:value={name} /></label>
+    <label class="field">{t('fleet')}<input bind:value={name} oninput={renamed} /></label>
     {#if preview.sheets.length > 1}
       <label class="field">
         {t('sheet')}
@@ -137,7 +150,9 @@
       </table>
     </div>
   {:else}
-    <VehicleTable vehicles={preview.first_vehicles.slice(0, 20).map((form) => ({ form, tags: [] }))} plain />
+    <VehicleTable
+      vehicles={preview.first_vehicles.slice(0, 20).map((form) => ({ form, tags: [], fleets: [], next: null }))}
+    />
   {/if}
 {/if}
 

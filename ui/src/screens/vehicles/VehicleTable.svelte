@@ -1,30 +1,49 @@
 <script lang="ts">
-  import { go, place } from '../../app.svelte';
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import Trash from '@lucide/svelte/icons/trash-2';
+
+  import { announce, go, place } from '../../app.svelte';
+  import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
+  import Dialog from '../../parts/Dialog.svelte';
+  import Note from '../../parts/Note.svelte';
   import TagId from '../../parts/TagId.svelte';
-  import { t } from '../../text.svelte';
+  import { call } from '../../shell';
+  import { hint, t } from '../../text.svelte';
   import { TAG_TONES } from '../../tones';
-  import type { TagView, VehicleView } from '../../types';
+  import type { Purpose, TagView, VehicleView } from '../../types';
   import { job, type Form } from '../install/form.svelte';
+  import EditVehicle from './EditVehicle.svelte';
 
-  /** A `plain` table offers no actions. */
-  const {
-    vehicles,
-    tags = [],
-    plain = false,
-  }: { vehicles: VehicleView[]; tags?: TagView[]; plain?: boolean } = $props();
-  const rows = $derived([
+  const NEXT = { new: 'screen-install', correction: 'action-correct', replacement: 'replace-tag' };
+
+  /** `fleet` is the list that is shown. With none, a vehicle is edited in the list that last told of it. */
+  const { vehicles, tags = [], fleet }: { vehicles: VehicleView[]; tags?: TagView[]; fleet?: string } = $props();
+  const rows: VehicleView[] = $derived([
     ...vehicles,
-    ...tags.map((tag) => ({ form: (tag.placa ? { placa: tag.placa } : {}) as Form, tags: [tag] })),
+    ...tags.map((tag) => ({
+      form: (tag.placa ? { placa: tag.placa } : {}) as Form,
+      tags: [tag],
+      fleets: [],
+      next: null,
+    })),
   ]);
+  const task = new Task();
+  let editing = $state.raw<{ fleet: string; listed: Form }>();
+  let removing = $state.raw<{ fleet: string; placa: string }>();
 
-  function install(form: Form): void {
-    job.park();
-    job.start({ ...form }, { source: 'fleet' });
+  async function install(purpose: Purpose, form: Form): Promise<void> {
+    if (purpose.is === 'correction') job.begin(purpose, (await call('GetRequest', { id: purpose.request })).form);
+    else job.begin(purpose, form, 'fleet');
     go('install');
+  }
+
+  async function edit(fleet: string, placa: string): Promise<void> {
+    editing = { fleet, listed: await call('GetListedVehicle', { fleet, placa }) };
   }
 </script>
 
+{#if task.problem}<Note problem={task.problem} />{/if}
 <div class="card">
   <table>
     <thead>
@@ -35,11 +54,16 @@
       </tr>
     </thead>
     <tbody>
-      {#each rows as { form, tags }, index (index)}
-        {const live = $derived(tags.find((tag) => tag.state === 'fitted' || tag.state === 'bound'))}
+      {#each rows as { form, tags, fleets, next }, index (index)}
+        {const placa = $derived(form.placa ?? '')}
+        {const list = $derived(fleets.find((name) => fleet === undefined || name === fleet))}
         <tr>
           <td class="tight"><b class="mono">{form.placa}</b></td>
-          <td>{form.marca_modelo}<br /><span class="muted small">{form.proprietario_nome}</span></td>
+          <td>
+            {form.marca_modelo}<br /><span class="muted small">
+              {[form.proprietario_nome, ...fleets.filter((name) => name !== fleet)].filter(Boolean).join(' · ')}
+            </span>
+          </td>
           <td class="tight">
             {#each tags as { tid, state, request } (tid)}
               <p>
@@ -56,9 +80,29 @@
             {/each}
           </td>
           <td class="tight">
-            {#if !plain && index < vehicles.length && live?.state !== 'fitted'}
-              <button class="compact" onclick={() => install(form)}>
-                {t(live ? 'replace-tag' : 'screen-install')}
+            {#if next}
+              <button class="compact" onclick={() => task.run(() => install(next, form))}>{t(NEXT[next.is])}</button>
+            {/if}
+            {#if list}
+              {const words = $derived(t('edit-vehicle', { name: placa }))}
+              <button
+                class="compact quiet"
+                aria-label={words}
+                title={words}
+                onclick={() => task.run(() => edit(list, placa))}
+              >
+                <Pencil size={15} />
+              </button>
+            {/if}
+            {#if list !== undefined}
+              {const words = $derived(t('remove-vehicle', { name: placa }))}
+              <button
+                class="compact quiet"
+                aria-label={words}
+                title={words}
+                onclick={() => (removing = { fleet: list, placa })}
+              >
+                <Trash size={15} />
               </button>
             {/if}
           </td>
@@ -67,3 +111,24 @@
     </tbody>
   </table>
 </div>
+
+{#if editing}<EditVehicle {...editing} onclose={() => (editing = undefined)} />{/if}
+{#if removing}
+  {const chosen = $derived(removing)}
+  <Dialog
+    title={t('remove-vehicle', { name: chosen.placa })}
+    action={t('forget')}
+    danger
+    onsubmit={async () => announce(t('vehicles-removed', { count: await call('RemoveFromFleet', chosen) }))}
+    onclose={() => (removing = undefined)}
+  >
+    <p><b>{chosen.fleet}</b></p>
+    <p>{hint('remove-vehicle')}</p>
+  </Dialog>
+{/if}
+
+<style>
+  .tight > button {
+    vertical-align: middle;
+  }
+</style>

@@ -6,8 +6,9 @@
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
   import Pending from '../../parts/Pending.svelte';
   import Tabs from '../../parts/Tabs.svelte';
-  import { call, onDrop, pickFiles, pickFolder, pickSavePath } from '../../shell';
+  import { call, onDrop, pickFiles, pickFolder, pickDestination } from '../../shell';
   import { number, t } from '../../text.svelte';
+  import FleetActions from './FleetActions.svelte';
   import Import from './Import.svelte';
   import VehicleTable from './VehicleTable.svelte';
 
@@ -29,8 +30,8 @@
   }
 
   async function saveTemplate(): Promise<void> {
-    const path = await pickSavePath(t('template-file'), 'xlsx', 'csv');
-    if (path) await call('SaveFleetTemplate', { path }).then(() => announce(t('saved')));
+    const file = await pickDestination(t('template-file'), 'xlsx', 'csv');
+    if (file) await call('SaveFleetTemplate', { file }).then(() => announce(t('saved')));
   }
 
   $effect(() => onDrop(begin));
@@ -75,10 +76,12 @@
         label={(name) => `${t(`fleet-${name}`)} · ${number(counts[name])}`}
         onchange={(name) => ([shown, offset] = [name, 0])}
       />
+      <span class="grow"></span>
+      {#if fleet.name}<FleetActions {fleet} onrename={(name) => (chosen = name)} />{/if}
     </div>
     <Pending live={vehicles} />
     {#if vehicles.value?.length}
-      <VehicleTable vehicles={vehicles.value} />
+      <VehicleTable vehicles={vehicles.value} fleet={fleet.name} />
     {:else if vehicles.value}
       <Empty message="none-{shown}" />
     {/if}

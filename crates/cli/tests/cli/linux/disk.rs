@@ -1,7 +1,7 @@
-//! A disk that is full or read-only, and a clock that jumps.
+//! A disk that is full or read-only.
 
 use super::rig::{isolated, must, outside};
-use crate::support::{Desk, IVCE, company, until};
+use crate::support::{Desk, company, until};
 
 fn on_a_small_disk(desk: &Desk) -> sandbox::office::Server {
     std::fs::create_dir(desk.path("data")).unwrap();
@@ -43,27 +43,4 @@ fn a_read_only_folder_is_named_and_loses_nothing() {
         must(&desk, "mount", "-o remount,bind,rw data");
         assert_eq!(desk.open().len(), 1);
     });
-}
-
-#[test]
-fn a_clock_years_off_is_named_and_what_was_queued_under_it_is_still_sent() {
-    let desk = Desk::new();
-    let server = desk.office();
-    desk.in_production(&server.url());
-    desk.use_key(&company());
-    let truck = training::truck(1).into_iter().filter(|(name, _)| !name.starts_with("ano") && name != "exercicio");
-    desk.write("truck.json", serde_json::json!(truck.collect::<domain::VehicleForm>()).to_string());
-    for (number, shift) in [(1, "+5y"), (2, "-5y")] {
-        let shifted =
-            |arguments: &str| must(&desk, "faketime", &format!("-f {shift} {IVCE} --data data --json {arguments}"));
-        let id = serde_json::from_str::<serde_json::Value>(&shifted(&format!(
-            "tag bind --tid E200000{number} --vehicle truck.json"
-        )))
-        .unwrap()["id"]
-            .clone();
-        assert!(shifted("status").contains("clock-wrong"));
-        desk.run("queue run");
-        assert_eq!(desk.ok(&format!("queue show {id}"))["state"], "refused");
-        assert_eq!(desk.ok("status")["warnings"], serde_json::json!([]));
-    }
 }

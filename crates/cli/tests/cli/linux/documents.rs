@@ -70,7 +70,7 @@ fn a_folder_of_pdfs_becomes_a_fleet_once_and_a_pdf_that_breaks_the_parser_costs_
 fn the_template_is_understood_in_both_languages_and_as_ods_and_xls() {
     let desk = Desk::new();
     for language in ["pt-BR", "en"] {
-        desk.ok(&format!("--lang {language} fleet template list.csv"));
+        desk.ok(&format!("--lang {language} fleet template list.csv --force"));
         let truck = training::truck(1);
         let row: Vec<_> = <domain::Field as strum::IntoEnumIterator>::iter()
             .map(|field| truck.get(&field.to_string()).cloned().unwrap_or_default())
@@ -95,7 +95,7 @@ fn a_receipt_says_whether_the_back_office_has_confirmed() {
     }
     let id = desk.ok("tag bind --vehicle truck.json --set proprietario_nome=JOSÉ~&~FILHOS~(LTDA)")["id"].clone();
     for (paper, width, standing) in [("roll", "226.77", "Provisório"), ("a4", "595.28", "Vínculo confirmado")] {
-        desk.ok(&format!("receipt {id} r.pdf --paper {paper}"));
+        desk.ok(&format!("receipt {id} r.pdf --paper {paper} --force"));
         must(&desk, "qpdf", "--check r.pdf");
         let text = must(&desk, "pdftotext", "r.pdf -");
         assert!([standing, "JOSÉ & FILHOS (LTDA)", "sem valor"].iter().all(|words| text.contains(words)), "{text}");

@@ -6,12 +6,15 @@ use domain::{Environment, Event, Operation, Tid, request::Change};
 use sandbox::office::{Role, Server};
 use serde_json::{Value, json};
 use station::{
-    Duties, Folder, Page, Policy, RequestFilter, Station,
+    Folder, Page, Policy, RequestFilter, Station,
     command::*,
-    errands::Errand,
-    install::{TagSource, Typed},
-    passages::Read,
-    queue::Decision,
+    usecases::{
+        bench::tend::Typed,
+        errands::Errand,
+        install::{bind::Confirmed, tag_source::TagSource},
+        passages::Read,
+        queue::decide::Decision,
+    },
 };
 
 use super::rig::{PYTHON, isolated, must, outside, peer};
@@ -42,7 +45,7 @@ fn in_bulk<T>(desk: &Desk, work: impl FnOnce(&Station) -> T) -> T {
     let station = Arc::new(signed_in(desk));
     station.call(UnlockKey { secret: "".into(), typed: true, last_try: false }).unwrap();
     let outcome = work(&station);
-    let _duties = Duties::start(&station, Policy::default());
+    let _duties = station.start_duties(Policy::default());
     station.settle_requests().unwrap();
     outcome
 }
@@ -186,8 +189,8 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
     refused(&reader, &passage, "TAG_NAO_VINCULADA");
     in_bulk(&shop, |station| {
         for (tid, number) in tids.iter().zip(0..) {
-            let (tag, form) = (TagSource::Keyboard(typed(tid)), training::truck(number));
-            station.call(BindTag { tag, form, accepted: vec![], undoable: false, replacing: None }).unwrap();
+            let (tag, form) = (TagSource::Keyboard { tag: typed(tid), vouched: true }, training::truck(number));
+            station.call(BindTag { tag, confirmed: Confirmed { form, ..Confirmed::default() } }).unwrap();
         }
     });
     let lots = shop.ok("lot list");
@@ -318,7 +321,7 @@ fn no_read_is_lost_when_the_broker_is_killed_midway() {
         let publisher = desk.spawn("passage publish --watch");
         let path = Folder::locate(Some(desk.path("data"))).unwrap().file(Environment::Treinamento, "db");
         let store = store::Store::open(&path, Environment::Treinamento).unwrap();
-        let confirmed = || store.read(|reader| reader.note::<usize>("broker")).unwrap().unwrap();
+        let confirmed = || store.read(|reader| reader.note(&store::Note::<usize>::named("broker"))).unwrap().unwrap();
         until("the first confirmations", || confirmed() >= 500);
         assert!(outside(&desk, "pkill", "-KILL beam.smp").0);
         until("the broker's end", || !outside(&desk, "pgrep", "--runstates R,S,D beam.smp").0);

@@ -10,7 +10,12 @@ use sandbox::{
     },
     office::Server,
 };
-use station::{Duties, Folder, Policy, Station, bench::Standing, command::*, install::TagSource};
+use station::{
+    Duties, Folder, Policy, Station,
+    command::*,
+    usecases::bench::standing::Standing,
+    usecases::install::{bind::Confirmed, tag_source::TagSource},
+};
 
 use super::rig::{TAG_SLOT, isolated, must, pcscd};
 use crate::support::{Desk, PASSWORD, SUPERVISOR, company, until};
@@ -33,7 +38,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
         desk.use_key(&company());
         let station = Arc::new(Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), environment).unwrap());
         station.call(SignIn { name: SUPERVISOR.into(), password: PASSWORD.into() }).unwrap();
-        let _duties = Duties::start(&station, Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
+        let _duties = station.start_duties(Policy { first_pause: Duration::from_millis(5), ..Policy::default() });
         Self { station, _duties, bench, server, serial: 0 }
     }
 
@@ -162,10 +167,7 @@ impl<T: Chip + PartialEq + std::fmt::Debug> Shop<T> {
         let bind = |shop: &Self| {
             let binding = BindTag {
                 tag: TagSource::Programmer { tid: tid.clone() },
-                form: training::truck(1),
-                accepted: vec![],
-                undoable: false,
-                replacing: None,
+                confirmed: Confirmed { form: training::truck(1), ..Confirmed::default() },
             };
             shop.station.call(binding).map(drop).map_err(|problem| problem.code)
         };

@@ -49,7 +49,11 @@ impl Desk {
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
-        command.envs([("IVCE_USER", SUPERVISOR), ("IVCE_PASSWORD", PASSWORD), ("IVCE_NEW_PASSWORD", PASSWORD)]);
+        command.envs([("IVCE_PASSWORD", PASSWORD), ("IVCE_NEW_PASSWORD", PASSWORD)]);
+        // Treinamento has no accounts, and a folder with no environment chosen is in Treinamento.
+        if self.path("data/environment").exists() {
+            command.env("IVCE_USER", SUPERVISOR);
+        }
         command.current_dir(self.folder.path()).envs(self.env.iter().cloned()).stdin(Stdio::null());
         command
     }

@@ -223,7 +223,10 @@ fn supervision_shows_for_a_station_what_that_station_shows_itself_and_says_when_
             each(&figures["days"], "/installations").iter().map(total).collect::<Vec<_>>()
         };
         assert_eq!(fitted(&own_figures), fitted(&seen_figures));
-        let reported = supervisor.sql("SELECT count(*) FROM ivce_reports.installations");
+        let reported = supervisor.sql(
+            "SELECT (SELECT count(*) FROM ivce_reports.installations)
+                  + (SELECT count(*) FROM ivce_reports.requests WHERE operation = 'bind' AND state = 'refused' AND open)",
+        );
         assert_eq!(reported, fitted(&own_figures).iter().sum::<i64>().to_string());
 
         let own_request = supervisor.queue_binding(1);

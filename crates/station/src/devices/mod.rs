@@ -1,0 +1,4 @@
+//! Sessions with the signing key and the programmer. Each owns its locks, behind private fields.
+
+pub(crate) mod bench;
+pub(crate) mod keys;

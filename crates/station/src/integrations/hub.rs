@@ -1,0 +1,237 @@
+//! The link to the hub that a station has joined. With no hub, none of this runs.
+
+use std::{sync::Arc, time::Duration};
+
+use domain::{Code, Problem, Result, Seq};
+use hub::{Access, Hub, Member, Order, Pulse};
+use parking_lot::Mutex;
+use secrecy::SecretString;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{integrations::elsewhere, runtime::data::Data, settings::Membership};
+
+pub const PASSWORD_VARIABLE: &str = "IVCE_HUB_PASSWORD";
+/// How often the hub is asked for news, when this station has none.
+const ROUND: Duration = Duration::from_secs(10);
+
+pub(crate) struct HubLink {
+    data: Arc<Data>,
+    connection: Mutex<Option<(Membership, Arc<Hub>)>>,
+    contact: Mutex<Contact>,
+}
+
+/// How the last exchange with the hub went, in this process.
+#[derive(Clone, Default)]
+struct Contact {
+    /// When it ended, on the steady clock.
+    ended_at: Option<Duration>,
+    /// The last event that the hub is known to hold.
+    pushed: Option<Seq>,
+    problem: Option<Problem>,
+    pulse: Option<Pulse>,
+}
+
+#[derive(Serialize, TS)]
+pub struct HubStatus {
+    pub supervises: bool,
+    pub in_step: bool,
+    pub problem: Option<Problem>,
+    pub conflicts: i64,
+    /// All that Supervisão lists for every station.
+    #[serde(skip)]
+    pub to_review: Option<i64>,
+}
+
+/// What one exchange moved.
+#[derive(Serialize, TS)]
+pub struct Exchange {
+    pub events: i64,
+    pub decisions: usize,
+    pub tags: usize,
+}
+
+/// Carries out a decision from the hub. Gives why it was not carried out, if it was not.
+pub(crate) type Obey<'a> = &'a dyn Fn(Order) -> Result<Option<Problem>>;
+
+pub(crate) fn connect(address: &str, roots: &[String], password: Option<&SecretString>) -> Result<Hub> {
+    Hub::connect(address, password, || backoffice::anonymous_tls(roots))
+}
+
+/// Named by the address, which holds the role, so that a password goes to no other server.
+fn secret_name(address: &str) -> String {
+    format!("hub {address}")
+}
+
+fn password_for(address: &str) -> Result<SecretString> {
+    let given = std::env::var(PASSWORD_VARIABLE).ok().map(SecretString::from);
+    given.or_else(|| signer::secrets::recall(&secret_name(address))).ok_or(Code::HubPasswordMissing.into())
+}
+
+impl HubLink {
+    pub fn new(data: Arc<Data>) -> Self {
+        Self { data, connection: Mutex::default(), contact: Mutex::default() }
+    }
+
+    /// A password given here is kept in the keyring. With none, it comes from the environment or was kept before.
+    pub fn join(&self, address: String, roots: Vec<String>, password: Option<SecretString>) -> Result<Membership> {
+        let hub = match &password {
+            Some(password) => connect(&address, &roots, Some(password))?,
+            None => connect(&address, &roots, Some(&password_for(&address)?))?,
+        };
+        if let Some(password) = &password {
+            signer::secrets::keep(&secret_name(&address), password)?;
+        }
+        let Member { name, access, .. } = hub.check_in(&self.data.store, self.data.environment)?;
+        let membership = Membership { address, roots, name, supervises: access == Access::Supervision };
+        *self.connection.lock() = Some((membership.clone(), Arc::new(hub)));
+        self.note_contact(|contact| *contact = Contact::default());
+        Ok(membership)
+    }
+
+    pub fn forget(&self, membership: &Membership) {
+        *self.connection.lock() = None;
+        self.note_contact(|contact| *contact = Contact::default());
+        elsewhere::copy(&self.data).discard();
+        // There is none to forget where the password came from the environment.
+        let _ = signer::secrets::forget(&secret_name(&membership.address));
+    }
+
+    fn connected(&self, membership: &Membership) -> Result<Arc<Hub>> {
+        let mut connection = self.connection.lock();
+        if let Some((made_for, hub)) = &*connection
+            && made_for == membership
+            && !hub.is_closed()
+        {
+            return Ok(hub.clone());
+        }
+        let hub = Arc::new(connect(&membership.address, &membership.roots, Some(&password_for(&membership.address)?))?);
+        *connection = Some((membership.clone(), hub.clone()));
+        Ok(hub)
+    }
+
+    /// Shows that the hub answers, and that it knows this station and this journal.
+    pub fn check_in(&self, membership: &Membership) -> Result<(Arc<Hub>, Member)> {
+        let hub = self.connected(membership)?;
+        let member = hub.check_in(&self.data.store, self.data.environment)?;
+        Ok((hub, member))
+    }
+
+    fn note_contact(&self, change: impl FnOnce(&mut Contact)) {
+        let mut contact = self.contact.lock();
+        let before = contact.clone();
+        change(&mut contact);
+        // Screens show whether the hub answers and what it holds for review, and not how far the journal has gone.
+        if (&before.problem, &before.pulse, before.pushed.is_some())
+            != (&contact.problem, &contact.pulse, contact.pushed.is_some())
+        {
+            self.data.changes.announce();
+        }
+    }
+
+    fn push(&self, hub: &Hub, member: &mut Member) -> Result<()> {
+        hub.push(&self.data.store, member)?;
+        self.note_contact(|contact| contact.pushed = Some(member.head));
+        Ok(())
+    }
+
+    fn take_pulse(&self, hub: &Hub) -> Result<()> {
+        let pulse = hub.pulse(self.data.settings()?.limits(self.data.now()))?;
+        self.note_contact(|contact| contact.pulse = Some(pulse));
+        Ok(())
+    }
+
+    fn is_ahead(&self) -> Result<bool> {
+        let last = self.data.read(|reader| reader.last_seq())?;
+        Ok(self.contact.lock().pushed.is_none_or(|pushed| pushed < last))
+    }
+
+    /// Whether it is time for an exchange. New events go at once while the hub answers.
+    pub fn is_due(&self) -> bool {
+        let Contact { ended_at, pushed, problem, .. } = self.contact.lock().clone();
+        let answers = pushed.is_some() && problem.is_none();
+        ended_at.is_none_or(|at| self.data.clock.steady() >= at + ROUND)
+            || (answers && self.is_ahead().unwrap_or(false))
+    }
+
+    /// Exchanges all that there is to exchange now.
+    pub fn share(&self, obey: Obey) -> Result<Exchange> {
+        let membership = self.data.settings()?.hub;
+        let outcome = membership.map(|membership| self.exchange(&membership, obey)).transpose();
+        self.note_contact(|contact| {
+            contact.ended_at = Some(self.data.clock.steady());
+            contact.problem = outcome.as_ref().err().cloned();
+            contact.pushed = contact.pushed.filter(|_| !matches!(outcome, Ok(None)));
+        });
+        outcome?.ok_or(Code::HubNotJoined.into())
+    }
+
+    /// Every step can be cut short and repeated, by this process or beside another.
+    fn exchange(&self, membership: &Membership, obey: Obey) -> Result<Exchange> {
+        let (hub, mut member) = self.check_in(membership)?;
+        let before = member.head;
+        // Sent first, so that a copy of this folder is found out before it can act on a decision.
+        self.push(&hub, &mut member)?;
+        let mut answers = Vec::new();
+        for order in hub.orders()? {
+            answers.push((order.id.clone(), obey(order)?));
+        }
+        if !answers.is_empty() {
+            self.push(&hub, &mut member)?;
+            hub.answer(&answers)?;
+        }
+        let tags = elsewhere::learn(&self.data, &hub, &membership.address)?;
+        self.push(&hub, &mut member)?;
+        if membership.supervises {
+            self.take_pulse(&hub)?;
+        }
+        Ok(Exchange { events: member.head - before, decisions: answers.len(), tags })
+    }
+
+    pub fn status(&self, membership: &Membership) -> HubStatus {
+        let Contact { pushed, problem, pulse, .. } = self.contact.lock().clone();
+        let in_step = pushed.is_some() && problem.is_none();
+        let pulse = pulse.filter(|_| in_step);
+        HubStatus {
+            supervises: membership.supervises,
+            in_step,
+            problem,
+            conflicts: pulse.as_ref().map_or(0, |pulse| pulse.conflicts),
+            to_review: pulse.map(|pulse| pulse.concerns + pulse.conflicts),
+        }
+    }
+
+    /// Asks the hub, once it holds all of this station's own work.
+    pub fn oversee<T>(&self, ask: impl FnOnce(&Hub) -> Result<T>) -> Result<T> {
+        let membership = self.data.settings()?.hub.ok_or(Code::HubNotJoined)?;
+        if !membership.supervises {
+            return Err(Code::HubNotSupervising.into());
+        }
+        // A screen does not wait for a hub that was just found out of reach. The duty keeps trying.
+        self.contact.lock().problem.clone().map_or(Ok(()), Err)?;
+        let answer = self.connected(&membership).and_then(|hub| {
+            if self.is_ahead()? {
+                self.push(&hub, &mut hub.check_in(&self.data.store, self.data.environment)?)?;
+            }
+            ask(&hub)
+        });
+        if let Some(problem) = answer.as_ref().err().filter(|problem| problem.code == Code::HubUnreachable) {
+            self.note_contact(|contact| contact.problem = Some(problem.clone()));
+        }
+        answer
+    }
+
+    /// For a screen that can fall back on this station alone: the hub's answer, or why there is none where one is due.
+    pub fn try_overseeing<T>(&self, ask: impl FnOnce(&Hub) -> Result<T>) -> (Option<T>, Option<Problem>) {
+        match self.oversee(ask) {
+            Ok(answer) => (Some(answer), None),
+            Err(problem) if matches!(problem.code, Code::HubNotJoined | Code::HubNotSupervising) => (None, None),
+            Err(problem) => (None, Some(problem)),
+        }
+    }
+
+    /// As [`HubLink::oversee`], for a change that screens should show at once.
+    pub fn change<T>(&self, change: impl FnOnce(&Hub) -> Result<T>) -> Result<T> {
+        self.oversee(|hub| change(hub).inspect(|_| drop(self.take_pulse(hub))))
+    }
+}

@@ -1,0 +1,51 @@
+//! Waiting for the sender to do all that it can.
+
+use std::{thread, time::Duration};
+
+use domain::{Code, Result, request::State};
+use outbox::{LINK_NOTE, LinkStatus};
+
+use crate::runtime::{changes::Duty, data::Data, sending::KeyHolder};
+
+/// It gives up after this long with no progress, or sooner if the back office cannot be used.
+const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE_OFFLINE: Duration = Duration::from_secs(15);
+
+pub(crate) fn wait(data: &Data, keys: &dyn KeyHolder) -> Result<()> {
+    let mut changes = 0;
+    let mut progress = None;
+    let mut progress_at = data.clock.steady();
+    let mut usable_at = progress_at;
+    loop {
+        let can_sign = keys.identity(&data.settings()?).is_some();
+        let (moving, mut states, link) = data.read(|reader| {
+            let moving = reader.has_moving_requests()? || (can_sign && !reader.unsigned(1)?.is_empty());
+            Ok((moving, reader.open_by_state()?, reader.note(&LINK_NOTE)?.unwrap_or_default()))
+        })?;
+        if !moving {
+            return Ok(());
+        }
+        // Going to the wire and coming back is no progress.
+        let sending = states.remove(&State::Sending).unwrap_or(0);
+        *states.entry(State::Queued).or_default() += sending;
+        let now = data.clock.steady();
+        if progress.as_ref() != Some(&states) {
+            progress = Some(states);
+            progress_at = now;
+            usable_at = now;
+        }
+        let unusable = match link {
+            LinkStatus::Offline { problem, .. } => !matches!(problem.code, Code::BackofficeBusy | Code::HttpStatus),
+            link => matches!(link, LinkStatus::Paused { .. }),
+        };
+        if !unusable {
+            usable_at = now;
+        }
+        if now > progress_at + PATIENCE || now > usable_at + PATIENCE_OFFLINE {
+            return data.changes.faults().remove(&Duty::Sender).map_or(Ok(()), Err);
+        }
+        // Counting is work too, so it is not done after every commit.
+        thread::sleep(Duration::from_millis(15));
+        changes = data.changes.wait(changes, Duration::from_millis(200));
+    }
+}

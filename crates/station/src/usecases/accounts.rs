@@ -1,0 +1,238 @@
+//! Who is at the bench.
+
+use std::sync::Arc;
+
+use argon2::{
+    Argon2,
+    password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
+};
+use domain::{Code, Context, Environment, Event, Fact, Result, Role, fold};
+use jiff::Timestamp;
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+use store::{Account, Note, Store, Writer};
+use ts_rs::TS;
+
+use crate::{
+    crypto::random_bytes,
+    folder::Folder,
+    input::required,
+    runtime::{clock::SystemClock, data::Data, session::Session},
+    usecases::call::Call,
+};
+
+const SHORTEST_PASSWORD: usize = 8;
+/// Wrong passwords that cost no wait. Each one after them doubles it.
+const FREE_TRIES: u32 = 3;
+const LONGEST_WAIT_S: i64 = 15 * 60;
+/// Its hash.
+const RECOVERY_CODE: Note<String> = Note::named("recovery-code");
+
+#[derive(Clone, Deserialize, TS)]
+pub struct Credentials {
+    pub name: String,
+    #[ts(type = "string")]
+    pub password: SecretString,
+}
+
+#[derive(Clone, Serialize, TS)]
+pub struct Person {
+    pub name: String,
+    /// None for an account that is disabled.
+    pub role: Option<Role>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Access {
+    /// Treinamento, where anyone may do anything.
+    Open,
+    NoAccounts {
+        /// The environment whose supervisor must vouch for the first account here.
+        voucher: Option<Environment>,
+    },
+    SignedOut,
+    SignedIn(Person),
+}
+
+pub(crate) fn access(call: &Call) -> Result<Access> {
+    Ok(match (call.by.clone(), call.role) {
+        (Some(name), role) => Access::SignedIn(Person { name, role }),
+        (None, Some(_)) => Access::Open,
+        (None, None) if call.read(|reader| reader.accounts())?.is_empty() => {
+            Access::NoAccounts { voucher: voucher(call.data) }
+        }
+        (None, None) => Access::SignedOut,
+    })
+}
+
+/// A file that cannot be read is taken to have some.
+pub(crate) fn exist_in(folder: &Folder, environment: Environment) -> bool {
+    let file = folder.file(environment, "db");
+    let is_empty = || Store::peek(&file, |reader| reader.accounts()).is_ok_and(|accounts| accounts.is_empty());
+    environment != Environment::Treinamento && file.exists() && !is_empty()
+}
+
+/// Opens an environment for the sake of its accounts.
+pub(crate) fn open(folder: &Folder, environment: Environment) -> Result<Data> {
+    Data::open(folder.clone(), environment, Arc::new(SystemClock::default()), None)
+}
+
+fn voucher(data: &Data) -> Option<Environment> {
+    let others =
+        [Environment::Producao, Environment::Homologacao].into_iter().filter(|other| *other != data.environment);
+    others.into_iter().find(|other| exist_in(&data.folder, *other))
+}
+
+fn hash(secret: &str) -> Result<String> {
+    Ok(Argon2::default().hash_password(secret.as_bytes()).context(Code::CryptoFailed)?.to_string())
+}
+
+fn new_password(password: &SecretString) -> Result<String> {
+    if password.expose_secret().chars().count() < SHORTEST_PASSWORD {
+        return Err(Code::PasswordShort.with("limit", SHORTEST_PASSWORD));
+    }
+    hash(password.expose_secret())
+}
+
+pub(crate) fn matches(hash: &str, secret: &str) -> bool {
+    PasswordHash::new(hash).is_ok_and(|hash| Argon2::default().verify_password(secret.as_bytes(), &hash).is_ok())
+}
+
+fn put(writer: &mut Writer, name: String, role: Option<Role>, hash: String) -> Result<()> {
+    writer.put_account(&Account { name: name.clone(), role, hash, failures: None })?;
+    if writer.accounts()?.iter().all(|account| account.role != Some(Role::Supervisor)) {
+        return Err(Code::LastSupervisor.into());
+    }
+    writer.record(Event::Station(Fact::AccountChanged { name, role })).map(drop)
+}
+
+/// Eighty random bits in groups of four, stored only as a hash.
+fn new_recovery_code(writer: &Writer) -> Result<String> {
+    let code = random_bytes::<10>()?.chunks(2).map(hex::encode_upper).collect::<Vec<_>>().join("-");
+    writer.set_note(&RECOVERY_CODE, &hash(&fold(&code))?).map(|()| code)
+}
+
+fn check_not_delayed(account: &Account, now: Timestamp) -> Result<()> {
+    let Some((failures, last)) = account.failures else { return Ok(()) };
+    let wait = failures.checked_sub(FREE_TRIES).map_or(0, |extra| (2_i64 << extra.min(20)).min(LONGEST_WAIT_S));
+    // A clock that went back must not lock anyone out for years.
+    let waited = now.duration_since(last).as_secs();
+    if (0..wait).contains(&waited) { Err(Code::SignInDelayed.with("count", wait - waited)) } else { Ok(()) }
+}
+
+/// The verdict is told only by the transaction that counts it, so tries made side by side gain nothing.
+fn verify(data: &Data, Credentials { name, password }: &Credentials) -> Result<Account> {
+    let enabled = |account: Option<Account>| account.filter(|account| account.role.is_some()).ok_or(Code::SignInFailed);
+    let checked = enabled(data.read(|reader| reader.account(name))?)?;
+    let is_right = matches(&checked.hash, password.expose_secret());
+    // Past the calendar, which would write on a full disk.
+    let account = data.store.write(None, data.now(), |writer| {
+        let account = enabled(writer.account(&checked.name)?)?;
+        check_not_delayed(&account, writer.now())?;
+        let count = account.failures.map_or(0, |(count, _)| count);
+        let failures = (!is_right).then_some((count + 1, writer.now()));
+        if failures != account.failures {
+            writer.put_account(&Account { failures, ..account.clone() })?;
+        }
+        Ok(account)
+    })?;
+    if is_right { Ok(account) } else { Err(Code::SignInFailed.into()) }
+}
+
+/// Gives the supervisor's name, as the account spells it.
+pub(crate) fn verify_supervisor(data: &Data, credentials: &Credentials) -> Result<String> {
+    let account = verify(data, credentials)?;
+    if account.role == Some(Role::Supervisor) { Ok(account.name) } else { Err(Code::SupervisorOnly.into()) }
+}
+
+pub(crate) fn list(call: &Call) -> Result<Vec<Person>> {
+    let accounts = call.read(|reader| reader.accounts())?;
+    Ok(accounts.into_iter().map(|Account { name, role, .. }| Person { name, role }).collect())
+}
+
+/// Where the folder's other environment has accounts, one of its supervisors must agree.
+pub(crate) fn create_first(
+    call: &Call,
+    session: &Session,
+    name: String,
+    password: SecretString,
+    vouched_by: Option<Credentials>,
+) -> Result<String> {
+    call.check_not_training()?;
+    let (name, hash) = (required(&name)?, new_password(&password)?);
+    if let Access::NoAccounts { voucher: Some(other) } = access(call)? {
+        let credentials = vouched_by.ok_or(Code::SupervisorMustVouch)?;
+        verify_supervisor(&open(&call.data.folder, other)?, &credentials)?;
+    }
+    let code = call.write(|writer| {
+        if !writer.accounts()?.is_empty() {
+            return Err(Code::AccountsExist.into());
+        }
+        put(writer, name.clone(), Some(Role::Supervisor), hash)?;
+        new_recovery_code(writer)
+    })?;
+    session.begin(name);
+    Ok(code)
+}
+
+pub(crate) fn sign_in(call: &Call, session: &Session, name: String, password: SecretString) -> Result<()> {
+    session.begin(verify(call.data, &Credentials { name, password })?.name);
+    Ok(())
+}
+
+pub(crate) fn sign_out(_: &Call, session: &Session) -> Result<()> {
+    session.end();
+    Ok(())
+}
+
+pub(crate) fn stay(_: &Call, session: &Session) -> Result<()> {
+    session.note_activity();
+    Ok(())
+}
+
+pub(crate) fn recover(
+    call: &Call,
+    session: &Session,
+    code: SecretString,
+    name: String,
+    password: SecretString,
+) -> Result<String> {
+    let hash = new_password(&password)?;
+    let (name, code) = call.write(|writer| {
+        if !writer.note(&RECOVERY_CODE)?.is_some_and(|stored| matches(&stored, &fold(code.expose_secret()))) {
+            return Err(Code::RecoveryCodeWrong.into());
+        }
+        let account = writer.account(&name)?.filter(|account| account.role == Some(Role::Supervisor));
+        let account = account.ok_or(Code::SupervisorOnly)?;
+        put(writer, account.name.clone(), account.role, hash)?;
+        Ok((account.name, new_recovery_code(writer)?))
+    })?;
+    session.begin(name);
+    Ok(code)
+}
+
+pub(crate) fn change_password(call: &Call, current: SecretString, password: SecretString) -> Result<()> {
+    let hash = new_password(&password)?;
+    let name = call.by.clone().ok_or(Code::NotInTraining)?;
+    let account = verify(call.data, &Credentials { name, password: current })?;
+    call.write(|writer| put(writer, account.name, account.role, hash))
+}
+
+pub(crate) fn add(call: &Call, name: String, role: Role, password: SecretString) -> Result<()> {
+    call.check_not_training()?;
+    let (name, hash) = (required(&name)?, new_password(&password)?);
+    call.write(|writer| match writer.account(&name)? {
+        Some(account) => Err(Code::AccountExists.with("name", account.name)),
+        None => put(writer, name, Some(role), hash),
+    })
+}
+
+pub(crate) fn change(call: &Call, name: String, role: Option<Role>, password: Option<SecretString>) -> Result<()> {
+    call.check_not_training()?;
+    let hash = password.as_ref().map(new_password).transpose()?;
+    call.write(|writer| {
+        let account = writer.account(&name)?.ok_or_else(|| Code::AccountUnknown.with("name", &name))?;
+        put(writer, account.name, role, hash.unwrap_or(account.hash))
+    })
+}

@@ -1,0 +1,50 @@
+//! The duty that keeps looking at the programmer while a screen wants that.
+
+use std::time::Duration;
+
+use domain::Result;
+use programmer::{Doorbell, Kind};
+
+use crate::{
+    devices::bench::{Bench, Mode, is_programmers_fault},
+    settings::Settings,
+    usecases::{
+        bench::tend::{Blanks, tend},
+        call::Call,
+    },
+};
+
+/// The pause between looks, which is most of the time that a tag takes to show.
+const WATCHING: Duration = Duration::from_millis(40);
+/// A PC/SC reader tells of a tag by itself, so it is left for longer.
+const RESTING: Duration = Duration::from_millis(250);
+const AFTER_A_FAULT: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    doorbell: Doorbell,
+    /// Reading them costs as much as a look, so they are kept, with the count of changes, until something changes.
+    settings: Option<(u64, Settings)>,
+}
+
+impl Watch {
+    /// One round, in the name of whoever is signed in. Gives how long to pause.
+    pub fn tend<'a>(&mut self, bench: &Bench, signed_in: impl FnOnce() -> Result<Call<'a>>) -> Duration {
+        let blanks = match bench.mode() {
+            Mode::Off => return WATCHING * 2,
+            Mode::Watch => Blanks::Leave,
+            Mode::Batch => Blanks::Initialise,
+        };
+        let Ok(call) = signed_in() else { return WATCHING * 2 };
+        let changes = call.data.changes.count();
+        if self.settings.as_ref().is_none_or(|(seen, _)| *seen != changes) {
+            self.settings = call.settings().ok().map(|settings| (changes, settings));
+        }
+        let Some((_, settings)) = &self.settings else { return AFTER_A_FAULT };
+        if tend(&call, bench, settings, blanks).is_err_and(|problem| is_programmers_fault(&problem)) {
+            return AFTER_A_FAULT;
+        }
+        let is_pcsc = settings.programmer.as_ref().is_some_and(|choice| choice.kind == Kind::Pcsc);
+        if is_pcsc && self.doorbell.wait(RESTING) { Duration::ZERO } else { WATCHING }
+    }
+}

@@ -1,0 +1,207 @@
+//! Walks the chain from the data folder to the back office and the hub, and names the first broken link.
+
+use std::sync::Arc;
+
+use domain::{Code, Problem, Result};
+use jiff::Timestamp;
+use serde::Serialize;
+use signer::Readers;
+use store::Note;
+use ts_rs::TS;
+
+use crate::{
+    devices::{
+        bench::Bench,
+        keys::{KeyState, Keys},
+    },
+    files::Destination,
+    integrations::hub::HubLink,
+    runtime::{calendar, sending},
+    settings::{KeySource, Settings},
+    text::Texts,
+    usecases::call::Call,
+};
+
+/// Written to show that the data file can be.
+const DIAGNOSED: Note<Timestamp> = Note::named("diagnosed");
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "DoctorStep")]
+pub enum Step {
+    Folder,
+    Clock,
+    Pcsc,
+    Programmer,
+    Module,
+    Certificate,
+    Setup,
+    Dns,
+    Proxy,
+    Tls,
+    Backoffice,
+    Hub,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "result", rename_all = "snake_case")]
+pub enum Finding {
+    Fine,
+    /// This station does not use it, or an earlier link kept it from being tried.
+    Skipped,
+    Broken {
+        problem: Problem,
+    },
+}
+
+#[derive(Serialize, TS)]
+pub struct Check {
+    pub step: Step,
+    #[serde(flatten)]
+    pub finding: Finding,
+}
+
+#[derive(Serialize, TS)]
+pub struct Diagnosis {
+    pub checks: Vec<Check>,
+    pub first_broken: Option<Step>,
+}
+
+impl From<Option<Problem>> for Finding {
+    fn from(problem: Option<Problem>) -> Self {
+        problem.map_or(Self::Fine, |problem| Self::Broken { problem })
+    }
+}
+
+fn if_used(used: bool, problem: impl FnOnce() -> Option<Problem>) -> Finding {
+    if used { problem().into() } else { Finding::Skipped }
+}
+
+pub(crate) fn diagnose(
+    call: &Call,
+    keys: &Keys,
+    bench: &Bench,
+    link: &HubLink,
+    report: Option<Destination>,
+) -> Result<Diagnosis> {
+    let settings = call.settings()?;
+    let contract = call.data.chosen_contract(&settings)?;
+    let folder = call.write(|writer| writer.set_note(&DIAGNOSED, &writer.now())).err();
+    let key = keys.refresh()?;
+    let key_problem = if let KeyState::Unavailable { problem } = key.state { Some(problem) } else { None };
+    let of_module = |problem: &Problem| {
+        matches!(
+            problem.code,
+            Code::ModuleUnusable | Code::ModuleStopped | Code::DriverMissing | Code::CardUnrecognised
+        )
+    };
+    let nfc = settings.programmer.as_ref().is_some_and(|choice| choice.kind == programmer::Kind::Pcsc);
+    let pcsc = || {
+        let mut readers = Readers::default();
+        readers.changed();
+        readers.fault()
+    };
+    let programmer = || {
+        let _ = bench.look(&settings, contract.tag().area);
+        bench.status(&settings).problem
+    };
+    // First, because the back office's answer also checks the clock.
+    let network = network(call, keys, &settings);
+    let local = [
+        (Step::Folder, folder.into()),
+        (Step::Clock, call.read(|reader| calendar::warning(reader, call.data.now()))?.into()),
+        // Some modules reach their token without PC/SC.
+        (Step::Pcsc, if_used(nfc || (key.is_card && key_problem.is_some()), pcsc)),
+        (Step::Programmer, if_used(!contract.tag().keyed_elsewhere || settings.programmer.is_some(), programmer)),
+        (Step::Module, if_used(key.is_card, || key_problem.clone().filter(of_module))),
+        (Step::Certificate, if_used(!key_problem.as_ref().is_some_and(of_module), || key_problem.clone())),
+    ];
+    let hub = settings.hub.as_ref().map_or(Finding::Skipped, |membership| link.check_in(membership).err().into());
+    let checks: Vec<_> = local
+        .into_iter()
+        .chain(network)
+        .chain([(Step::Hub, hub)])
+        .map(|(step, finding)| Check { step, finding })
+        .collect();
+    let first_broken =
+        checks.iter().find(|check| matches!(check.finding, Finding::Broken { .. })).map(|check| check.step);
+    let diagnosis = Diagnosis { checks, first_broken };
+    if let Some(file) = report {
+        file.save(shareable(call, &settings, &diagnosis))?;
+    }
+    Ok(diagnosis)
+}
+
+/// One probe goes through every link in order, so its failure shows which were fine.
+fn network(call: &Call, keys: &Keys, settings: &Settings) -> Vec<(Step, Finding)> {
+    let reach = || {
+        let (contract, address) = (call.data.usable_contract(settings)?, settings.connection.checked_address());
+        address.and(settings.client_id.as_ref().ok_or(Code::ClientIdMissing.into()))?;
+        let probe = sending::probe(call.data, sending::transport(call.data, keys, settings).map(Arc::new), &contract);
+        sending::network_runtime()?.block_on(probe).map_err(|outage| outage.problem)?;
+        match call.read(|reader| reader.note(&outbox::LINK_NOTE))? {
+            Some(outbox::LinkStatus::Paused { problem, .. }) => Err(problem),
+            _ => Ok(()),
+        }
+    };
+    let typed_proxy =
+        matches!(settings.connection.proxy, backoffice::Proxy::Manual { .. }) && !settings.connection.is_loopback();
+    let https = settings.connection.checked_address().is_ok_and(|address| address.scheme() == "https");
+    let failure = reach().err().map(|problem: Problem| {
+        let step = match problem.code {
+            Code::ContractUnconfirmed
+            | Code::AddressMissing
+            | Code::AddressInvalid
+            | Code::PlainHttp
+            | Code::ClientIdMissing => Step::Setup,
+            Code::DnsFailed => Step::Dns,
+            Code::ProxyRefused | Code::CaptivePortal => Step::Proxy,
+            Code::Offline if typed_proxy => Step::Proxy,
+            Code::ServerUntrusted | Code::ClientCertificateRefused | Code::TlsFailed | Code::KeyLocked => Step::Tls,
+            _ => Step::Backoffice,
+        };
+        (step, problem)
+    });
+    let finding = |step: Step| match &failure {
+        Some((broken, problem)) if *broken == step => Finding::Broken { problem: problem.clone() },
+        Some((broken, problem)) if *broken < step || (step == Step::Tls && problem.code == Code::Offline) => {
+            Finding::Skipped
+        }
+        _ if (step == Step::Tls && !https) || (step == Step::Proxy && !typed_proxy) => Finding::Skipped,
+        _ => Finding::Fine,
+    };
+    [Step::Setup, Step::Dns, Step::Proxy, Step::Tls, Step::Backoffice].map(|step| (step, finding(step))).into()
+}
+
+impl Diagnosis {
+    pub fn describe(&self, texts: &Texts) -> String {
+        let line = |Check { step, finding }: &Check| {
+            let step = texts.term("step", step);
+            match finding {
+                Finding::Fine => format!("[ok] {step}"),
+                Finding::Skipped => format!("[--] {step}"),
+                Finding::Broken { problem } => {
+                    let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+                    format!("[!!] {step}: {} ({}{detail})", texts.problem(problem), problem.code)
+                }
+            }
+        };
+        self.checks.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The report for support. Paths can name people and companies, so those of the key file and the home folder go.
+fn shareable(call: &Call, settings: &Settings, diagnosis: &Diagnosis) -> String {
+    let (version, system) = (env!("CARGO_PKG_VERSION"), std::env::consts::OS);
+    let findings = diagnosis.describe(&Texts::new(settings.preferences.language));
+    let mut report =
+        format!("IVC-e Console {version}, {system}, {}, {}\n\n{findings}\n", call.data.environment, call.data.now());
+    let key_file =
+        settings.key.as_ref().filter(|key| matches!(key, KeySource::File { .. })).map(|key| key.path().to_owned());
+    for path in [key_file, Some(call.data.folder.path().to_owned()), dirs::home_dir()].into_iter().flatten() {
+        if path.parent().is_some() {
+            report = report.replace(&*path.to_string_lossy(), "…");
+        }
+    }
+    report
+}

@@ -1,0 +1,223 @@
+//! The vehicle's form: what it asks for, what it is for, and what is wrong in it.
+
+use backoffice::{
+    Contract,
+    contract::{Extra, Need, Per},
+};
+use domain::{
+    Code, Field, FieldProblems, FleetId, Installation, Operation, RequestId, Result, Tid, Values, Vehicle, VehicleForm,
+    VehicleId, fold,
+    installation::State,
+    known::{self, Known, Source},
+};
+use serde::{Deserialize, Serialize};
+use store::Reader;
+use strum::IntoEnumIterator;
+use ts_rs::TS;
+
+use crate::{input::sendable, integrations::elsewhere, runtime::data::Data, settings::Settings, usecases::call::Call};
+
+/// What a form is for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Purpose {
+    #[default]
+    New,
+    /// Another try at this refused binding, whose tag is on its truck by now.
+    Correction { request: RequestId },
+    /// A new tag in place of this one.
+    Replacement { tid: Tid },
+}
+
+/// The form that the contract in force asks for.
+#[derive(Serialize, TS)]
+pub struct FormSpec {
+    pub fields: Vec<FieldSpec>,
+}
+
+#[derive(Serialize, TS)]
+pub struct FieldSpec {
+    pub name: String,
+    pub required: bool,
+    /// The only texts that it accepts, if it is so limited.
+    pub choices: Vec<String>,
+    /// Set for a contract's extra value; the console has its own words for the others.
+    pub label: Option<String>,
+    pub example: Option<String>,
+}
+
+impl FieldSpec {
+    fn new(name: &str, need: Option<&Need>) -> Self {
+        let (required, choices) = need.map(|need| (need.required, need.choices.clone())).unwrap_or_default();
+        Self { name: name.to_owned(), required: required || name == "placa", choices, label: None, example: None }
+    }
+
+    pub(crate) fn extra(name: &str, extra: &Extra, need: Option<&Need>) -> Self {
+        Self { label: Some(extra.label.clone()), example: Some(extra.example.clone()), ..Self::new(name, need) }
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct FormCheck {
+    /// The valid fields, as they will be sent.
+    pub clean: VehicleForm,
+    pub errors: FieldProblems,
+    /// Unusual, and allowed once the person confirms it.
+    pub warnings: FieldProblems,
+    pub replaces: Option<OldTag>,
+}
+
+/// A tag of the vehicle that binding another would cancel.
+#[derive(Serialize, TS)]
+pub struct OldTag {
+    pub tid: Tid,
+    /// False for one that was given up with its binding in doubt, which the back office may or may not hold.
+    pub must_go: bool,
+}
+
+/// A form, with all that its binding takes from it.
+pub(super) struct Examined {
+    pub vehicle: Vehicle,
+    pub values: Values,
+    pub check: FormCheck,
+    pub fleet: Option<FleetId>,
+    /// The vehicle's tag whose cancellation is under way.
+    pub cancelling: Option<Tid>,
+}
+
+/// What a form is judged against.
+pub(super) struct Examiner<'a> {
+    pub data: &'a Data,
+    pub settings: &'a Settings,
+    pub contract: &'a Contract,
+    /// The tag that the form is to replace.
+    pub old_tag: Option<&'a Tid>,
+    /// The form's own tag, where that may be on the vehicle already.
+    pub own_tag: Option<&'a Tid>,
+}
+
+impl Examiner<'_> {
+    pub fn examine(&self, reader: &Reader, form: &VehicleForm) -> Result<Examined> {
+        let mut examined = self.read_fields(form)?;
+        if let Some(id) = examined.vehicle.id() {
+            let known = reader.known(&id)?;
+            examined.check.warnings.extend(known::contradictions(&examined.vehicle, &known));
+            examined.fleet = fleet_of(&examined.vehicle, &known);
+            self.weigh_other_tags(reader, &id, &mut examined)?;
+        }
+        Ok(examined)
+    }
+
+    fn read_fields(&self, form: &VehicleForm) -> Result<Examined> {
+        let (vehicle, mut errors) = Vehicle::read(form);
+        let mut values = vehicle.values();
+        let mut clean = vehicle.form();
+        let fields = fields(self.contract)?;
+        for FieldSpec { name, required, choices, label, .. } in &fields {
+            if let Some(Ok(Some(text))) = form.get(name).filter(|_| label.is_some()).map(|text| sendable(text)) {
+                values.insert(name.clone(), text.clone());
+                clean.insert(name.clone(), text);
+            }
+            let problem = match values.get(name) {
+                None => required.then_some(Code::Required),
+                Some(text) => (!choices.is_empty() && choices.iter().all(|choice| fold(choice) != fold(text)))
+                    .then_some(Code::NotAChoice),
+            };
+            if let Some(code) = problem {
+                errors.entry(name.clone()).or_insert(code.into());
+            }
+        }
+        let unknown = form.keys().filter(|name| fields.iter().all(|field| field.name != **name));
+        errors.extend(unknown.map(|name| (name.clone(), Code::FieldUnknown.into())));
+        let warnings = vehicle.warnings(self.data.clock.today().year().into());
+        let check = FormCheck { clean, errors, warnings, replaces: None };
+        Ok(Examined { vehicle, values, check, fleet: None, cancelling: None })
+    }
+
+    fn weigh_other_tags(&self, reader: &Reader, id: &VehicleId, examined: &mut Examined) -> Result<()> {
+        let placa = Field::Placa.to_string();
+        let check = &mut examined.check;
+        let mut others = reader.installations_on(id)?;
+        others.retain(|other| Some(&other.tid) != self.own_tag);
+
+        check.replaces = self.tag_to_replace(id, &others);
+        let replaced = check.replaces.as_ref().map(|old| &old.tid);
+        if let Some(live) = others.iter().find(|other| other.state.is_live() && Some(&other.tid) != replaced) {
+            let problem = Code::VehicleHasTag.with("tid", &live.tid).with("placa", &live.vehicle.placa);
+            check.errors.insert(placa.clone(), problem);
+        }
+        if let Some(old) = self.old_tag.filter(|old| Some(*old) != replaced)
+            && let Some(old) = reader.known_record(old)?.installation.filter(|old| old.state == State::Bound)
+        {
+            let problem = Code::NotThatVehicle.with("tid", old.tid).with("placa", old.vehicle.placa);
+            check.errors.insert(placa.clone(), problem);
+        }
+        let warning = match others.iter().find(|other| other.state == State::Refused) {
+            Some(refused) => {
+                Some(Code::VehicleHasRefusedTag.with("tid", &refused.tid).with("placa", &refused.vehicle.placa))
+            }
+            None => elsewhere::fitted_elsewhere(self.data, self.settings, reader, id)?,
+        };
+        check.warnings.extend(warning.map(|warning| (placa, warning)));
+        examined.cancelling = others.into_iter().find(|other| other.state.is_cancelling()).map(|other| other.tid);
+        Ok(())
+    }
+
+    /// `others` has the latest first.
+    fn tag_to_replace(&self, id: &VehicleId, others: &[Installation]) -> Option<OldTag> {
+        // Unless the person chose the tag, it must be bound to this very plate. Any other match is more likely a slip.
+        let is_meant = |other: &Installation| match self.old_tag {
+            Some(old) => other.tid == *old,
+            None => other.vehicle.placa.key() == id.placa.key(),
+        };
+        if let Some(bound) = others.iter().find(|other| other.state == State::Bound && is_meant(other)) {
+            return Some(OldTag { tid: bound.tid.clone(), must_go: true });
+        }
+        // A later binding that was accepted shows that the back office held no earlier one.
+        let latest = others.iter().find(|other| other.unsure || other.confirmed_at.is_some())?;
+        let may_be_held = latest.state == State::Scrapped && latest.can_be_cancelled();
+        may_be_held.then(|| OldTag { tid: latest.tid.clone(), must_go: false })
+    }
+}
+
+/// The list that last told of this very vehicle.
+fn fleet_of(vehicle: &Vehicle, known: &[Known]) -> Option<FleetId> {
+    let lists = known.iter().filter_map(|known| match known.source {
+        Source::List { id, .. } if known.vehicle.has_plate_of(vehicle) && !known.vehicle.numbers_differ(vehicle) => {
+            Some((known.as_of, id))
+        }
+        _ => None,
+    });
+    lists.max().map(|(_, id)| id)
+}
+
+fn fields(contract: &Contract) -> Result<Vec<FieldSpec>> {
+    let needs = contract.needs(Operation::Bind)?;
+    let own = Field::iter().map(|field| field.to_string()).map(|name| FieldSpec::new(&name, needs.get(&name)));
+    let extras = contract.extras().iter().filter(|(_, extra)| extra.per == Per::Vehicle);
+    Ok(own.chain(extras.map(|(name, extra)| FieldSpec::extra(name, extra, needs.get(name)))).collect())
+}
+
+pub(crate) fn spec(call: &Call) -> Result<FormSpec> {
+    Ok(FormSpec { fields: fields(&*call.data.chosen_contract(&call.settings()?)?)? })
+}
+
+pub(crate) fn check(call: &Call, form: VehicleForm, purpose: Purpose) -> Result<FormCheck> {
+    let settings = call.settings()?;
+    let contract = call.data.chosen_contract(&settings)?;
+    call.read(|reader| {
+        let (old_tag, own_tag) = match purpose {
+            Purpose::New => (None, None),
+            Purpose::Correction { request } => (None, reader.request(request)?.tid().cloned()),
+            Purpose::Replacement { tid } => (Some(tid), None),
+        };
+        let examiner = Examiner {
+            data: call.data,
+            settings: &settings,
+            contract: &contract,
+            old_tag: old_tag.as_ref(),
+            own_tag: own_tag.as_ref(),
+        };
+        Ok(examiner.examine(reader, &form)?.check)
+    })
+}

@@ -1,0 +1,8 @@
+//! Requests as people see them: what each waits for, and what can be done about it.
+
+pub mod decide;
+pub(crate) mod export;
+pub(crate) mod remote;
+mod replacement;
+pub mod timeline;
+pub mod view;

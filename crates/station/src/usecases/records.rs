@@ -1,0 +1,203 @@
+//! What a station hands over or gives up: receipts, reports, evidence, and an owner's data.
+
+pub use documents::Paper;
+use documents::Receipt;
+use domain::{
+    Code, Documento, Environment, Event, Field, InstallationId, Request, RequestId, Result, Tid, Values,
+    installation::State, request::Change,
+};
+use jiff::civil::Date;
+use serde::Deserialize;
+use store::Reader;
+use ts_rs::TS;
+
+use crate::{
+    files::Destination,
+    input,
+    text::Texts,
+    usecases::{call::Call, queue::timeline, review},
+};
+
+/// The vehicle's columns, in a report.
+const REPORTED: [Field; 5] =
+    [Field::Renavam, Field::Chassi, Field::MarcaModelo, Field::ProprietarioNome, Field::ProprietarioDocumento];
+
+/// What a report has one row for.
+#[derive(Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ReportRows {
+    Requests,
+    Installations,
+}
+
+/// With its punctuation, which also keeps a spreadsheet from taking it for a number and dropping its zeros.
+fn shown(values: &Values, field: Field) -> String {
+    let text = values.get(&field.to_string()).map_or("", String::as_str);
+    let mask = match (field, text.len()) {
+        (Field::Renavam, 11) => "##########-#",
+        (Field::ProprietarioDocumento, 11) => "###.###.###-##",
+        (Field::ProprietarioDocumento, 14) => "##.###.###/####-##",
+        _ => return text.to_owned(),
+    };
+    let mut characters = text.chars();
+    mask.chars().filter_map(|mark| if mark == '#' { characters.next() } else { Some(mark) }).collect()
+}
+
+/// The receipt of the installation that a request belongs to, as it stands now.
+pub(crate) fn receipt(call: &Call, id: RequestId, paper: Paper, file: Destination) -> Result<()> {
+    let settings = call.settings()?;
+    let texts = call.texts()?;
+    let (installation, binding, values, tag) = call.read(|reader| {
+        let installation = reader.installation(reader.request(id)?.installation.ok_or(Code::NoReceipt)?)?;
+        let binding = reader.request(installation.binding)?;
+        let (values, tag) = (reader.values(&binding)?, reader.known_tag(&installation.tid)?);
+        Ok((installation, binding, values, tag))
+    })?;
+    let standing = match installation.state {
+        _ if !installation.counts() => return Err(Code::NoReceipt.into()),
+        State::Pending => "provisional",
+        State::Refused => "refused",
+        State::Bound if binding.by_hand => "reported",
+        State::Bound => "confirmed",
+        State::Cancelling | State::CancellationRefused | State::Cancelled | State::Scrapped | State::Undone => {
+            "cancelled"
+        }
+    };
+    let fields = [Field::Renavam, Field::Chassi, Field::MarcaModelo, Field::ProprietarioNome];
+    let own = [
+        ("column-tid", Some(tag.tid.to_string())),
+        ("column-identifier", tag.identifier),
+        ("column-replaces", installation.replaces.map(|tid| tid.to_string())),
+        ("column-fitted", Some(texts.time(installation.fitted_at))),
+        ("column-confirmed", installation.confirmed_at.map(|time| texts.time(time))),
+        ("column-by", installation.fitted_by),
+        ("column-client", settings.client_id),
+        ("column-request", Some(format!("{}-{}", installation.station, installation.id))),
+    ];
+    let rows = fields.map(|field| (texts.term("field", field), shown(&values, field))).into_iter();
+    let environment = texts.term("environment", call.data.environment);
+    let receipt = Receipt {
+        title: texts.get("paper-title"),
+        banner: (call.data.environment != Environment::Producao)
+            .then(|| texts.with("paper-banner", &[("environment", &environment)])),
+        placa: installation.vehicle.placa.to_string(),
+        status: [texts.get(&format!("paper-{standing}")), texts.get(&format!("paper-{standing}-means"))],
+        rows: rows
+            .chain(own.map(|(label, value)| (texts.get(label), value.unwrap_or_default())))
+            .filter(|(_, value)| !value.is_empty())
+            .collect(),
+        footer: texts.with("paper-footer", &[("time", &texts.time(call.data.now()))]),
+    };
+    file.save(receipt.pdf(paper))
+}
+
+pub(crate) fn report(call: &Call, from: Date, to: Date, rows: ReportRows, file: Destination) -> Result<usize> {
+    let texts = call.texts()?;
+    let period = review::period(from, to)?;
+    let header = |columns: &[&str]| -> Vec<String> {
+        let own = columns.iter().map(|column| texts.get(&format!("column-{column}")));
+        own.chain(REPORTED.map(|field| texts.term("field", field))).collect()
+    };
+    call.data.store.read_aside(|reader| match rows {
+        ReportRows::Requests => {
+            let header = header(&["request", "opened", "by", "operation", "state", "tid", "placa", "reason"]);
+            file.save_sheet(&header, reader.opened_in(&period)?.into_iter().map(|id| request_row(reader, &texts, id)))
+        }
+        ReportRows::Installations => {
+            let header = header(&[
+                "installation",
+                "fitted",
+                "by",
+                "fleet",
+                "state",
+                "confirmed",
+                "tid",
+                "identifier",
+                "replaces",
+                "placa",
+                "reason",
+            ]);
+            file.save_sheet(
+                &header,
+                reader.fitted_in(&period)?.into_iter().map(|id| installation_row(reader, &texts, id)),
+            )
+        }
+    })
+}
+
+/// Why it stands as it does, and whose word that is where it is not the back office's own reply.
+fn remark(texts: &Texts, request: &Request) -> String {
+    match &request.reason {
+        Some(reason) => texts.problem(reason),
+        None if request.by_hand => texts.get("by-hand"),
+        None => String::new(),
+    }
+}
+
+fn with_vehicle(reader: &Reader, request: &Request, own: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
+    let values = reader.attached_json(&request.opening.values)?;
+    Ok(own.into_iter().chain(REPORTED.map(|field| shown(&values, field))).collect())
+}
+
+fn request_row(reader: &Reader, texts: &Texts, id: RequestId) -> Result<Vec<String>> {
+    let request = reader.request(id)?;
+    let own = [
+        id.to_string(),
+        texts.time(request.opened_at),
+        request.opened_by.clone().unwrap_or_default(),
+        texts.term("operation", request.opening.operation),
+        texts.term("state", request.state),
+        request.opening.subject.to_string(),
+        request.opening.vehicle.as_ref().map(|vehicle| vehicle.placa.to_string()).unwrap_or_default(),
+        remark(texts, &request),
+    ];
+    with_vehicle(reader, &request, own)
+}
+
+fn installation_row(reader: &Reader, texts: &Texts, id: InstallationId) -> Result<Vec<String>> {
+    let installation = reader.installation(id)?;
+    let binding = reader.request(installation.binding)?;
+    let own = [
+        id.to_string(),
+        texts.time(installation.fitted_at),
+        installation.fitted_by.unwrap_or_default(),
+        installation.fleet.map(|id| reader.fleet_name(id)).transpose()?.flatten().unwrap_or_default(),
+        texts.term("installation", installation.state),
+        installation.confirmed_at.map(|time| texts.time(time)).unwrap_or_default(),
+        installation.tid.to_string(),
+        reader.known_tag(&installation.tid)?.identifier.unwrap_or_default(),
+        installation.replaces.map(|tid| tid.to_string()).unwrap_or_default(),
+        installation.vehicle.placa.to_string(),
+        remark(texts, &binding),
+    ];
+    with_vehicle(reader, &binding, own)
+}
+
+/// Gives how many messages were saved, each exactly as it was sent or received.
+pub(crate) fn evidence(call: &Call, tid: Tid, folder: Destination) -> Result<usize> {
+    let texts = call.texts()?;
+    call.read(|reader| {
+        let history = reader.history(reader.known_tag(&tid)?.tid.as_str())?;
+        let mut files = Vec::new();
+        for entry in &history {
+            let (name, message) = match &entry.event {
+                Event::Request { change: Change::Signed { signed, .. }, .. } => ("request", &signed.envelope),
+                Event::Request { reply: Some(reply), .. } => ("reply", reply),
+                _ => continue,
+            };
+            files.push((format!("{:08}-{name}.xml", entry.seq), reader.attachment(message)?));
+        }
+        let count = files.len();
+        let lines: String =
+            timeline::of(reader, tid.as_str())?.iter().map(|moment| moment.describe(&texts) + "\n").collect();
+        files.push(("events.json".to_owned(), format!("{:#}", serde_json::json!(history)).into_bytes()));
+        files.push(("timeline.txt".to_owned(), lines.into_bytes()));
+        folder.save_all(&files).map(|()| count)
+    })
+}
+
+pub(crate) fn erase_owner(call: &Call, document: String, reason: String) -> Result<usize> {
+    let (owner, reason) = (document.parse::<Documento>()?, input::reason(&reason)?);
+    let count = call.write(|writer| writer.erase_owner(&owner, reason))?;
+    call.data.store.forget_old_pages().map(|()| count)
+}

@@ -1,0 +1,129 @@
+//! The supervisor's desk: all that needs a person, and the figures.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use domain::{Code, Context, Problem, Result, request::Concern, tag::State};
+use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date, tz::TimeZone};
+use serde::Serialize;
+use store::{Page, Reader};
+use ts_rs::TS;
+
+use crate::{
+    integrations::hub::HubLink,
+    usecases::{
+        call::Call,
+        queue::{
+            remote,
+            view::{RequestView, Scene},
+        },
+    },
+};
+use hub::{DayTotals, SharedRequest, Totals};
+
+const DAYS_CHARTED: i64 = 14;
+const PENDING_SHOWN: u32 = 5;
+/// The queue's age is told in these steps: up to an hour, a day, a week, and beyond.
+const AGE_HOURS: [i64; 3] = [1, 24, 24 * 7];
+
+#[derive(Serialize, TS)]
+pub struct Review {
+    pub counts: BTreeMap<Concern, usize>,
+    pub items: Vec<Item>,
+    /// The oldest initialisations that wait for the back office, and how many do.
+    pub pending: Vec<RequestView>,
+    pub pending_total: i64,
+    /// Why it covers only this station, where it should cover all.
+    pub partial: Option<Problem>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "ReviewItem")]
+pub struct Item {
+    pub concern: Concern,
+    #[serde(flatten)]
+    pub request: RequestView,
+}
+
+#[derive(Serialize, TS)]
+pub struct Figures {
+    /// The last two weeks, ending today.
+    pub days: Vec<Day>,
+    /// Open requests by age: under an hour, a day, a week, and older.
+    pub ages: Vec<i64>,
+    pub refusals: Vec<(Option<String>, i64)>,
+    /// Whether they cover every station of the hub.
+    pub all_stations: bool,
+    /// Why they do not, where they should.
+    pub partial: Option<Problem>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Day {
+    pub date: String,
+    /// By technician or, over all stations, by station.
+    pub installations: Vec<(Option<String>, i64)>,
+    /// At the day's end.
+    pub ready: i64,
+}
+
+/// From the start of one day to the end of another, in this machine's time zone.
+pub(crate) fn period(first: Date, last: Date) -> Result<Range<Timestamp>> {
+    let start = |day: Date| day.to_zoned_datetime(TimeZone::system()).map(|time| time.timestamp());
+    let period = start(first).and_then(|from| Ok(from..start(last.tomorrow()?)?));
+    period
+        .context(Code::PeriodInvalid)
+        .and_then(|period| if period.is_empty() { Err(Code::PeriodInvalid.into()) } else { Ok(period) })
+}
+
+pub(crate) fn list(call: &Call, link: &HubLink, wanted: Option<Concern>, page: Page) -> Result<Review> {
+    let limits = call.settings()?.limits(call.data.now());
+    let (everywhere, partial) = link.try_overseeing(|hub| hub.review(limits, wanted, page, PENDING_SHOWN));
+    Scene::with(call, |scene| {
+        if let Some(hub::Review { counts, items, pending, pending_total }) = everywhere {
+            let item = |shared: SharedRequest| {
+                Ok(Item { concern: shared.concern.ok_or(Code::HubFailed)?, request: remote::view(scene, shared)? })
+            };
+            let items = items.into_iter().map(item).collect::<Result<_>>()?;
+            let pending = pending.into_iter().map(|shared| remote::view(scene, shared)).collect::<Result<_>>()?;
+            return Ok(Review { counts, items, pending, pending_total, partial });
+        }
+        let (reader, mut counts) = (scene.reader, BTreeMap::new());
+        let concerns = reader.concerns(limits.overdue, limits.unwritten)?;
+        concerns.iter().for_each(|(_, concern)| *counts.entry(*concern).or_default() += 1);
+        let shown = concerns.into_iter().filter(|(_, concern)| wanted.is_none_or(|wanted| wanted == *concern));
+        let item = |(id, concern)| Ok(Item { concern, request: scene.view(reader.request(id)?)? });
+        let items = shown.skip(page.offset as usize).take(page.limit as usize).map(item).collect::<Result<_>>()?;
+        let (pending, pending_total) = reader.pending_initialisations(Page { offset: 0, limit: PENDING_SHOWN })?;
+        let pending = pending.into_iter().map(|request| scene.view(request)).collect::<Result<_>>()?;
+        Ok(Review { counts, items, pending, pending_total, partial })
+    })
+}
+
+fn own_totals(reader: &Reader, days: &[Range<Timestamp>], ages: &[Timestamp]) -> Result<Totals> {
+    let day = |hours| {
+        Ok(DayTotals {
+            installations: reader.installations_by_technician(hours)?,
+            ready: reader.count_tags_before(State::Ready, hours.end)?,
+        })
+    };
+    let edges = [&[Timestamp::MAX], ages, &[Timestamp::MIN]].concat();
+    Ok(Totals {
+        days: days.iter().map(day).collect::<Result<_>>()?,
+        ages: edges.windows(2).map(|pair| reader.count_open(&(pair[1]..pair[0]))).collect::<Result<_>>()?,
+        refusals: reader.refusals(&(days[0].start..days[days.len() - 1].end))?,
+    })
+}
+
+pub(crate) fn figures(call: &Call, link: &HubLink) -> Result<Figures> {
+    let today = call.data.clock.today();
+    let dates: Vec<_> = (0..DAYS_CHARTED).rev().map(|ago| today - ago.days()).collect();
+    let days = dates.iter().map(|date| period(*date, *date)).collect::<Result<Vec<_>>>()?;
+    let ages = AGE_HOURS.map(|hours| call.data.now() - SignedDuration::from_hours(hours));
+    let (everywhere, partial) = link.try_overseeing(|hub| hub.totals(&days, &ages));
+    let all_stations = everywhere.is_some();
+    let totals = everywhere.map_or_else(|| call.read(|reader| own_totals(reader, &days, &ages)), Ok)?;
+    let day =
+        |(date, DayTotals { installations, ready }): (Date, _)| Day { date: date.to_string(), installations, ready };
+    let days = dates.into_iter().zip(totals.days).map(day).collect();
+    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, partial })
+}

@@ -1,0 +1,140 @@
+//! What the status bar shows.
+
+use backoffice::Contract;
+use domain::{Code, Environment, Problem, Result};
+use hub::Limits;
+use outbox::{LINK_NOTE, LinkStatus};
+use serde::Serialize;
+use store::{Audit, Page, RequestFilter};
+use ts_rs::TS;
+
+use crate::{
+    devices::{
+        bench::{Bench, ProgrammerStatus},
+        keys::{KeyState, KeyStatus, Keys},
+    },
+    integrations::hub::{HubLink, HubStatus},
+    runtime::calendar,
+    settings::Settings,
+    text::Language,
+    usecases::{
+        accounts::{self, Access},
+        call::Call,
+        environments,
+        stock::Cover,
+    },
+};
+
+#[derive(Serialize, TS)]
+pub struct Status {
+    pub environment: Environment,
+    pub language: Language,
+    pub first_run: bool,
+    /// What a real environment still lacks, in the order in which it is set up.
+    pub to_set_up: Vec<SetupStep>,
+    pub access: Access,
+    /// Whether changing the environment needs a supervisor's password.
+    pub must_vouch_to_leave: bool,
+    /// None at a station that has none, under a contract that needs none.
+    pub programmer: Option<ProgrammerStatus>,
+    pub key: KeyStatus,
+    pub link: LinkStatus,
+    pub hub: Option<HubStatus>,
+    /// Requests that are not settled, and those of them that need a person.
+    pub open: i64,
+    pub attention: i64,
+    /// All that Supervisão lists.
+    pub to_review: i64,
+    pub waits_for_key: bool,
+    pub stock: Cover,
+    /// Rows or files read so far by an import.
+    pub progress: Option<usize>,
+    /// What is wrong with the station itself: its disk, clock, certificate or set-up.
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SetupStep {
+    Certificate,
+    Programmer,
+    Contract,
+    Connection,
+    /// The back office has yet to answer, or an earlier step is open.
+    Doctor,
+}
+
+fn to_set_up(settings: &Settings, contract: Option<&Contract>, has_connected: bool) -> Vec<SetupStep> {
+    let needs_programmer = contract.is_none_or(|contract| !contract.tag().keyed_elsewhere);
+    let steps = [
+        (SetupStep::Certificate, settings.key.is_none()),
+        (SetupStep::Programmer, needs_programmer && settings.programmer.is_none()),
+        (SetupStep::Contract, contract.is_none()),
+        (SetupStep::Connection, settings.client_id.is_none() || settings.connection.address.is_none()),
+    ];
+    let mut steps: Vec<_> = steps.into_iter().filter(|(_, missing)| *missing).map(|(step, _)| step).collect();
+    if !has_connected || !steps.is_empty() {
+        steps.push(SetupStep::Doctor);
+    }
+    steps
+}
+
+pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> Result<Status> {
+    let settings = call.settings()?;
+    let now = call.data.now();
+    let key = keys.status();
+    let contract = call.data.usable_contract(&settings);
+    let Limits { overdue, unwritten } = settings.limits(now);
+    let expiry = key.certificate.as_ref().and_then(|certificate| certificate.expiry_warning(now));
+    let access = accounts::access(call)?;
+    let must_vouch_to_leave = environments::must_vouch_to_leave(call)?;
+    let hub = settings.hub.as_ref().map(|membership| link.status(membership));
+    // A hub out of reach is a remote site's ordinary day.
+    let hub_fault =
+        hub.as_ref().and_then(|hub| hub.problem.clone()).filter(|problem| problem.code != Code::HubUnreachable);
+    let own = [contract.clone().err(), expiry, hub_fault];
+    let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
+    let programmer = (settings.programmer.is_some() || !can_do_without).then(|| bench.status(&settings));
+    let has_sender = call.data.has_sender();
+    call.read(|reader| {
+        let link = reader.note(&LINK_NOTE)?;
+        let has_requests =
+            || reader.requests(RequestFilter::All, overdue, Page { offset: 0, limit: 1 }).map(|any| !any.is_empty());
+        Ok(Status {
+            first_run: call.data.folder.is_new(),
+            to_set_up: match call.data.environment {
+                Environment::Treinamento => Vec::new(),
+                _ => {
+                    to_set_up(&settings, contract.as_deref().ok(), link == Some(LinkStatus::Online) || has_requests()?)
+                }
+            },
+            environment: call.data.environment,
+            language: settings.preferences.language,
+            access,
+            must_vouch_to_leave,
+            programmer,
+            link: link.filter(|_| has_sender).unwrap_or_default(),
+            open: reader.count_requests(RequestFilter::Open, overdue)?,
+            attention: reader.count_requests(RequestFilter::Attention, overdue)?,
+            to_review: match hub.as_ref().and_then(|hub| hub.to_review) {
+                Some(everywhere) => everywhere,
+                None => reader.concerns(overdue, unwritten)?.len() as i64,
+            },
+            hub,
+            waits_for_key: key.state != KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
+            progress: call.data.changes.progress(),
+            stock: Cover::of(reader, &settings, now)?,
+            warnings: own
+                .into_iter()
+                .chain([calendar::warning(reader, now)?])
+                .flatten()
+                .chain(call.data.changes.faults().into_values())
+                .collect(),
+            key,
+        })
+    })
+}
+
+pub(crate) fn audit(call: &Call) -> Result<Audit> {
+    call.data.store.read_aside(|reader| reader.audit())
+}

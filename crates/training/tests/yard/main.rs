@@ -1,0 +1,82 @@
+//! The real use cases, sender and store, against a small model of the yard. A seed replays a sequence exactly.
+//!
+//! People prepare, bind, glue, park, undo, correct, replace, cancel, approve, reject, settle, abandon, scrap, import and
+//! restart, in any order. What can go wrong:
+//! - a person types one truck's plate over another's numbers, accepts a warning unread, types a blank tag, tries an
+//!   action that is not offered, or enters the wrong outcome for a doubt;
+//! - the back office refuses, for good reason or none, and requests and replies are lost;
+//! - the clock wakes up in 2016.
+//!
+//! People tell the truth about glue: nothing else could.
+//!
+//! `IVCE_SEQUENCES` sets how many run, and `IVCE_FIRST_SEED` the first; `cargo xtask soak` runs 20,000.
+#![allow(clippy::unwrap_used)]
+
+mod checks;
+mod mend;
+mod office;
+mod people;
+mod shop;
+
+use std::{
+    collections::BTreeSet,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use parking_lot::Mutex;
+use people::Yard;
+
+/// The situations from which a truck has been shown to reach "bound", in any sequence so far.
+type Proven = Mutex<BTreeSet<String>>;
+
+fn run(seed: u64, proven: &Proven) -> Result<BTreeSet<String>, String> {
+    let mut yard = Yard::new(seed);
+    let steps = yard.random.usize(10..=60);
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        for _ in 0..steps {
+            yard.step();
+            yard.check();
+            // Mending a copy is slow, so it is done only when some truck is in a situation not seen before.
+            let unseen = yard.situations().into_iter().filter(|situation| proven.lock().insert(situation.clone()));
+            if unseen.count() > 0 {
+                mend::bind_every_truck(&mut yard.shop.copy());
+            }
+        }
+        mend::bind_every_truck(&mut yard.shop);
+        yard.shop.supervisor(station::command::VerifyAudit {}).unwrap();
+    }));
+    outcome.map(|()| yard.done).map_err(|_| format!("seed {seed} failed after:\n{}", yard.story.join("\n")))
+}
+
+#[test]
+fn no_sequence_of_decisions_leaves_a_wrong_record() {
+    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
+    let first = number("IVCE_FIRST_SEED", 0);
+    let count = number("IVCE_SEQUENCES", 200);
+    let next = AtomicU64::new(first);
+    let proven = Proven::default();
+    let done = Mutex::new(BTreeSet::new());
+    let failure = Mutex::new(None);
+    let work = || {
+        while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| *seed < first + count) {
+            match run(seed, &proven) {
+                Ok(kinds) => done.lock().extend(kinds),
+                Err(story) => *failure.lock() = Some(story),
+            }
+            if failure.lock().is_some() {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|threads| (0..2).for_each(|_| drop(threads.spawn(work))));
+    if let Some(story) = failure.into_inner() {
+        panic!("{story}");
+    }
+    println!("{count} sequences, {} situations of a truck", proven.lock().len());
+    // A test that never got as far as these would pass for nothing.
+    let expected = "Abandon Approve ConfirmDone ConfirmRefused Keep Reclaim Reject Resend Resubmit Scrap Withdraw \
+                    correction replacement undone-correction undone-replacement reopened-correction stopped-slip";
+    let missing: Vec<_> = expected.split(' ').filter(|kind| !done.lock().contains(*kind)).collect();
+    assert!(count < 200 || missing.is_empty(), "no sequence had {missing:?}");
+}

@@ -1,0 +1,215 @@
+//! A real station in a scratch folder, with a clock, a programmer and a sender that move only when told to.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use domain::{Code, Delivery, Environment, Result, Role, Scheme, SigningKey, Tid};
+use fastrand::Rng;
+use jiff::Timestamp;
+use outbox::{Now, Outcome, Policy, Sender, Work};
+use parking_lot::Mutex;
+use programmer::{BytePort, Gen2};
+use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, SerialDevice, SharedBench, Transmitter};
+use station::{
+    Clock, Folder, Page, RequestFilter, StandIns, Station,
+    command::*,
+    usecases::{queue::view::RequestView, stock::TagView},
+};
+use store::Store;
+
+use crate::office::Office;
+
+pub struct SetClock(pub Mutex<Now>);
+
+impl Clock for SetClock {
+    fn now(&self) -> Timestamp {
+        self.0.lock().wall
+    }
+
+    fn steady(&self) -> Duration {
+        self.0.lock().steady
+    }
+}
+
+/// The sender is driven by hand, so the station signs nothing itself.
+struct NoKey;
+
+impl SigningKey for NoKey {
+    fn chain(&self) -> &[Vec<u8>] {
+        &[]
+    }
+
+    fn supports(&self, _: Scheme) -> bool {
+        false
+    }
+
+    fn sign(&self, _: Scheme, _: &[u8]) -> Result<Vec<u8>> {
+        Err(Code::KeyLocked.into())
+    }
+}
+
+/// A serial line to a simulated module, on which nothing is waited for.
+struct Line(Mercury, Vec<u8>);
+
+impl BytePort for Line {
+    fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        self.1.extend(self.0.receive(bytes));
+        Ok(())
+    }
+
+    fn receive(&mut self, buffer: &mut Vec<u8>, _: Duration) -> Result<bool> {
+        let heard = !self.1.is_empty();
+        buffer.append(&mut self.1);
+        Ok(heard)
+    }
+}
+
+pub struct Shop {
+    pub station: Station,
+    pub office: Office,
+    pub clock: Arc<SetClock>,
+    store: Store,
+    sender: Sender,
+    bench: SharedBench<Gen2Tag>,
+    shelf: BTreeMap<Tid, Gen2Tag>,
+    made: u64,
+    pub folder: tempfile::TempDir,
+}
+
+fn scratch() -> tempfile::TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
+fn open(folder: &tempfile::TempDir, clock: &Arc<SetClock>, bench: &SharedBench<Gen2Tag>) -> (Station, Store) {
+    let bench = bench.clone();
+    let programmer = move || {
+        let line = Line(Mercury::new(bench.clone(), Transmitter::default(), true), Vec::new());
+        Ok(Box::new(Gen2(programmer::Mercury::open(line)?)) as _)
+    };
+    let stand_ins = StandIns { address: String::new(), key: Arc::new(NoKey), programmer: Box::new(programmer) };
+    let folder = Folder::locate(Some(folder.path().to_owned())).unwrap();
+    let file = folder.file(Environment::Treinamento, "db");
+    let station = Station::open_with(folder, Environment::Treinamento, Some(stand_ins), clock.clone()).unwrap();
+    (station, Store::open(&file, Environment::Treinamento).unwrap())
+}
+
+impl Shop {
+    pub fn new() -> Self {
+        Self::in_folder(scratch(), Now { wall: Timestamp::constant(1_800_000_000, 0), steady: Duration::ZERO })
+    }
+
+    fn in_folder(folder: tempfile::TempDir, now: Now) -> Self {
+        let clock = Arc::new(SetClock(Mutex::new(now)));
+        let bench = Bench::shared();
+        let (station, store) = open(&folder, &clock, &bench);
+        let sender = Sender::new(Policy::default(), 0);
+        Self {
+            station,
+            office: Office::default(),
+            clock,
+            store,
+            sender,
+            bench,
+            shelf: BTreeMap::new(),
+            made: 0,
+            folder,
+        }
+    }
+
+    /// The same shop after a power cut, in a world of its own.
+    pub fn copy(&self) -> Self {
+        let folder = scratch();
+        for name in ["treinamento.db", "treinamento.db-wal"] {
+            std::fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
+        }
+        let now = *self.clock.0.lock();
+        Self { office: self.office.clone(), made: self.made, ..Self::in_folder(folder, now) }
+    }
+
+    /// Replies that the sender had not yet recorded are lost.
+    pub fn restart(&mut self) {
+        (self.station, self.store) = open(&self.folder, &self.clock, &self.bench);
+        self.sender = Sender::new(Policy::default(), 0);
+    }
+
+    pub fn pass(&self, time: Duration) {
+        let mut now = self.clock.0.lock();
+        now.wall += time;
+        now.steady += time;
+    }
+
+    pub fn call<U: UseCase>(&self, by: &str, role: Role, use_case: U) -> Result<U::Answer> {
+        self.pass(Duration::from_millis(1));
+        self.station.rehearse(by, role, self.clock.now(), use_case)
+    }
+
+    pub fn supervisor<U: UseCase>(&self, use_case: U) -> Result<U::Answer> {
+        self.call("chefia", Role::Supervisor, use_case)
+    }
+
+    pub fn open_requests(&self) -> Vec<RequestView> {
+        self.supervisor(ListRequests { filter: RequestFilter::Open, page: Page::ALL }).unwrap().requests
+    }
+
+    pub fn tag(&self, tid: &Tid) -> Option<TagView> {
+        self.supervisor(GetTag { tid: tid.clone() }).ok()
+    }
+
+    pub fn unpack_tag(&mut self) -> Tid {
+        self.made += 1;
+        let tag = Gen2Tag::blank(self.made);
+        let tid: Tid = tag.tid().parse().unwrap();
+        self.shelf.insert(tid.clone(), tag);
+        tid
+    }
+
+    /// Puts a tag on the programmer, in place of any that is there.
+    pub fn present(&mut self, tid: &Tid) {
+        let mut bench = self.bench.lock();
+        self.shelf.extend(bench.replace(Vec::new()).into_iter().map(|tag| (tag.tid().parse().unwrap(), tag)));
+        bench.replace(self.shelf.remove(tid).into_iter().collect());
+    }
+
+    /// A new tag, taken as far towards ready as the link lets it go.
+    pub fn prepare(&mut self, faults: Option<&mut Rng>) -> Tid {
+        let tid = self.unpack_tag();
+        self.present(&tid);
+        self.supervisor(TendBench { initialise: true }).unwrap();
+        self.send(usize::MAX, faults);
+        self.supervisor(TendBench { initialise: false }).unwrap();
+        tid
+    }
+
+    /// Lets the sender take up to this many turns. With no `faults`, the link and the back office behave.
+    pub fn send(&mut self, turns: usize, mut faults: Option<&mut Rng>) {
+        self.sender.recheck();
+        for _ in 0..turns.min(100) {
+            self.pass(Duration::from_millis(1));
+            let now = *self.clock.0.lock();
+            let work = self.sender.turn(&self.store, now, Some("key")).unwrap().work;
+            if work.is_empty() {
+                return;
+            }
+            for work in work {
+                let outcome = match work {
+                    Work::Probe => Outcome::Probed(Ok(())),
+                    Work::Sign(job) => {
+                        Outcome::Signed { job, signer: "key".into(), envelope: Ok(b"envelope".to_vec()) }
+                    }
+                    Work::Send(job, _) => {
+                        let delivery = match faults.as_mut().map(|random| random.u8(..10)) {
+                            Some(0) => Delivery::lost(Code::ReplyLost),
+                            Some(1) => {
+                                self.office.answer(&job, false);
+                                Delivery::lost(Code::ReplyLost)
+                            }
+                            Some(2..=4) => Delivery::Answered(self.office.answer(&job, true)),
+                            _ => Delivery::Answered(self.office.answer(&job, false)),
+                        };
+                        Outcome::Delivered(job, delivery)
+                    }
+                };
+                self.sender.report(outcome);
+            }
+        }
+    }
+}
