@@ -220,9 +220,15 @@ export class Desk {
     for (const [label, text] of Object.entries(changes)) await this.type(label, text);
     const placa = await this.value('Placa');
     await this.click('Vincular');
+    if (changes.Placa) await this.acceptWarnings();
     await this.click('Confirmar vínculo');
     await this.click('Enviar agora');
     return placa;
+  }
+
+  /** Those of a plate that was typed over a CRLV's. */
+  async acceptWarnings() {
+    for (const field of ['Chassi', 'Código RENAVAM']) await this.click(`${field}:`);
   }
 
   /** Makes ready tags in Treinamento, from the command line. */

@@ -18,6 +18,7 @@ test('from a ready tag to a queued binding takes three actions: drop, Vincular, 
   await desk.drop(pdf);
   await desk.see('a leitura não prova que o documento é autêntico');
   await desk.click('Vincular');
+  await desk.inspect('install-confirm');
   await desk.click('Confirmar vínculo');
 
   await desk.see('Vínculo registrado');
@@ -51,7 +52,7 @@ test('a list is mended in its preview, and three characters of a plate then fill
   await desk.see('VW/24.280');
   await desk.inspect('install-known');
   await desk.click('RST4H21');
-  assert.equal(await desk.value('Código RENAVAM'), '00639884962');
+  await until('the vehicle', async () => (await desk.value('Código RENAVAM')) === '00639884962');
 });
 
 test('half-filled forms survive a crash, and an unreadable PDF leaves the form as it was', async (t) => {

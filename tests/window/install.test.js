@@ -24,7 +24,8 @@ test('a blank tag becomes an IVC-e and is bound to a truck', async (t) => {
   await desk.click('Vincular');
   await desk.see(`RST4H21`);
   await desk.see(OWNER);
-  await desk.inspect('install-confirm');
+  await desk.inspect('install-confirm-warnings');
+  await desk.acceptWarnings();
   await desk.click('Confirmar vínculo');
   await desk.see('O envio começa em');
   await desk.inspect('install-held');

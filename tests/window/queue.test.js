@@ -42,6 +42,7 @@ test('a refused binding is raised with the phone, and is corrected without the t
   await desk.click('Corrigir e reenviar');
   await desk.type('Placa', 'ABC1A23');
   await desk.click('Vincular');
+  await desk.acceptWarnings();
   await desk.click('Confirmar vínculo');
   await desk.click('Enviar agora');
   await desk.see('Vínculo confirmado');
@@ -66,5 +67,6 @@ test('a lost reply waits for a person, and a refused resend does not settle it',
   await desk.type('Motivo', 'Protocolo 4471');
   await desk.click('Foi executado');
   await desk.see('Protocolo 4471');
+  await desk.see('Dado como executado por um supervisor');
   assert.equal((await desk.ivce('tag', 'list', '--state', 'bound')).length, 1);
 });

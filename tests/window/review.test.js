@@ -86,7 +86,7 @@ test('a technician sees no Supervisão and cannot get round that, and a restore 
   await desk.see(' kB');
   await desk.click('Restaurar');
   await desk.type('Supervisor', 'chefia');
-  await desk.type('Senha', PASSWORD, Key.ENTER);
+  await desk.type('Senha do supervisor', PASSWORD, Key.ENTER);
   await desk.see('Dados restaurados');
   await desk.inspect('restored');
   await desk.click('Fechar');

@@ -57,6 +57,7 @@ impl TagRecord {
             (Operation::Bind, Some(installation)) if installation.state == installation::State::Refused => {
                 installation.rest_on(request, installation::State::Pending)?;
                 installation.replaces = request.opening.replaces.clone().or(installation.replaces.take());
+                request.follows_doubt = installation.unsure;
                 request.corrects = refusal;
             }
             (Operation::Cancel, Some(installation)) if installation.can_be_cancelled() => {
@@ -126,7 +127,7 @@ impl TagRecord {
             {
                 installation.call_off_cancellation();
             }
-            (Change::Reclaimed { .. }, State::Refused, Some(installation)) if !installation.unsure => {
+            (Change::Reclaimed { .. }, State::Refused, Some(installation)) => {
                 installation.state = installation::State::Undone;
             }
             _ => return Err(self.moved_on(change.into())),

@@ -267,6 +267,9 @@ pub struct Request {
     /// Its outcome is what a person entered, and not a reply.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
+    /// An earlier binding of its installation was refused by hand, so the back office may hold that one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_doubt: bool,
 }
 
 impl Request {
@@ -284,6 +287,7 @@ impl Request {
             paired: false,
             superseded: false,
             by_hand: false,
+            follows_doubt: false,
             state: if opening.held_until.is_some() || opening.needs_approval || opening.replaces.is_some() {
                 State::Held
             } else {

@@ -131,6 +131,7 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
     // A request that is merely late is not settled by ticking everything.
     let overruling = Permit { in_bulk: in_doubt, ..REASONED };
     let refused = request.state == State::Refused && request.is_open() && request.tid().is_some();
+    let is_surely_unbound = !request.by_hand && !request.follows_doubt;
     let initialises = operation == Operation::Initialise;
     let needs_identifier = initialises && !request.opening.terms.keyed_elsewhere;
     // A list cannot be taken down over the phone, and an order or a sale goes on by its token.
@@ -152,7 +153,7 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         Action::Correct => (refused && operation == Operation::Bind, Technician, PLAIN),
         Action::Resubmit => (refused && operation != Operation::Bind, Technician, PLAIN),
         Action::Keep => (refused && operation == Operation::Cancel, Supervisor, REASONED),
-        Action::Reclaim => (refused && request.opening.unverified && !request.by_hand, Technician, REASONED),
+        Action::Reclaim => (refused && request.opening.unverified && is_surely_unbound, Technician, REASONED),
         Action::Scrap => (refused, scrapper(operation == Operation::Cancel), COSTLY),
         Action::Initialise
         | Action::Bind

@@ -11,22 +11,10 @@ use std::{
     time::Duration,
 };
 
-use sandbox::office::Server;
 use serde_json::{Value, json};
 use station::command::{GetStock, SignIn};
 
-use crate::support::{Desk, PASSWORD, company};
-
-/// Produção, where the back office already knows the tags that [`Desk::queue_binding`] names.
-fn shop() -> (Desk, Server) {
-    let desk = Desk::new();
-    let server = desk.office();
-    let tags = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 9) INSERT INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
-    rusqlite::Connection::open(desk.path("office.db")).unwrap().execute_batch(tags).unwrap();
-    desk.in_production(&server.url());
-    desk.use_key(&company());
-    (desk, server)
-}
+use crate::support::{Desk, PASSWORD, shop};
 
 fn states(desk: &Desk) -> Vec<Value> {
     desk.ok("queue list --all")["requests"]

@@ -3,10 +3,13 @@
 
 mod demo;
 mod desk;
+mod guards;
+mod installations;
 mod queue;
 mod roles;
 mod storage;
 mod support;
+mod vehicles;
 
 // These need Linux's namespaces and pseudo-terminals, or Debian's packages.
 #[cfg(target_os = "linux")]

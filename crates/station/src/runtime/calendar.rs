@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use domain::{Code, Problem, Request, Result, Seq, Values, request::Change, value};
+use domain::{Code, Problem, Result, Seq, Values, request::Change, value};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use store::{Note, Reader, Writer};
@@ -61,8 +61,18 @@ pub(crate) fn confirm(writer: &Writer) -> Result<()> {
     warning(writer, writer.now())?.map_or(Ok(()), Err)
 }
 
-/// Takes the back office's word for the time, and mends the unsent requests whose date cannot have been true.
-pub(crate) fn compare(writer: &mut Writer, server: Timestamp) -> Result<()> {
+/// What a comparison with the back office's clock shows of the requests made since the one before.
+pub(crate) struct Finding {
+    /// They come after this event.
+    after: Seq,
+    /// They were truly made at some time in this period.
+    period: Range<Timestamp>,
+    /// How far this clock is behind.
+    lag: SignedDuration,
+}
+
+/// Takes the back office's word for the time.
+pub(crate) fn compare(writer: &Writer, server: Timestamp) -> Result<Finding> {
     let now = writer.now();
     let trust = writer.note(&TRUST)?.unwrap_or_default();
     let skew = server.duration_since(now);
@@ -71,26 +81,33 @@ pub(crate) fn compare(writer: &mut Writer, server: Timestamp) -> Result<()> {
     let skewed = skew.abs() > TOLERANCE && !was_confirmed && server >= EARLIEST;
     let true_time = if skewed { server } else { now };
 
-    let (last_seen, earliest) = trust.compared.unwrap_or((0, EARLIEST));
-    let earliest = earliest.min(true_time);
-    for request in writer.opened_outside(last_seen, &(earliest - TOLERANCE..true_time + TOLERANCE))? {
-        // A correction carries the date of its installation.
-        if request.is_unsent() && request.corrects.is_none() {
-            let shifted = request.opened_at + true_time.duration_since(now);
-            redate(writer, &request, if (earliest..true_time).contains(&shifted) { shifted } else { true_time })?;
-        }
+    let (after, earliest) = trust.compared.unwrap_or((0, EARLIEST));
+    let last_seq = writer.last_seq()?;
+    if skewed != warning(writer, now)?.is_some() || skewed != trust.skewed || last_seq > after {
+        writer.set_note(
+            &TRUST,
+            &Trust { trusted: true_time, skewed, skew, compared: Some((last_seq, true_time)), ..trust },
+        )?;
     }
-    let is_news = skewed != warning(writer, now)?.is_some() || skewed != trust.skewed || writer.last_seq()? > last_seen;
-    if is_news {
-        let compared = Some((writer.last_seq()?, true_time));
-        writer.set_note(&TRUST, &Trust { trusted: true_time, skewed, skew, compared, ..trust })?;
-    }
-    Ok(())
+    Ok(Finding { after, period: earliest.min(true_time)..true_time, lag: true_time.duration_since(now) })
 }
 
-fn redate(writer: &mut Writer, request: &Request, at: Timestamp) -> Result<()> {
-    let mut values: Values = writer.attached_json(&request.opening.values)?;
-    values.insert(value::TIME.to_owned(), stamp(at));
-    let values = writer.attach_json(&values)?;
-    writer.change_request(request, Change::Redated { at, values }).map(drop)
+impl Finding {
+    /// Mends the unsent requests whose date cannot have been true.
+    pub fn redate(&self, writer: &mut Writer) -> Result<()> {
+        let tolerated = self.period.start - TOLERANCE..self.period.end + TOLERANCE;
+        for request in writer.opened_outside(self.after, &tolerated)? {
+            // A correction carries the date of its installation.
+            if !request.is_unsent() || request.corrects.is_some() {
+                continue;
+            }
+            let shifted = request.opened_at + self.lag;
+            let at = if self.period.contains(&shifted) { shifted } else { self.period.end };
+            let mut values: Values = writer.attached_json(&request.opening.values)?;
+            values.insert(value::TIME.to_owned(), stamp(at));
+            let values = writer.attach_json(&values)?;
+            writer.change_request(&request, Change::Redated { at, values })?;
+        }
+        Ok(())
+    }
 }

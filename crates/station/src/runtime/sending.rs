@@ -10,7 +10,7 @@ use std::{
 };
 
 use backoffice::{ClientKey, Connection, Contract, Identity, Transport};
-use domain::{Code, Context, Delivery, Result, SigningKey, request::Part};
+use domain::{Code, Context, Delivery, Environment, Result, SigningKey, request::Part};
 use outbox::{Job, LINK_NOTE, LinkStatus, Now, Outage, Outcome, Policy, Sender, Work};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::runtime::{self, Runtime};
@@ -280,7 +280,11 @@ async fn send(data: &Data, transport: Result<Arc<Transport>>, job: &Job, envelop
 pub(crate) async fn probe(data: &Data, transport: Result<Arc<Transport>>, contract: &Contract) -> Result<(), Outage> {
     let (outcome, response) = transport?.probe(contract).await;
     if let Some(date) = response.as_ref().and_then(|response| response.date).filter(|_| outcome.is_ok()) {
-        data.write(|writer| calendar::compare(writer, date))?;
+        data.write(|writer| {
+            let finding = calendar::compare(writer, date)?;
+            // Treinamento's made-up past is dated so on purpose.
+            if data.environment == Environment::Treinamento { Ok(()) } else { finding.redate(writer) }
+        })?;
     }
     outcome.map_err(|problem| Outage { problem, retry_after: response.and_then(|response| response.retry_after) })
 }

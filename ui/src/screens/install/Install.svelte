@@ -39,7 +39,7 @@
   }
 
   // What was wrong with one tag says nothing of the next.
-  const presented = $derived(`${bench.value?.tag?.tid} ${bench.value?.tag?.standing} ${job.draft.typed?.id}`);
+  const presented = $derived(job.draft.typed?.id ?? `${bench.value?.tag?.tid} ${bench.value?.tag?.standing}`);
   $effect(() => {
     void presented;
     untrack(() => task.problem?.code.startsWith('tag-') && (task.problem = undefined));

@@ -1,5 +1,6 @@
 mod cards;
 mod certificates;
+mod clock;
 mod contract;
 mod disk;
 mod documents;

@@ -127,6 +127,17 @@ impl Desk {
     }
 }
 
+/// Produção, where the back office already knows the tags that [`Desk::queue_binding`] names.
+pub fn shop() -> (Desk, Server) {
+    let desk = Desk::new();
+    let server = desk.office();
+    let tags = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 9) INSERT INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
+    rusqlite::Connection::open(desk.path("office.db")).unwrap().execute_batch(tags).unwrap();
+    desk.in_production(&server.url());
+    desk.use_key(&company());
+    (desk, server)
+}
+
 pub fn company() -> Credential {
     Credential::authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
 }

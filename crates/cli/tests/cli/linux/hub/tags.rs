@@ -138,3 +138,28 @@ fn an_undone_a_scrapped_and_an_unreadable_tag_each_leave_the_stock_true() {
         assert_eq!(each(&depot.ok("hub conflicts")[0]["sides"], "/state"), ["fitted", "scrapped"]);
     });
 }
+
+#[test]
+fn the_hub_tells_a_correction_under_its_installation_and_can_turn_a_replacement_down() {
+    isolated(|admin| {
+        let hub = Hub::start(admin, "treinamento");
+        let [site, supervisor] = ["obra", "matriz --access supervision"].map(|name| hub.joined(name));
+        prepare(&site);
+        let refused = bind(&site, 1, "--set placa=ZZZ1A11").1["id"].clone();
+        site.run("queue run");
+        site.ok(&format!("queue correct {refused} --set placa={}", training::truck(1)["placa"]));
+        site.ok("queue run");
+        let first_try = format!("(SELECT opened_at FROM ivce_reports.requests WHERE request = {refused})");
+        assert_eq!(supervisor.sql(&format!("SELECT fitted_at = {first_try} FROM ivce_reports.installations")), "t");
+
+        prepare(&site);
+        assert_eq!(bind(&site, 1, "--replace quebrada").0, 0);
+        site.ok("hub sync");
+        let item = supervisor.ok("review")["items"][0].clone();
+        assert_eq!(item["permits"]["withdraw"]["asks_glued"], true);
+        supervisor.ok(&format!("queue reject {} --reason engano --station obra", item["id"]));
+        site.ok("hub sync");
+        assert_eq!(site.ok("tag stock")["by_state"], json!({"bound": 1, "refused": 1}));
+        assert_eq!(each(&supervisor.ok("review")["items"], "/reason/code"), ["rejected"]);
+    });
+}
