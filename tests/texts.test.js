@@ -48,6 +48,7 @@ test('every variant that is shown has its words', () => {
     Operation: 'operation',
     Concern: 'concern',
     LotState: 'lot',
+    ProgrammerKind: 'programmer',
     InstallationState: 'installation',
   };
   const known = outline('pt-BR');

@@ -79,7 +79,15 @@ impl Field {
             Self::Eixos => number(text, 1..=30, Code::EixosFormat)?,
             Self::PbtKg | Self::CmtKg | Self::CapacidadeKg => kilograms(text)?.to_string(),
             Self::Telefone => phone(text)?,
-            _ => free_text(text)?,
+            Self::MarcaModelo
+            | Self::Especie
+            | Self::Tipo
+            | Self::Categoria
+            | Self::Carroceria
+            | Self::Cor
+            | Self::Combustivel
+            | Self::Motor
+            | Self::ProprietarioNome => free_text(text)?,
         }))
     }
 

@@ -13,8 +13,9 @@ use crate::{
     serial_port::Serial,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[ts(rename = "ProgrammerKind")]
 pub enum Kind {
     Pcsc,
@@ -97,19 +98,21 @@ impl FromStr for Choice {
 
     fn from_str(text: &str) -> Result<Self> {
         let (kind, name) = text.split_once(':').unwrap_or((text, ""));
-        let kind = match (kind, name.is_empty()) {
-            ("pcsc", _) => Kind::Pcsc,
-            ("m100", false) => Kind::M100,
-            ("mercury", false) => Kind::Mercury,
-            _ => return Err(Code::ProgrammerSyntax.into()),
+        let kind: Kind = kind.parse().map_err(|_| Code::ProgrammerSyntax)?;
+        let needs_port = match kind {
+            Kind::Pcsc => false,
+            Kind::M100 | Kind::Mercury => true,
         };
+        if needs_port && name.is_empty() {
+            return Err(Code::ProgrammerSyntax.into());
+        }
         Ok(Self { kind, name: Some(name.to_owned()).filter(|name| !name.is_empty()), usb: None })
     }
 }
 
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{:?}", self.kind).to_lowercase())?;
+        self.kind.fmt(f)?;
         self.name.iter().try_for_each(|name| write!(f, ":{name}"))
     }
 }

@@ -15,38 +15,36 @@
   const shown = $derived(fields.filter((field) => full || isAsked(field)));
 
   /** The CRLV's two halves, top to bottom, with each field's width in twelfths. */
-  const HALVES: Partial<Record<Field, number>>[] = [
-    {
-      placa: 5,
-      renavam: 7,
-      exercicio: 3,
-      ano_fabricacao: 5,
-      ano_modelo: 4,
-      marca_modelo: 12,
-      especie: 5,
-      tipo: 7,
-      chassi: 9,
-      uf: 3,
-      cor: 6,
-      combustivel: 6,
-    },
-    {
-      categoria: 6,
-      capacidade_kg: 6,
-      pbt_kg: 5,
-      cmt_kg: 4,
-      eixos: 3,
-      motor: 12,
-      carroceria: 12,
-      proprietario_nome: 12,
-      proprietario_documento: 6,
-      telefone: 6,
-    },
-  ];
+  const LEFT = {
+    placa: 5,
+    renavam: 7,
+    exercicio: 3,
+    ano_fabricacao: 5,
+    ano_modelo: 4,
+    marca_modelo: 12,
+    especie: 5,
+    tipo: 7,
+    chassi: 9,
+    uf: 3,
+    cor: 6,
+    combustivel: 6,
+  } satisfies Partial<Record<Field, number>>;
+  const RIGHT: Record<Exclude<Field, keyof typeof LEFT>, number> = {
+    categoria: 6,
+    capacidade_kg: 6,
+    pbt_kg: 5,
+    cmt_kg: 4,
+    eixos: 3,
+    motor: 12,
+    carroceria: 12,
+    proprietario_nome: 12,
+    proprietario_documento: 6,
+    telefone: 6,
+  };
 </script>
 
 <div class="halves">
-  {#each HALVES as half, index (index)}
+  {#each [LEFT, RIGHT] as half, index (index)}
     <div class="grid">
       {#each Object.entries(half) as [name, width] (name)}
         {const spec = $derived(shown.find((field) => field.name === name))}

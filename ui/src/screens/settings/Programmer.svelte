@@ -15,7 +15,9 @@
   const connectors = new Live(() => call('ListConnectors', {}));
   const task = new Task();
 
-  const kinds = (isPcsc: boolean): ProgrammerKind[] => (isPcsc ? ['pcsc'] : ['m100', 'mercury']);
+  const IS_PCSC: Record<ProgrammerKind, boolean> = { pcsc: true, m100: false, mercury: false };
+  const kinds = (isPcsc: boolean): ProgrammerKind[] =>
+    (Object.keys(IS_PCSC) as ProgrammerKind[]).filter((kind) => IS_PCSC[kind] === isPcsc);
   const choose = (kind: ProgrammerKind, name: string): Promise<void> =>
     task.run(() => call('ChooseProgrammer', { choice: { kind, name, usb: null } }));
 </script>

@@ -205,11 +205,13 @@ impl Scene<'_> {
         }
     }
 
-    pub fn view(&self, request: Request) -> Result<RequestView> {
+    pub fn view(&self, mut request: Request) -> Result<RequestView> {
         let partner = self.reader.partner(&request)?;
         let subject = Subject::Request { request: &request, partner: partner.as_ref() };
         let permits = rules::offers(subject, self.asker).collect();
         let waits_for = self.waits_for(&request);
+        // Whoever approves a replacement must see the warnings of its binding.
+        request.opening.overridden.extend(partner.iter().flat_map(|partner| partner.opening.overridden.clone()));
         Ok(RequestView {
             cancel_reason: self.reader.cancel_reason(&request)?,
             partner: partner.map(|partner| Partner {
