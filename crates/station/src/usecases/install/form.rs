@@ -149,8 +149,10 @@ impl Examiner<'_> {
         if let Some(old) = self.old_tag.filter(|old| Some(*old) != replaced)
             && let Some(old) = reader.known_record(old)?.installation.filter(|old| old.state == State::Bound)
         {
-            let problem = Code::NotThatVehicle.with("tid", old.tid).with("placa", old.vehicle.placa);
+            let problem = Code::NotThatVehicle.with("tid", &old.tid).with("placa", old.vehicle.placa);
             check.errors.insert(placa.clone(), problem);
+            // A confirmation carries this, and so meets the same error.
+            check.replaces = Some(OldTag { tid: old.tid, must_go: true });
         }
         let warning = match others.iter().find(|other| other.state == State::Refused) {
             Some(refused) => {
