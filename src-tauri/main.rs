@@ -11,15 +11,15 @@ use std::{
     time::Duration,
 };
 
-use domain::{Code, Context, Problem, Result};
+use domain::{Code, Context, Environment, Problem, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
 use station::{
     Duties, Folder, Policy, Station,
     command::{ChooseEnvironment, Command},
-    usecases::{
-        accounts::Credentials,
-        backups::{self, Restored},
+    usecases::backups::{
+        restoring::{self, Authority, Restored},
+        shelf::{self, Shelf},
     },
 };
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent, webview::PageLoadEvent};
@@ -40,14 +40,19 @@ struct Shell {
 }
 
 impl Shell {
+    fn place(&self) -> Result<(Folder, Environment)> {
+        let folder = Folder::locate(self.data.clone())?;
+        folder.environment().map(|environment| (folder, environment))
+    }
+
     /// Opens the folder on first use. A failure reaches the page like any other, and the next call tries again.
     fn console(&self, app: &AppHandle) -> Result<Arc<Console>> {
         let mut session = self.session.lock();
         if let Some(open) = &*session {
             return Ok(open.console.clone());
         }
-        let folder = Folder::locate(self.data.clone())?;
-        let console = Arc::new(Console::open(folder.clone(), folder.environment()?)?);
+        let (folder, environment) = self.place()?;
+        let console = Arc::new(Console::open(folder, environment)?);
         announce_changes(app.clone(), Arc::downgrade(&console.station));
         *session = Some(Session { _duties: console.station.start_duties(Policy::default()), console: console.clone() });
         Ok(console)
@@ -94,20 +99,31 @@ async fn switch_environment(app: AppHandle, choice: ChooseEnvironment) -> Result
     .await
 }
 
-/// The station is closed meanwhile, and the next command opens whichever file is then in place.
+/// The station is closed only once nothing is left to refuse. The next command opens whichever file is then in place.
 #[tauri::command]
-async fn restore(app: AppHandle, backup: PathBuf, supervisor: Credentials) -> Result<Restored, Problem> {
+async fn restore(app: AppHandle, backup: PathBuf, authority: Authority) -> Result<Restored, Problem> {
     off_thread(app, move |shell, _| {
-        let (mut session, folder) = (shell.session.lock(), Folder::locate(shell.data.clone())?);
+        let (folder, environment) = shell.place()?;
+        let prepared = restoring::prepare(&folder, environment, &backup, &authority)?;
+        let mut session = shell.session.lock();
+        session.iter().try_for_each(|open| open.console.station.check_is_alone())?;
         *session = None;
-        backups::restore(&folder, folder.environment()?, &backup, &supervisor)
+        prepared.restore()
     })
     .await
 }
 
 #[tauri::command]
-fn backup_folder(app: AppHandle) -> Result<PathBuf, Problem> {
-    Folder::locate(app.state::<Shell>().data.clone()).map(|folder| folder.backups())
+async fn backups(app: AppHandle, folder: Option<PathBuf>) -> Result<Shelf, Problem> {
+    off_thread(app, |shell, _| shell.place().map(|(data, environment)| shelf::look(&data, environment, folder))).await
+}
+
+#[tauri::command]
+async fn start_over(app: AppHandle) -> Result<(), Problem> {
+    off_thread(app, |shell, _| {
+        shell.place().and_then(|(folder, environment)| restoring::start_over(&folder, environment))
+    })
+    .await
 }
 
 /// The pages need no GPU, and on Linux WebKit takes a fifth less memory without one.
@@ -145,7 +161,8 @@ fn main() {
             training,
             switch_environment,
             restore,
-            backup_folder,
+            backups,
+            start_over,
             presence::leave
         ])
         .setup(|app| {

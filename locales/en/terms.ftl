@@ -80,6 +80,7 @@ tag-requested = Requested
 tag-granted = To be written
 tag-ready = Ready
 tag-dispatched = At another station
+tag-suspect = Suspect
 tag-fitted = Fitted
 tag-bound = Bound
 tag-refused = Refused
@@ -99,6 +100,7 @@ standing-requested = Waiting for the grant
 standing-granted = To be written
 standing-ready = Tag ready
 standing-dispatched = Tag sent to another station
+standing-suspect = Suspect tag
 standing-cancelling = Tag being cancelled
 standing-altered = Tag altered
 standing-fitted = Tag already fitted
@@ -139,6 +141,8 @@ moment-write_begun = Write begun
 moment-written = Written and verified
 moment-adopted = Taken in from another station
 moment-dispatched = Sent to another station
+moment-suspected = Held as suspect after a loss of data
+moment-restocked = Returned to the stock
 moment-read_tested = Read test passed
 moment-read_failed = Read test failed
 moment-scrapped = Scrapped
@@ -146,6 +150,7 @@ moment-scrapped = Scrapped
 ## The doctor's steps
 
 step-folder = Data folder
+step-backups = Backups
 step-clock = Clock
 step-pcsc = Smart-card service (PC/SC)
 step-programmer = Programmer
@@ -188,6 +193,20 @@ field-telefone = Driver's phone
 row = Row { $row }
 fleet-counts = Valid vehicles: { $vehicles }. Problems: { $problems }.
 fleet-imported = New vehicles: { $added }. Updated: { $updated }.
+backup-of-other = Another station
+backup-holds =
+    { $count ->
+        [0] no requests
+        [one] 1 request, { $open } open
+       *[other] { $count } requests, { $open } open
+    }
+backup-unreadable = Unreadable file
+suspect-tags =
+    { $count ->
+        [one] 1 tag that was ready may be on a vehicle, and is out of the stock until it is checked.
+       *[other] { $count } tags that were ready may be on vehicles, and are out of the stock until they are checked.
+    }
+this-station = This station
 
 ## Supervision
 
@@ -201,6 +220,7 @@ moment-opened_cancel = Cancellation requested
 moment-approved = Approved
 moment-reviewed = Seen by a supervisor
 moment-restored = In doubt after a restore
+moment-set_aside = Set aside as damaged
 role-technician = Technician
 role-supervisor = Supervisor
 role-none = Disabled
@@ -309,3 +329,4 @@ action-confirm_lot = Confirm the purchase
     .hint = Every tag of the sale becomes this operator's. It cannot be undone.
 action-cancel = Cancel the tag
     .hint = The tag stops counting for good. Sending waits for a supervisor's approval.
+action-restock = On no vehicle: return to stock

@@ -80,6 +80,7 @@ tag-requested = Solicitada
 tag-granted = Falta gravar
 tag-ready = Pronta
 tag-dispatched = Em outro posto
+tag-suspect = A conferir
 tag-fitted = Instalada
 tag-bound = Vinculada
 tag-refused = Recusada
@@ -99,6 +100,7 @@ standing-requested = Aguardando autorização
 standing-granted = Falta gravar
 standing-ready = Tag pronta
 standing-dispatched = Tag enviada a outro posto
+standing-suspect = Tag a conferir
 standing-cancelling = Tag em cancelamento
 standing-altered = Tag alterada
 standing-fitted = Tag já instalada
@@ -139,6 +141,8 @@ moment-write_begun = Gravação iniciada
 moment-written = Gravada e conferida
 moment-adopted = Recebida de outro posto
 moment-dispatched = Enviada a outro posto
+moment-suspected = Separada para conferência após uma perda de dados
+moment-restocked = Devolvida ao estoque
 moment-read_tested = Teste de leitura aprovado
 moment-read_failed = Teste de leitura reprovado
 moment-scrapped = Descartada
@@ -146,6 +150,7 @@ moment-scrapped = Descartada
 ## The doctor's steps
 
 step-folder = Pasta de dados
+step-backups = Cópias de segurança
 step-clock = Relógio
 step-pcsc = Serviço de cartões (PC/SC)
 step-programmer = Gravador
@@ -188,6 +193,20 @@ field-telefone = Telefone do motorista
 row = Linha { $row }
 fleet-counts = Veículos válidos: { $vehicles }. Problemas: { $problems }.
 fleet-imported = Veículos novos: { $added }. Atualizados: { $updated }.
+backup-of-other = Outro posto
+backup-holds =
+    { $count ->
+        [0] nenhum pedido
+        [one] 1 pedido, { $open } em aberto
+       *[other] { $count } pedidos, { $open } em aberto
+    }
+backup-unreadable = Arquivo ilegível
+suspect-tags =
+    { $count ->
+        [one] 1 tag que estava pronta pode já estar em um veículo, e saiu do estoque até ser conferida.
+       *[other] { $count } tags que estavam prontas podem já estar em veículos, e saíram do estoque até serem conferidas.
+    }
+this-station = Este posto
 
 ## Supervision
 
@@ -201,6 +220,7 @@ moment-opened_cancel = Cancelamento solicitado
 moment-approved = Aprovado
 moment-reviewed = Visto pela supervisão
 moment-restored = Em dúvida após uma restauração
+moment-set_aside = Posto de lado por estar danificado
 role-technician = Técnico
 role-supervisor = Supervisor
 role-none = Desativado
@@ -309,3 +329,4 @@ action-confirm_lot = Confirmar compra
     .hint = Todas as tags da venda passam a ser desta operadora. Não há como desfazer.
 action-cancel = Cancelar a tag
     .hint = A tag deixa de valer para sempre. O envio espera a aprovação de um supervisor.
+action-restock = Está solta: devolver ao estoque

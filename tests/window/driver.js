@@ -45,6 +45,7 @@ export class Desk {
       IVCE_DATA: path.join(this.home, 'data'),
       XDG_DATA_HOME: this.home,
       XDG_CACHE_HOME: this.home,
+      XDG_STATE_HOME: this.home,
       NO_AT_BRIDGE: '1',
       IVCE_PASSWORD: PASSWORD,
       IVCE_NEW_PASSWORD: PASSWORD,

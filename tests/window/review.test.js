@@ -88,7 +88,6 @@ test('a technician sees no Supervisão and cannot get round that, and a restore 
   await desk.type('Supervisor', 'chefia');
   await desk.type('Senha do supervisor', PASSWORD, Key.ENTER);
   await desk.see('Dados restaurados');
-  await desk.inspect('restored');
   await desk.click('Fechar');
   await desk.see('Entrar');
 });

@@ -1,13 +1,12 @@
 <script lang="ts">
   import { toast } from './app.svelte';
+  import CannotOpen from './frame/CannotOpen.svelte';
   import Closing from './frame/Closing.svelte';
   import Frame from './frame/Frame.svelte';
   import Restored from './frame/Restored.svelte';
   import SignIn from './frame/SignIn.svelte';
   import { Live } from './live.svelte';
-  import Note from './parts/Note.svelte';
   import Pending from './parts/Pending.svelte';
-  import Restore from './parts/Restore.svelte';
   import { call } from './shell';
   import { locale, t } from './text.svelte';
 
@@ -33,14 +32,7 @@
 {:else if status.value}
   <main class="card stack"><SignIn status={status.value} oncode={(code) => (recoveryCode = code)} /></main>
 {:else if status.problem}
-  <main class="card stack">
-    <h1>{t('cannot-open')}</h1>
-    <Note problem={status.problem} />
-    {#if status.problem.code === 'data-damaged'}<Restore primary />{/if}
-    <button class={{ primary: status.problem.code !== 'data-damaged' }} onclick={() => status.refresh()}>
-      {t('try-again')}
-    </button>
-  </main>
+  <main class="card stack"><CannotOpen problem={status.problem} onretry={() => status.refresh()} /></main>
 {:else}
   <main><Pending live={status} /></main>
 {/if}

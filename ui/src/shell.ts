@@ -6,6 +6,8 @@ import { open, save } from '@tauri-apps/plugin-dialog';
 
 import type {
   Answers,
+  Authority,
+  BackupShelf,
   Command,
   Control,
   Credentials,
@@ -34,8 +36,17 @@ export async function switchEnvironment(
   location.reload();
 }
 
-export function restore(backup: string, supervisor: Credentials): Promise<Restored> {
-  return invoke('restore', { backup, supervisor });
+export function restore(backup: string, authority: Authority): Promise<Restored> {
+  return invoke('restore', { backup, authority });
+}
+
+/** With no `folder`, the one that the station last used. It works even where the data file does not open. */
+export function findBackups(folder?: string): Promise<BackupShelf> {
+  return invoke('backups', { folder });
+}
+
+export function startOver(): Promise<void> {
+  return invoke('start_over');
 }
 
 export async function onChange(listener: () => void): Promise<void> {
@@ -63,11 +74,6 @@ export function pickFiles(...extensions: string[]): Promise<string[] | null> {
 
 export function pickFile(...extensions: string[]): Promise<string | null> {
   return open({ filters: extensions.length > 0 ? [{ name: extensions.join(', '), extensions }] : [] });
-}
-
-/** Starts in the data folder's own backups, which can be found even when the data file does not open. */
-export async function pickBackup(): Promise<string | null> {
-  return open({ defaultPath: await invoke<string>('backup_folder'), filters: [{ name: 'db', extensions: ['db'] }] });
 }
 
 export function pickFolder(): Promise<string | null> {

@@ -3,7 +3,7 @@
 import { FluentBundle, FluentResource, type FluentVariable } from '@fluent/bundle';
 
 import { pulse } from './live.svelte';
-import type { Language, Problem } from './types';
+import type { Loss, Language, Problem } from './types';
 
 const sources = import.meta.glob<string>('../../locales/*/{problems,terms,window}.ftl', {
   query: '?raw',
@@ -76,4 +76,8 @@ export function relative(time: string): string {
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? (['second', 1] as const);
   if (unit === 'second' && seconds <= 0) return t('just-now');
   return distances.format(Math.trunc(seconds / size), unit);
+}
+
+export function lossProblem({ from, until }: Loss): Problem {
+  return { code: 'work-lost', args: { from: moment(from), until: moment(until) }, detail: null };
 }

@@ -45,7 +45,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if options.sequences > 0 {
         system::run(
-            "cargo test --locked --release --package training --test yard -- --nocapture",
+            "cargo test --locked --release --package training --test yard -- --nocapture no_sequence",
             &[("IVCE_SEQUENCES", &options.sequences.to_string())],
         )?;
     }

@@ -164,14 +164,15 @@ impl Contract {
         let (code, said) = (text_of(["faultcode", "Value"]), text_of(["faultstring", "Text"]));
         let code = xml::local_part(&code);
         let known = self.spec.results.get(code).filter(|known| !matches!(known.class, Class::Done | Class::Pending));
+        let in_its_words = |kind: Code| kind.with("result", code).with("reason", &said).because(&said);
         let class = match known {
             Some(known) => known.class,
             None if SECURITY_FAULTS.contains(&code) => Class::UnknownClient,
             // SOAP: the message is at fault and was not accepted. After a Server fault, anything may have happened.
             None if matches!(code.split('.').next(), Some("Client" | "Sender" | "MustUnderstand")) => {
-                return Ok(Verdict::Refused(Code::MessageRejected.with("result", code).with("reason", said)));
+                return Ok(Verdict::Refused(in_its_words(Code::MessageRejected)));
             }
-            None => return Err(Code::ServerFault.with("result", code).with("reason", said)),
+            None => return Err(in_its_words(Code::ServerFault)),
         };
         Ok(classify(class, code, known.and_then(|known| known.message.as_deref()), Some(said)))
     }

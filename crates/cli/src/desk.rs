@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use domain::{Code, Problem, RequestId, Result, Role, Tid, request::Concern, same_name};
 use jiff::civil::Date;
-use secrecy::SecretString;
 use serde_json::json;
 use station::{
     Page,
     command::*,
     usecases::{
-        accounts::{Access, Credentials},
-        backups,
+        accounts::Access,
         records::{Paper, ReportRows},
+        review::loss_warning,
     },
 };
 
 use crate::{
+    backup,
     context::{Context, Output},
     queue,
 };
@@ -34,6 +34,14 @@ pub enum Command {
         /// approval, in_doubt, refused, exhausted, overdue, unwritten, unverified or overridden
         #[arg(long)]
         only: Option<Concern>,
+    },
+    /// End the notice of lost work, once it has been checked against receipts and the back office
+    CloseLoss {
+        #[arg(long)]
+        reason: String,
+        /// Every suspect tag is still on the shelf, and goes back to the stock
+        #[arg(long)]
+        tags_found: bool,
     },
     /// Print the last two weeks' figures as JSON
     Figures,
@@ -67,7 +75,7 @@ pub enum Command {
     },
     /// Make, list and restore backups
     #[command(subcommand)]
-    Backup(Backup),
+    Backup(backup::Command),
     /// Send bindings, refusals and cancellations to this address, and print the signing secret. With none, show it
     Webhook {
         url: Option<String>,
@@ -101,16 +109,6 @@ pub enum User {
     /// Set a supervisor's password with the recovery code, from a prompt or IVCE_RECOVERY_CODE
     Recover {
         name: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum Backup {
-    Now,
-    List,
-    /// Replace the data file, keeping the old one and all of it that can still be read
-    Restore {
-        file: PathBuf,
     },
 }
 
@@ -175,10 +173,14 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             let items = review.items.iter().map(|item| {
                 format!("{}\n{}", texts.term("concern", item.concern), queue::line(context, &item.request))
             });
-            let output =
-                Output::lines(&review, items.chain([texts.with("out-requests", &[("count", &review.items.len())])]));
+            let loss = review.loss.map(|loss| texts.problem(&loss_warning(loss)));
+            let suspects =
+                (review.suspect_tags > 0).then(|| texts.with("suspect-tags", &[("count", &review.suspect_tags)]));
+            let total = texts.with("out-requests", &[("count", &review.items.len())]);
+            let output = Output::lines(&review, loss.into_iter().chain(suspects).chain(items).chain([total]));
             Ok(whole_unless(context, review.partial.as_ref(), output))
         }
+        Command::CloseLoss { reason, tags_found } => context.perform(CloseLoss { reason, tags_found }),
         Command::Figures => {
             let figures = context.call(GetFigures {})?;
             Ok(whole_unless(context, figures.partial.as_ref(), Output::new(&figures, format!("{:#}", json!(figures)))))
@@ -201,28 +203,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::EraseOwner { document, reason } => {
             Ok(context.counted("records-erased", context.call(EraseOwner { document, reason })?))
         }
-        Command::Backup(Backup::Now) => context.call(BackUp {}).map(|path| Output::record(json!({ "path": path }))),
-        Command::Backup(Backup::List) => {
-            let backups = context.call(ListBackups {})?;
-            Ok(Output::lines(
-                &backups,
-                backups.iter().map(|backup| format!("{}  {}", texts.time(backup.made_at), backup.path.display())),
-            ))
-        }
-        Command::Backup(Backup::Restore { file }) => {
-            let environment = context.environment()?;
-            let supervisor = match environment {
-                domain::Environment::Treinamento => {
-                    Credentials { name: String::new(), password: SecretString::default() }
-                }
-                _ => context.credentials()?,
-            };
-            let restored = backups::restore(&context.folder()?, environment, &file, &supervisor)?;
-            Ok(Output::new(
-                &restored,
-                texts.with("restored-counts", &[("salvaged", &restored.salvaged), ("doubts", &restored.in_doubt)]),
-            ))
-        }
+        Command::Backup(command) => backup::run(context, command),
         Command::Webhook { url: None, off: false, .. } => {
             Ok(Output::record(json!({ "url": context.call(GetSettings {})?.webhook })))
         }

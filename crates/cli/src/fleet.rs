@@ -9,7 +9,7 @@ use station::{
     Page,
     command::*,
     usecases::{
-        fleets::{self, Choices, Fix, Meaning},
+        fleets::{self, Choices, Fix, Meaning, RowProblem},
         vehicles::{self, VehicleView},
     },
 };
@@ -142,13 +142,27 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
                 return try_import(context, &files, choices);
             }
             let name = name.unwrap_or_else(|| fleets::fleet_name(&files));
-            let imported = context.call(ImportFleet { paths: files, choices, name, skip_problems })?;
-            Ok(Output::new(
-                &imported,
-                texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]),
-            ))
+            import(context, ImportFleet { paths: files, choices, name, skip_problems })
         }
     }
+}
+
+fn describe(context: &Context, at: &RowProblem) -> String {
+    let row = context.texts.with("row", &[("row", &at.row)]);
+    format!("{row}, {} “{}”: {}", at.column, at.text, context.texts.problem(&at.problem))
+}
+
+/// Tells which rows are at fault, since only the station can see that one contradicts what it knows.
+fn import(context: &Context, order: ImportFleet) -> Result<Output> {
+    let preview =
+        PreviewFleet { paths: order.paths.clone(), choices: order.choices.clone(), name: Some(order.name.clone()) };
+    let outcome = context.call(order);
+    if outcome.as_ref().map_or_else(|problem| problem.code == Code::FleetHasProblems, |done| done.skipped.is_some()) {
+        context.call(preview)?.first_problems.iter().for_each(|at| context.remark(&describe(context, at)));
+    }
+    let imported = outcome?;
+    let text = context.texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]);
+    Ok(Output::new(&imported, text))
 }
 
 #[derive(serde::Serialize)]
@@ -169,7 +183,7 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
     let mut problems = Vec::new();
     for at in &fleet.problems {
         let message = texts.problem(&at.problem);
-        lines.push(format!("{}, {} “{}”: {message}", texts.with("row", &[("row", &at.row)]), at.column, at.text));
+        lines.push(describe(context, at));
         problems.push(json!({ "row": at.row, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
     }
     lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));

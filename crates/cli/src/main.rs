@@ -1,5 +1,6 @@
 //! `ivce`: the console in a terminal. It parses arguments and prints; `station` does the work.
 
+mod backup;
 mod certificate;
 mod context;
 mod desk;

@@ -73,6 +73,8 @@ pub enum Command {
         #[arg(long)]
         reason: String,
     },
+    /// Return a suspect tag to the stock, having seen that it is on no vehicle
+    Restock { tid: Tid },
     /// Save a list of ready tags for another station, and take them out of this one's stock
     Export {
         file: PathBuf,
@@ -108,7 +110,7 @@ impl VehicleOptions {
     pub fn confirm(self, context: &Context, purpose: Purpose, mut form: VehicleForm) -> Result<Confirmed> {
         if let Some(path) = self.crlv {
             let found = crate::fleet::only_crlv(context.call(ReadCrlv { path })?)?;
-            form = drafts::laid_over(form, found);
+            form = drafts::laid_over(form, purpose.clone(), found);
         }
         if let Some(path) = self.vehicle {
             let json = station::read_text(&path, 1)?;
@@ -190,6 +192,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             context.call(CancelTag { tid, reason }).map(|request| queue::output(context, &request))
         }
         Command::Scrap { tid, reason } => context.perform(ScrapTag { tid, reason }),
+        Command::Restock { tid } => context.perform(RestockTag { tid }),
         Command::Export { file, count } => {
             context.call(ExportReadyTags { path: file, count }).map(|count| context.counted("tags-exported", count))
         }

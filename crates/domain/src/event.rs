@@ -40,6 +40,18 @@ pub enum Event {
 }
 
 impl Event {
+    /// Every attachment that it refers to.
+    pub fn attachments(&mut self) -> Vec<&mut Attachment> {
+        match self {
+            Self::Opened(opening) => vec![&mut opening.values],
+            Self::Request { change, reply, .. } => change.attachment().into_iter().chain(reply).collect(),
+            Self::Tag { change: tag::Change::WriteBegun { password: stored, .. }, .. }
+            | Self::Tag { change: tag::Change::Adopted { grant: stored, .. }, .. } => stored.iter_mut().collect(),
+            Self::Station(Fact::SettingsChanged { settings }) => vec![settings],
+            Self::Tag { .. } | Self::Station(_) => Vec::new(),
+        }
+    }
+
     /// Whether a person entered the back office's word. Only a person gives a reason, and these always need one.
     pub fn is_by_hand(&self) -> bool {
         use request::Change::{Accepted, Done, Refused};
@@ -76,6 +88,18 @@ pub enum Fact {
     Restored {
         salvaged: i64,
     },
+    /// The journal lacks, or may lack, some of the station's work.
+    WorkLost(Loss),
+    /// A supervisor has dealt with every loss so far.
+    LossClosed {
+        reason: String,
+    },
+    /// Takes the place of an event that a restore could not read, so that later requests keep their numbers.
+    Unreadable,
+    /// A restore found these attachments damaged or erased, and left them empty.
+    Emptied {
+        attachments: Vec<i64>,
+    },
     FleetImported {
         added: usize,
         updated: usize,
@@ -100,6 +124,23 @@ pub enum Fact {
     SettingsChanged {
         settings: Attachment,
     },
+}
+
+/// A period of which the journal cannot give a whole account.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+pub struct Loss {
+    #[ts(type = "string")]
+    pub from: Timestamp,
+    #[ts(type = "string")]
+    pub until: Timestamp,
+}
+
+impl Loss {
+    /// The period that covers both.
+    #[must_use]
+    pub fn and(self, other: Option<Self>) -> Self {
+        other.map_or(self, |other| Self { from: self.from.min(other.from), until: self.until.max(other.until) })
+    }
 }
 
 /// A vehicle's tag, read at a site.

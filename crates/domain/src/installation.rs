@@ -123,6 +123,11 @@ impl Installation {
         self.state = State::Cancelling;
     }
 
+    /// Whether calling off its cancellation would make it live.
+    pub fn may_be_bound_again(&self) -> bool {
+        self.state.is_cancelling() && self.before_cancellation == Some(State::Bound)
+    }
+
     pub(crate) fn call_off_cancellation(&mut self) {
         self.state = self.before_cancellation.take().unwrap_or(State::Bound);
     }

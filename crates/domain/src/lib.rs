@@ -20,7 +20,7 @@ mod vehicle;
 
 pub use delivery::{Delivery, Reply, Values, Verdict, value};
 pub use environment::Environment;
-pub use event::{Attachment, Entry, Event, Fact, Passage, Role, Seq};
+pub use event::{Attachment, Entry, Event, Fact, Loss, Passage, Role, Seq};
 pub use identifier::{Chassi, Cnpj, Cpf, Documento, Placa, Renavam, Tid};
 pub use installation::{Installation, InstallationId};
 pub use key::{Scheme, SigningKey};

@@ -3,6 +3,8 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Attachment;
+
 mod code;
 pub use code::Code;
 
@@ -19,6 +21,10 @@ pub struct Problem {
     pub args: BTreeMap<String, String>,
     /// The failing call and its raw error, for support. Never translated.
     pub detail: Option<String>,
+    /// In the journal, this takes the place of a back office's own words, since those may name an owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub said: Option<Attachment>,
 }
 
 impl Problem {
@@ -47,7 +53,7 @@ impl Code {
 
 impl From<Code> for Problem {
     fn from(code: Code) -> Self {
-        Self { code, args: BTreeMap::new(), detail: None }
+        Self { code, args: BTreeMap::new(), detail: None, said: None }
     }
 }
 

@@ -36,7 +36,7 @@ impl TagRecord {
 
     /// A tag with an open request is scrapped by withdrawing or abandoning that request.
     pub fn can_be_scrapped(&self) -> bool {
-        matches!(self.tag.state, State::Blank | State::Granted)
+        matches!(self.tag.state, State::Blank | State::Granted | State::Suspect)
             || self.tag.state.is_unused()
             || self.refusal().is_some()
     }
@@ -93,9 +93,10 @@ impl TagRecord {
         Ok(self.follow_installation(entry))
     }
 
-    /// Moves the installation's day along with that of its first binding.
+    /// Moves the installation's day along with that of its binding.
     pub fn redate(mut self, request: &Request) -> Self {
-        if let Some(installation) = self.installation.as_mut().filter(|installation| installation.id == request.id) {
+        if let Some(installation) = self.installation.as_mut().filter(|installation| installation.binding == request.id)
+        {
             installation.fitted_at = request.opened_at;
         }
         self
@@ -112,11 +113,17 @@ impl TagRecord {
                 tag.password = password;
             }
             (Change::Written, State::Granted, _) if tag.image.is_some() => tag.enter(entry, State::Ready),
-            (Change::Adopted { origin, identifier, image, grant }, State::Blank | State::Dispatched, _) => {
+            (
+                Change::Adopted { origin, identifier, image, grant },
+                State::Blank | State::Granted | State::Dispatched,
+                _,
+            ) => {
                 *tag = Tag { origin, identifier, image, grant, ..tag.clone() };
                 tag.enter(entry, State::Ready);
             }
             (Change::Dispatched, State::Ready, _) => tag.enter(entry, State::Dispatched),
+            (Change::Suspected, State::Ready, _) => tag.enter(entry, State::Suspect),
+            (Change::Restocked, State::Suspect, _) => tag.enter(entry, State::Ready),
             (Change::ReadTested { passed }, _, Some(installation)) if installation.state.is_live() => {
                 installation.read_test = Some(passed);
             }

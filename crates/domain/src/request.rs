@@ -178,6 +178,8 @@ pub enum Change {
     Reviewed,
     /// The data came from a backup or another machine, where it may have been sent since.
     Restored,
+    /// What is stored of it is damaged, so it waits for a person.
+    SetAside,
     /// Recorded before the first byte leaves.
     Sent,
     /// Nothing was processed, for a reason that is not the request's. It costs no attempt.
@@ -221,6 +223,29 @@ pub enum Change {
     /// Withdrawn, so that the refusal which it corrects stands again.
     Reverted,
     Abandoned,
+}
+
+impl Change {
+    pub(crate) fn attachment(&mut self) -> Option<&mut Attachment> {
+        match self {
+            Self::Signed { signed, .. } => Some(&mut signed.envelope),
+            Self::Redated { values, .. } => Some(values),
+            Self::Accepted { learned, .. } | Self::Done { learned, .. } => Some(learned),
+            _ => self.reason()?.said.as_mut(),
+        }
+    }
+
+    pub fn reason(&mut self) -> Option<&mut Problem> {
+        match self {
+            Self::Rejected { reason }
+            | Self::Returned { reason }
+            | Self::Refused { reason }
+            | Self::Doubted { reason, .. }
+            | Self::Exhausted { reason } => Some(reason),
+            Self::Deferred { reason, .. } => reason.as_mut(),
+            _ => None,
+        }
+    }
 }
 
 /// The hub holds these as earlier releases wrote them, so a field that those lack has a default.
@@ -339,6 +364,17 @@ impl Request {
         matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
     }
 
+    /// A refused binding counts, since its correction takes its date.
+    pub fn can_be_redated(&self) -> bool {
+        let awaits_correction = self.opening.operation == Operation::Bind && self.concern() == Some(Concern::Refused);
+        self.is_unsent() || awaits_correction
+    }
+
+    /// Whether an older copy of the data that has it so may have been overtaken by a send.
+    pub fn may_have_left(&self) -> bool {
+        matches!(self.state, State::Held | State::Queued | State::Sending | State::Exhausted)
+    }
+
     /// Whether only a hold or a pause keeps it back.
     pub fn is_resting(&self) -> bool {
         match self.state {
@@ -409,19 +445,19 @@ impl Request {
     }
 
     fn allows(&self, change: &Change) -> bool {
-        use State::{Exhausted, Held, InDoubt, Queued, Sending};
+        use State::{Exhausted, Held, InDoubt, Sending};
         let awaits_outcome = self.state == Sending || self.outcome_is_unknown();
         match change {
             Change::Signed { part, .. } => self.unsigned() == Some(*part),
             Change::Unsigned => self.is_unsent() || self.is_asking(),
-            Change::Moved { .. } | Change::Redated { .. } | Change::Withdrawn | Change::Rejected { .. } => {
-                self.is_unsent()
-            }
+            Change::Moved { .. } | Change::Withdrawn | Change::Rejected { .. } => self.is_unsent(),
+            Change::Redated { .. } => self.can_be_redated(),
             Change::Reverted => self.is_unsent() && self.corrects.is_some(),
             Change::Released => self.step() == Some(Step::Release),
             Change::Approved => self.state == Held && self.awaits_approval,
             Change::Reviewed => self.awaits_review(),
-            Change::Restored => matches!(self.state, Held | Queued | Sending | Exhausted),
+            Change::Restored => self.may_have_left(),
+            Change::SetAside => self.is_unsent() || self.outcome_is_unknown(),
             Change::Sent => self.step() == Some(Step::Send),
             Change::Returned { .. } | Change::Exhausted { .. } => self.state == Sending,
             Change::Deferred { .. } => self.state == Sending || self.is_asking(),
@@ -467,6 +503,11 @@ impl Request {
             Change::Restored => {
                 self.doubts += 1;
                 self.enter(State::InDoubt, self.opening.terms.query.then_some(entry.at), Some(Code::Restored.into()));
+            }
+            Change::SetAside if self.is_unsent() => self.enter(State::Refused, None, Some(Code::RequestDamaged.into())),
+            Change::SetAside => {
+                self.doubts = self.doubts.max(1);
+                self.enter(State::InDoubt, None, Some(Code::RequestDamaged.into()));
             }
             Change::Sent => self.enter(State::Sending, None, None),
             // It goes to the back of the line, so one request that is turned away does not hold up the others.

@@ -7,6 +7,7 @@ use ts_rs::TS;
 use crate::{
     Code, Operation, Request, Role, TagRecord, installation, lot,
     request::{Concern, State},
+    tag,
 };
 
 /// In the order in which they are offered.
@@ -48,6 +49,8 @@ pub enum Action {
     Bind,
     TestRead,
     Cancel,
+    /// Says that a suspect tag is on no vehicle.
+    Restock,
 
     /// Records a tag as delivered, or takes that back.
     CheckLot,
@@ -159,6 +162,7 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         | Action::Bind
         | Action::TestRead
         | Action::Cancel
+        | Action::Restock
         | Action::CheckLot
         | Action::ConfirmLot
         | Action::RefuseLot => return None,
@@ -201,6 +205,7 @@ fn of_tag(record: &TagRecord, action: Action) -> Option<Rule> {
         Bind => (record.tag.state.is_unused(), Role::Technician, PLAIN),
         TestRead => (record.tag.state.is_live(), Role::Technician, PLAIN),
         Cancel => (can_be_cancelled, Role::Technician, COSTLY),
+        Restock => (record.tag.state == tag::State::Suspect, Role::Technician, PLAIN),
         Scrap => (record.can_be_scrapped(), scrapper(cancellation_refused), COSTLY),
         Approve | Reject | Acknowledge | Retry | Withdraw | SendNow | ConfirmDone | EnterIdentifier | EnterToken
         | ConfirmRefused | Resend | Abandon | Correct | Resubmit | Keep | Reclaim | CheckLot | ConfirmLot

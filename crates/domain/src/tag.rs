@@ -37,6 +37,8 @@ pub enum State {
     Ready,
     /// Was ready, and left for another station.
     Dispatched,
+    /// Was ready before work was lost, and so may be on a vehicle.
+    Suspect,
     /// On a vehicle, with the binding still open.
     Fitted,
     Bound,
@@ -124,6 +126,9 @@ pub enum Change {
         grant: Option<Attachment>,
     },
     Dispatched,
+    Suspected,
+    /// A person found the suspect tag on no vehicle.
+    Restocked,
     ReadTested {
         passed: bool,
     },

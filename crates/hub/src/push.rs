@@ -87,7 +87,7 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
                 "opened_at": opened_at, "opened_by": opened_by, "since": request.since,
                 "result": reason.and_then(|reason| reason.args.get("result")),
                 "refusal": reason.and_then(|reason| reason.args.get("reason")),
-                "cancel_reason": reader.cancel_reason(&request)?,
+                "cancel_reason": reader.cancel_reason(&request),
                 "doc": json!(request).to_string(),
             }));
         }

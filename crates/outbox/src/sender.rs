@@ -1,4 +1,7 @@
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use domain::{
     Code, Delivery, Problem, Request, RequestId, Result,
@@ -34,7 +37,12 @@ struct Memory {
     signer: Option<String>,
     signing: BTreeMap<RequestId, Signing>,
     on_wire: BTreeMap<RequestId, Part>,
+    /// Requests that are too damaged even to be set aside.
+    unreadable: BTreeSet<RequestId>,
 }
+
+/// The request that a turn is reading, and so the one to blame if the turn meets damage.
+type InHand = Option<RequestId>;
 
 #[derive(Clone)]
 enum Signing {
@@ -53,6 +61,7 @@ impl Sender {
             signer: None,
             signing: BTreeMap::new(),
             on_wire: BTreeMap::new(),
+            unreadable: BTreeSet::new(),
         };
         Self { state, outcomes: Vec::new() }
     }
@@ -79,6 +88,11 @@ impl Sender {
             < self.state.on_wire.len()
     }
 
+    /// What a person must know of requests that are passed over.
+    pub fn damage(&self) -> Option<Problem> {
+        self.state.unreadable.first().map(|id| Code::DataDamaged.because(format!("request {id}")))
+    }
+
     /// Why a request could not be signed, while that lasts.
     pub fn signing_problem(&self) -> Option<&Problem> {
         self.state.signing.values().find_map(|signing| match signing {
@@ -91,11 +105,21 @@ impl Sender {
     ///
     /// `signer` stands for the unlocked key and the client id, if there are both.
     pub fn turn(&mut self, store: &Store, now: Now, signer: Option<&str>) -> Result<Turn> {
-        self.commit(store, now, |next, writer| {
-            let mut work = next.sign(writer, now, signer)?;
-            work.extend(next.send(writer, now)?);
+        let mut in_hand = None;
+        let turn = self.commit(store, now, |next, writer| {
+            let mut work = next.sign(writer, now, signer, &mut in_hand)?;
+            work.extend(next.send(writer, now, &mut in_hand)?);
             Ok(Turn { work, again_in: next.next_turn_in(writer, now)? })
-        })
+        });
+        let is_damage = turn.as_ref().is_err_and(|problem| problem.code == Code::DataDamaged);
+        let Some(id) = in_hand.filter(|_| is_damage) else { return turn };
+        // In a commit of its own, since SQLite writes no more in a transaction that has met a damaged page.
+        let set_aside =
+            self.commit(store, now, |_, writer| writer.change_request(&writer.request(id)?, Change::SetAside));
+        if set_aside.is_err() {
+            self.state.unreadable.insert(id);
+        }
+        Ok(Turn { work: Vec::new(), again_in: Some(Duration::ZERO) })
     }
 
     /// Records the reported outcomes and starts nothing, for a sender that is about to stop.
@@ -129,6 +153,9 @@ impl Memory {
         let last_turn = self.last_turn.replace(now);
         if last_turn.is_some_and(|last| last <= now) {
             return Ok(());
+        }
+        if last_turn.is_none() {
+            writer.check_queue_is_current()?;
         }
         for request in writer.sending_or_waiting(now)? {
             if request.state == State::Sending && last_turn.is_none() {
@@ -194,7 +221,7 @@ impl Memory {
         Ok(())
     }
 
-    fn sign(&mut self, writer: &mut Writer, now: Now, signer: Option<&str>) -> Result<Vec<Work>> {
+    fn sign(&mut self, writer: &mut Writer, now: Now, signer: Option<&str>, in_hand: &mut InHand) -> Result<Vec<Work>> {
         self.signing.retain(|_, signing| !matches!(signing, Signing::Failed(again, _) if *again <= now.steady));
         let Some(signer) = signer else { return Ok(Vec::new()) };
         if self.signer.as_deref() != Some(signer) {
@@ -206,21 +233,24 @@ impl Memory {
         let under_way = self.signing.values().filter(|signing| matches!(signing, Signing::UnderWay)).count();
         let room = SIGNING_AHEAD - under_way;
         let mut work = Vec::new();
-        for id in writer.unsigned(self.signing.len() + room)? {
-            if work.len() < room && !self.signing.contains_key(&id) {
+        for id in writer.unsigned(self.signing.len() + self.unreadable.len() + room)? {
+            if work.len() < room && !self.signing.contains_key(&id) && !self.unreadable.contains(&id) {
+                *in_hand = Some(id);
                 let request = writer.request(id)?;
                 let part = request.unsigned().ok_or(Code::DataDamaged)?;
                 self.signing.insert(id, Signing::UnderWay);
                 work.push(Work::Sign(Job { values: writer.packed_values(&request)?, request, part }));
+                *in_hand = None;
             }
         }
         Ok(work)
     }
 
-    fn send(&mut self, writer: &mut Writer, now: Now) -> Result<Vec<Work>> {
-        for id in writer.due(Step::Release, now.wall, RELEASES_PER_TURN)? {
-            let request = writer.request(id)?;
-            writer.change_request(&request, Change::Released)?;
+    fn send(&mut self, writer: &mut Writer, now: Now, in_hand: &mut InHand) -> Result<Vec<Work>> {
+        for id in self.due(writer, Step::Release, now, RELEASES_PER_TURN)? {
+            *in_hand = Some(id);
+            writer.change_request(&writer.request(id)?, Change::Released)?;
+            *in_hand = None;
         }
         if self.link.probe_at().is_some_and(|at| at <= now.steady) {
             self.link.start_probe();
@@ -234,19 +264,26 @@ impl Memory {
         let changes = self.on_wire.values().filter(|part| **part == Part::Change).count();
         let room = self.link.window().saturating_sub(changes).min(parallel - self.on_wire.len());
         for (step, part, limit) in [(Step::Send, Part::Change, room), (Step::Ask, Part::Question, parallel)] {
-            for id in writer.due(step, now.wall, limit)? {
+            for id in self.due(writer, step, now, limit)? {
                 if self.on_wire.len() < parallel && !self.on_wire.contains_key(&id) {
+                    *in_hand = Some(id);
                     work.push(self.put_on_wire(writer, id, part)?);
+                    *in_hand = None;
                 }
             }
         }
         Ok(work)
     }
 
+    fn due(&self, writer: &Writer, step: Step, now: Now, limit: usize) -> Result<Vec<RequestId>> {
+        let due = writer.due(step, now.wall, limit + self.unreadable.len())?;
+        Ok(due.into_iter().filter(|id| !self.unreadable.contains(id)).take(limit).collect())
+    }
+
     fn put_on_wire(&mut self, writer: &mut Writer, id: RequestId, part: Part) -> Result<Work> {
         let request = writer.request(id)?;
         let signed = if part == Part::Change { &request.change } else { &request.question };
-        let envelope = writer.attachment(&signed.as_ref().ok_or(Code::DataDamaged)?.envelope)?;
+        let envelope = writer.sendable(&signed.as_ref().ok_or(Code::DataDamaged)?.envelope)?;
         if part == Part::Change {
             writer.change_request(&request, Change::Sent)?;
         }
@@ -263,7 +300,7 @@ impl Memory {
         for step in [Step::Release, Step::Send, Step::Ask] {
             waits.extend(writer.next_due(step, now.wall)?.map(|due| due.duration_since(now.wall).unsigned_abs()));
         }
-        if !writer.due(Step::Release, now.wall, 1)?.is_empty() {
+        if !self.due(writer, Step::Release, now, 1)?.is_empty() {
             waits.push(Duration::ZERO);
         }
         Ok(waits.into_iter().min())

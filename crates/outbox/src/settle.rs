@@ -25,11 +25,14 @@ impl Settlement<'_, '_> {
             State::Sending => Some(self.of_change(delivery)?),
             _ => self.of_question(delivery)?,
         };
-        let Some(change) = change else { return Ok(()) };
+        let Some(mut change) = change else { return Ok(()) };
         let bytes = match delivery {
             Delivery::NotSent(_) => &[][..],
             Delivery::Unknown { bytes, .. } | Delivery::Answered(Reply { bytes, .. }) => bytes,
         };
+        if let Some(reason) = change.reason().filter(|_| !bytes.is_empty()) {
+            self.writer.withhold_words(reason)?;
+        }
         let reply = (!bytes.is_empty()).then(|| self.writer.attach(bytes)).transpose()?;
         let (id, follows) = (self.request.id, self.request.head);
         self.writer.record(Event::Request { id, follows, change, reply, note: None })?;

@@ -16,7 +16,8 @@ use crate::{
     log,
     station::Station,
     usecases::{
-        accounts, backups,
+        accounts,
+        backups::{erasing, making, shelf},
         bench::tend,
         call::Call,
         contracts, doctor, environments, errands, fleets, hub as sharing,
@@ -181,6 +182,8 @@ commands! {
     Technician: ListTags { state: tag::State, page: Page } -> Vec<stock::TagView> = stock::list;
     Technician: GetTag { tid: Tid } -> stock::TagView = stock::get;
     Technician: ScrapTag { tid: Tid, reason: String } -> () = stock::scrap;
+    /// Returns a suspect tag to the stock, on a person's word that it is on no vehicle.
+    Technician: RestockTag { tid: Tid } -> () = stock::restock;
     /// Saves a list of up to `count` ready tags for another station, and takes them out of this one's stock.
     Technician: ExportReadyTags { path: PathBuf, count: Option<u32> } -> usize = stock::export;
     Supervisor: ImportReadyTags { path: PathBuf } -> usize = stock::import;
@@ -253,6 +256,8 @@ commands! {
     Supervisor: ChangeAccount { name: String, role: Option<Role>, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::change;
 
     Supervisor: ListReview { concern: Option<Concern>, page: Page } -> review::Review = review::list [hub];
+    /// Ends the notice of lost work.
+    Supervisor: CloseLoss { reason: String, tags_found: bool } -> () = review::close_loss;
     Supervisor: GetFigures {} -> review::Figures = review::figures [hub];
     Technician: SaveReceipt { id: RequestId, paper: records::Paper, file: Destination } -> () = records::receipt;
     /// Saves the requests or the installations from one day to another, both included. Gives their number.
@@ -260,9 +265,9 @@ commands! {
     /// Saves a tag's signed requests, replies and timeline in a new folder.
     Supervisor: ExportEvidence { tid: Tid, folder: Destination } -> usize = records::evidence;
     /// Erases an owner's name, number and phone wherever they are stored. Gives how many records held them.
-    Supervisor: EraseOwner { document: String, reason: String } -> usize = records::erase_owner;
-    Supervisor: BackUp {} -> PathBuf = backups::now;
-    Supervisor: ListBackups {} -> Vec<backups::Backup> = backups::list;
+    Supervisor: EraseOwner { document: String, reason: String } -> usize = erasing::erase_owner;
+    Supervisor: BackUp {} -> PathBuf = making::now;
+    Supervisor: ListBackups {} -> Vec<shelf::Backup> = shelf::list;
     /// With no address, turns webhooks off. Gives the new signing secret.
     Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = settings::set_webhook;
 

@@ -21,7 +21,7 @@ use crate::{
         session::Session,
         settling,
     },
-    usecases::{backups, bench::watch::Watch, call::Call, hub},
+    usecases::{backups::making, bench::watch::Watch, call::Call, hub},
 };
 
 const KEY_WATCH: Duration = Duration::from_millis(500);
@@ -73,6 +73,11 @@ impl Station {
         &self.data.folder
     }
 
+    /// Refuses while another process has the data file open, as a restore would.
+    pub fn check_is_alone(&self) -> Result<()> {
+        if self.data.is_alone()? { Ok(()) } else { Err(Code::DataInUse.into()) }
+    }
+
     /// Waits for the count of changes to pass `seen`, and gives the count.
     pub fn wait_for_change(&self, seen: u64, patience: Duration) -> u64 {
         self.data.changes.wait(seen, patience)
@@ -90,7 +95,7 @@ impl Station {
         duties.repeat(self.clone(), move |station| {
             watch.tend(&station.bench, || Call::signed_in(&station.data, &station.session, Some(Role::Technician)))
         });
-        duties.repeat(self.clone(), |station| backups::daily(&station.data));
+        duties.repeat(self.clone(), |station| making::daily(&station.data));
         let mut relay = Relay::default();
         duties.repeat(self.clone(), move |station| relay.run(&station.data, &Webhook));
         duties.repeat_unhurried(self.clone(), |station| {

@@ -88,3 +88,9 @@ DROP TABLE vehicles;
 CREATE TABLE forms (id TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, doc TEXT NOT NULL) STRICT;
 INSERT INTO forms SELECT id, saved_at, json_object('id', id, 'form', json(doc)) FROM drafts;
 DROP TABLE drafts;
+
+-- These rows are in no event, so each carries a hash of its key and its document.
+ALTER TABLE accounts ADD COLUMN seal TEXT;
+ALTER TABLE contracts ADD COLUMN seal TEXT;
+ALTER TABLE forms ADD COLUMN seal TEXT;
+ALTER TABLE notes ADD COLUMN seal TEXT;

@@ -19,7 +19,12 @@ pub struct Account {
 
 impl Reader<'_> {
     pub fn accounts(&self) -> Result<Vec<Account>> {
-        self.docs("SELECT doc FROM accounts ORDER BY name", [])
+        self.sealed_docs("SELECT name, doc, seal FROM accounts ORDER BY name", [])
+    }
+
+    /// It reads a file of any format.
+    pub fn has_accounts(&self) -> Result<bool> {
+        Ok(self.count("SELECT EXISTS (SELECT * FROM accounts)", [])? == 1)
     }
 
     /// Whatever the case of its letters. Of two that differ only in that, the one spelled so.
@@ -32,6 +37,6 @@ impl Reader<'_> {
 
 impl Writer<'_> {
     pub fn put_account(&self, account: &Account) -> Result<()> {
-        self.run("REPLACE INTO accounts VALUES (?1, ?2)", (&account.name, to_json(account))).map(drop)
+        self.put_sealed("REPLACE INTO accounts VALUES (?1, ?2, ?3)", &account.name, &to_json(account))
     }
 }

@@ -15,6 +15,7 @@ pub(crate) const DERIVED_TABLES: [&str; 7] =
     ["requests", "tags", "installations", "lots", "lot_tags", "flows", "facts"];
 
 pub(crate) const SETTINGS: &str = "settings";
+pub(crate) const LOSS: &str = "loss";
 
 pub(crate) fn pin_subject(certificate: &str) -> String {
     format!("pin {certificate}")
@@ -97,12 +98,15 @@ impl Reader<'_> {
             | Fact::PinAccepted { certificate }
             | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
             Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
+            Fact::WorkLost(_) | Fact::LossClosed { .. } => LOSS.to_owned(),
             Fact::LotChecked { sale, tids } => return self.mark_seen(sale, tids),
             Fact::LotUnchecked { sale, tids } => return self.mark_unseen(sale, tids),
             Fact::AccountChanged { .. }
             | Fact::Passed(_)
             | Fact::Erased { .. }
             | Fact::Restored { .. }
+            | Fact::Unreadable
+            | Fact::Emptied { .. }
             | Fact::FleetImported { .. }
             | Fact::FleetEdited { .. }
             | Fact::CrlvRead => return Ok(()),

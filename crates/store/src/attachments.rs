@@ -1,6 +1,6 @@
 //! Messages, personal data and secrets, kept beside the journal.
 
-use domain::{Attachment, Code, Context, Operation, Request, Result, Tag, Values, value};
+use domain::{Attachment, Code, Context, Operation, Problem, Request, Result, Tag, Values, value};
 use openssl::sha::Sha256;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -9,8 +9,12 @@ use crate::{
     sql::{from_json, to_json},
 };
 
+/// The argument that says why the back office refused, and what it holds while that is only in its own words.
+const REASON: &str = "reason";
+const WITHHELD: &str = "…";
+
 /// Salted, because a name or a four-byte password could be guessed from a bare hash.
-fn digest(salt: &[u8], bytes: &[u8]) -> String {
+pub(crate) fn digest(salt: &[u8], bytes: &[u8]) -> String {
     let mut hasher = Sha256::new();
     hasher.update(salt);
     hasher.update(bytes);
@@ -23,6 +27,17 @@ impl Writer<'_> {
         openssl::rand::rand_bytes(&mut salt).context(Code::CryptoFailed)?;
         self.run("INSERT INTO attachments (salt, bytes) VALUES (?1, ?2)", (salt, bytes))?;
         Ok(Attachment { id: self.0.last_insert_rowid(), digest: digest(&salt, bytes) })
+    }
+
+    /// Moves a back office's words out of a problem that is about to enter the journal.
+    pub fn withhold_words(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(words) = problem.detail.take() {
+            if let Some(reason) = problem.args.get_mut(REASON).filter(|reason| **reason == words) {
+                WITHHELD.clone_into(reason);
+            }
+            problem.said = Some(self.attach(words.as_bytes())?);
+        }
+        Ok(())
     }
 
     pub fn attach_json(&self, value: &impl Serialize) -> Result<Attachment> {
@@ -42,6 +57,30 @@ impl Reader<'_> {
         intact.map(|(_, bytes)| bytes).ok_or_else(damaged)
     }
 
+    /// For showing: None where they are damaged.
+    pub fn legible(&self, attachment: &Attachment) -> Option<Vec<u8>> {
+        self.attachment(attachment).ok()
+    }
+
+    /// For sending, which neither damaged nor erased bytes are fit for.
+    pub fn sendable(&self, attachment: &Attachment) -> Result<Vec<u8>> {
+        let bytes = self.attachment(attachment)?;
+        let emptied = || Code::DataDamaged.because(format!("attachment {} is empty", attachment.id));
+        if bytes.is_empty() { Err(emptied()) } else { Ok(bytes) }
+    }
+
+    /// The problem with the back office's words back in it, unless they were erased.
+    pub fn with_words(&self, mut problem: Problem) -> Problem {
+        let bytes = problem.said.take().and_then(|said| self.legible(&said)).filter(|bytes| !bytes.is_empty());
+        if let Some(words) = bytes.and_then(|bytes| String::from_utf8(bytes).ok()) {
+            if let Some(reason) = problem.args.get_mut(REASON).filter(|reason| *reason == WITHHELD) {
+                reason.clone_from(&words);
+            }
+            problem.detail = Some(words);
+        }
+        problem
+    }
+
     pub fn attached_json<T: DeserializeOwned>(&self, attachment: &Attachment) -> Result<T> {
         parse(&self.attachment(attachment)?)
     }
@@ -52,9 +91,9 @@ impl Reader<'_> {
     }
 
     /// Why a tag or a sale is to be cancelled.
-    pub fn cancel_reason(&self, request: &Request) -> Result<Option<String>> {
+    pub fn cancel_reason(&self, request: &Request) -> Option<String> {
         let cancels = matches!(request.opening.operation, Operation::Cancel | Operation::CancelSale);
-        Ok(cancels.then(|| self.values(request)).transpose()?.and_then(|mut values| values.remove(value::REASON)))
+        cancels.then(|| self.legible_values(request))?.remove(value::REASON)
     }
 
     /// The values of a tag's grant that later requests about it may send.
@@ -68,12 +107,22 @@ impl Reader<'_> {
 
     /// All that is known of a request: what it says, and what its replies added.
     pub fn values(&self, request: &Request) -> Result<Values> {
-        self.packed_values(request)?.unpack()
+        self.pack(request, Self::attachment)?.unpack()
     }
 
+    /// For showing a request, even one that was set aside as damaged.
+    pub fn legible_values(&self, request: &Request) -> Values {
+        self.values(request).unwrap_or_default()
+    }
+
+    /// For sending it.
     pub fn packed_values(&self, request: &Request) -> Result<PackedValues> {
+        self.pack(request, Self::sendable)
+    }
+
+    fn pack(&self, request: &Request, read: fn(&Self, &Attachment) -> Result<Vec<u8>>) -> Result<PackedValues> {
         let parts = request.learned.iter().chain([&request.opening.values]);
-        parts.map(|part| self.attachment(part)).collect::<Result<_>>().map(PackedValues)
+        parts.map(|part| read(self, part)).collect::<Result<_>>().map(PackedValues)
     }
 }
 

@@ -2,17 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use domain::{Attachment, Code, Context, Event, Fact, Problem, Result, Seq};
+use domain::{Code, Context, Entry, Event, Fact, Problem, Result, Seq};
 use rusqlite::{Connection, types::Value};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{
-    Reader,
-    apply::DERIVED_TABLES,
-    migrate,
-    sql::{from_json, problem},
-};
+use crate::{Link, Reader, apply::DERIVED_TABLES, migrate, sql::problem};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Audit {
@@ -24,52 +19,65 @@ pub struct Audit {
 impl Reader<'_> {
     /// Checks SQLite's own structure, the hash chain, every attachment, and that a replay gives the current state.
     pub fn audit(&self) -> Result<Audit> {
-        let findings = self.rows("PRAGMA integrity_check(5)", [], |row| row.get::<_, String>(0))?;
-        if findings != ["ok"] {
-            return Err(Code::DataDamaged.because(findings.join("; ")));
-        }
+        self.check_structure("integrity_check")?;
         // An empty name gives a private temporary database that spills to disk.
         let scratch = Connection::open("").map_err(problem)?;
         scratch.execute_batch("BEGIN").map_err(problem)?;
         let replay = Reader(&scratch);
         migrate::run(&replay, migrate::MIGRATIONS)?;
+        let mut emptied = self.emptied()?;
+        let audit = self.check_journal(|entry, link| {
+            if let Event::Station(Fact::Erased { attachments, .. } | Fact::Emptied { attachments }) = &entry.event {
+                attachments.iter().for_each(|id| _ = emptied.remove(id));
+            }
+            Ok(replay.apply(entry, self, None)? == link.story)
+        })?;
+        if !emptied.is_empty() {
+            return Err(Code::StateDiffers.with("table", "attachments"));
+        }
+        DERIVED_TABLES.iter().try_for_each(|table| self.check_same(&replay, table)).map(|()| audit)
+    }
+
+    /// Checks all that a restore needs of a backup, which is much quicker than a replay.
+    pub fn check(&self) -> Result<()> {
+        self.check_structure("quick_check")?;
+        for table in ["listings", "facts", "tags", "requests", "installations"] {
+            if self.count(&format!("SELECT EXISTS (SELECT * FROM {table} WHERE NOT json_valid(doc))"), [])? == 1 {
+                return Err(Code::StateDiffers.with("table", table));
+            }
+        }
+        self.check_journal(|_, _| Ok(true)).map(drop)
+    }
+
+    pub(crate) fn emptied(&self) -> Result<BTreeSet<i64>> {
+        Ok(self.rows("SELECT id FROM attachments WHERE length(salt) = 0", [], |row| row.get(0))?.into_iter().collect())
+    }
+
+    fn check_structure(&self, pragma: &str) -> Result<()> {
+        let findings = self.rows(&format!("PRAGMA {pragma}(5)"), [], |row| row.get::<_, String>(0))?;
+        if findings == ["ok"] { self.check_seals() } else { Err(Code::DataDamaged.because(findings.join("; "))) }
+    }
+
+    /// Checks each event's hash and attachments, and whatever else `is_sound` does.
+    pub(crate) fn check_journal(&self, mut is_sound: impl FnMut(&Entry, &Link) -> Result<bool>) -> Result<Audit> {
         let (mut seq, mut hash) = (0, Vec::new());
-        let mut erased = BTreeSet::new();
         self.each_link(|link| {
             seq += 1;
             let broken = || Code::JournalBroken.with("seq", seq);
             if link.seq != seq || link.hash != link.hash_after(&hash) {
                 return Err(broken());
             }
-            self.check_attachments_of(&link.body).context(broken())?;
-            let entry = link.entry()?;
-            if let Event::Station(Fact::Erased { attachments, .. }) = &entry.event {
-                erased.extend(attachments.iter().copied());
+            let mut entry = link.entry()?;
+            for attachment in entry.event.attachments() {
+                self.attachment(attachment).context(broken())?;
             }
-            if replay.apply(&entry, self, None).context(broken())? != link.story {
+            if !is_sound(&entry, &link).context(broken())? {
                 return Err(broken());
             }
             hash = link.hash;
             Ok(())
         })?;
-        let emptied = self.rows("SELECT id FROM attachments WHERE length(salt) = 0", [], |row| row.get(0))?;
-        if emptied.iter().any(|id| !erased.contains(id)) {
-            return Err(Code::StateDiffers.with("table", "attachments"));
-        }
-        DERIVED_TABLES.iter().try_for_each(|table| self.check_same(&replay, table))?;
         Ok(Audit { events: seq, head: hex::encode(hash) })
-    }
-
-    pub(crate) fn check_attachments_of(&self, body: &str) -> Result<()> {
-        self.check_attachments(&from_json(body)?)
-    }
-
-    fn check_attachments(&self, json: &serde_json::Value) -> Result<()> {
-        match (Attachment::deserialize(json), json.as_object()) {
-            (Ok(attachment), _) => self.attachment(&attachment).map(drop),
-            (_, Some(fields)) => fields.values().filter(|f| f.is_object()).try_for_each(|f| self.check_attachments(f)),
-            _ => Ok(()),
-        }
     }
 
     fn check_same(&self, replay: &Reader, table: &str) -> Result<()> {

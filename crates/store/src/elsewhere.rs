@@ -99,7 +99,7 @@ impl Elsewhere {
     }
 
     pub fn discard(&self) {
-        crate::backup::remove(&self.0);
+        crate::Store::delete(&self.0);
     }
 
     /// The stamp of the last news from `source`. News from any other is dropped.

@@ -1,57 +1,180 @@
 //! Erasing an owner's personal data, as the LGPD lets them ask, while the chain still verifies.
 
-use domain::{Code, Documento, Event, Fact, Field, Operation, Request, Result, VehicleForm, request::Change};
+use std::{collections::BTreeSet, fs, io::Write, path::PathBuf};
 
-use crate::{Store, Writer, sql::problem};
+use domain::{Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, VehicleForm, fold};
+use serde::Deserialize;
 
-#[derive(serde::Deserialize)]
+use crate::{Note, Site, Store, Writer, attachments::digest, file, marks::short_digest, sql::problem};
+
+/// An owner who asked to be erased. It holds only a salted hash of their number.
+pub struct Erasure {
+    salt: String,
+    digest: String,
+}
+
+#[derive(Deserialize)]
 struct SavedForm {
     id: String,
     form: VehicleForm,
 }
 
+/// What an erasure reached in one file.
+#[derive(Default)]
+pub struct Struck {
+    /// Requests, vehicles and forms that named the owner.
+    records: usize,
+    attachments: Vec<i64>,
+    open: Option<RequestId>,
+}
+
+impl Struck {
+    pub fn is_empty(&self) -> bool {
+        self.records == 0 && self.attachments.is_empty()
+    }
+}
+
+impl Erasure {
+    pub fn of(owner: &Documento) -> Result<Self> {
+        let mut salt = [0; 16];
+        openssl::rand::rand_bytes(&mut salt).context(Code::CryptoFailed)?;
+        let salt = hex::encode(salt);
+        Ok(Self { digest: digest(salt.as_bytes(), owner.as_str().as_bytes()), salt })
+    }
+
+    fn is_of(&self, document: &str) -> bool {
+        digest(self.salt.as_bytes(), fold(document).as_bytes()) == self.digest
+    }
+
+    /// Set in a file that it has been carried out in.
+    fn note(&self) -> Note<bool> {
+        Note::keyed("erased", &self.salt)
+    }
+
+    fn lists(site: &Site, origin: &str) -> impl Iterator<Item = PathBuf> {
+        let outer = site.outside.as_ref().map(|folder| folder.join(format!("{}.erased", short_digest(origin))));
+        [Some(site.file.with_extension("erased")), outer].into_iter().flatten()
+    }
+
+    /// Keeps it beside the marks, for a restore from a backup that was out of reach.
+    pub fn remember(&self, site: &Site, origin: &str) -> Result<()> {
+        Self::lists(site, origin).try_for_each(|path| {
+            path.parent().map(file::create_private_folder).transpose()?;
+            file::create_private(&path)?;
+            let mut list = fs::File::options().append(true).open(&path).context(Code::MarkUnwritable)?;
+            writeln!(list, "\n{} {}", self.salt, self.digest)
+                .and_then(|()| list.sync_all())
+                .context(Code::MarkUnwritable)
+        })
+    }
+
+    pub(crate) fn all_at(site: &Site, origin: &str) -> Vec<Self> {
+        let text = Self::lists(site, origin).flat_map(fs::read).collect::<Vec<_>>().concat();
+        let parse =
+            |line: &str| line.split_once(' ').map(|(salt, digest)| Self { salt: salt.into(), digest: digest.into() });
+        String::from_utf8_lossy(&text).lines().filter_map(parse).collect()
+    }
+}
+
 impl Writer<'_> {
-    /// Gives how many requests, vehicles and parked forms named the owner.
-    pub fn erase_owner(&mut self, owner: &Documento, reason: String) -> Result<usize> {
-        let sql = "SELECT r.doc FROM requests r JOIN attachments a ON a.id = r.doc ->> '$.opening.values.id'
-                   WHERE operation = ?1 AND length(a.bytes) > 0 AND CAST(a.bytes AS TEXT) ->> 'proprietario_documento' = ?2";
-        let bindings: Vec<Request> = self.docs(sql, [Operation::Bind.name(), owner.as_str()])?;
-        let mut attachments = Vec::new();
-        for request in &bindings {
-            if request.is_open() {
-                return Err(Code::OwnerHasOpenRequest.with("id", request.id));
-            }
-            for entry in self.history(&request.story())? {
-                match entry.event {
-                    Event::Opened(opening) if entry.seq == request.id => attachments.push(opening.values.id),
-                    Event::Request { id, change, reply, .. } if id == request.id => {
-                        attachments.extend(reply.map(|reply| reply.id));
-                        match change {
-                            Change::Signed { signed, .. } => attachments.push(signed.envelope.id),
-                            Change::Redated { values, .. } => attachments.push(values.id),
-                            _ => {}
-                        }
-                    }
-                    _ => {}
+    /// Gives how many requests, vehicles and forms named the owner.
+    pub fn erase_owner(&mut self, erasure: &Erasure, reason: String) -> Result<usize> {
+        let Struck { records, attachments, open } = self.strike(erasure)?;
+        if let Some(id) = open {
+            return Err(Code::OwnerHasOpenRequest.with("id", id));
+        }
+        self.record(Event::Station(Fact::Erased { attachments, reason })).map(|_| records)
+    }
+
+    /// Erases with no event, as a backup needs: its journal must stay a part of the station's.
+    pub fn strike(&self, erasure: &Erasure) -> Result<Struck> {
+        let mut struck = Struck::default();
+        if self.note(&erasure.note())?.is_some() {
+            return Ok(struck);
+        }
+        self.set_note(&erasure.note(), &true)?;
+        // The ways in which the owner is written, folded.
+        let mut words = BTreeSet::new();
+        for request in self.bindings_of(erasure, &mut words)? {
+            struck.records += 1;
+            self.strike_request(&request, &mut struck)?;
+            for other in self.requests_of(&request.story())? {
+                if other.opening.operation == Operation::Cancel && other.installation == request.installation {
+                    self.strike_request(&other, &mut struck)?;
                 }
             }
-            attachments.extend(request.learned.as_ref().map(|learned| learned.id));
         }
-        for id in &attachments {
-            self.run("UPDATE attachments SET salt = x'', bytes = x'' WHERE id = ?1", [id])?;
+        struck.records += self.strike_listings(erasure, &mut words)? + self.strike_forms(erasure, &words)?;
+        words.remove("");
+        self.strike_refusals(&words, &mut struck)?;
+        struck.attachments.sort_unstable();
+        struck.attachments.dedup();
+        self.empty_attachments(&struck.attachments).map(|()| struck)
+    }
+
+    pub(crate) fn empty_attachments(&self, ids: &[i64]) -> Result<()> {
+        ids.iter()
+            .try_for_each(|id| self.run("UPDATE attachments SET salt = x'', bytes = x'' WHERE id = ?1", [id]).map(drop))
+    }
+
+    /// Gives the keys of the rows that are the owner's. `sql` selects a key, a number and a name.
+    fn owned(&self, sql: &str, erasure: &Erasure, words: &mut BTreeSet<String>) -> Result<Vec<i64>> {
+        let mut rows: Vec<(i64, Option<String>, Option<String>)> = self.rows(sql, [], |row| row.try_into())?;
+        rows.retain(|(_, document, _)| document.as_ref().is_some_and(|document| erasure.is_of(document)));
+        words.extend(rows.iter().flat_map(|(_, document, name)| [document, name]).flatten().map(|text| fold(text)));
+        Ok(rows.into_iter().map(|(key, ..)| key).collect())
+    }
+
+    fn bindings_of(&self, erasure: &Erasure, words: &mut BTreeSet<String>) -> Result<Vec<Request>> {
+        let sql = "SELECT r.id, CAST(a.bytes AS TEXT) ->> 'proprietario_documento', CAST(a.bytes AS TEXT) ->> 'proprietario_nome'
+                   FROM requests r JOIN attachments a ON a.id = r.doc ->> '$.opening.values.id' WHERE length(a.bytes) > 0";
+        self.owned(sql, erasure, words)?.into_iter().map(|id| self.request(id)).collect()
+    }
+
+    fn strike_request(&self, request: &Request, struck: &mut Struck) -> Result<()> {
+        struck.open = struck.open.or(request.is_open().then_some(request.id));
+        for mut entry in self.history(&request.story())? {
+            if entry.seq == request.id || matches!(entry.event, Event::Request { id, .. } if id == request.id) {
+                struck.attachments.extend(entry.event.attachments().into_iter().map(|attachment| attachment.id));
+            }
         }
-        let vehicles = self.run(
-            "UPDATE listings SET doc = json_remove(doc, '$.proprietario_nome', '$.proprietario_documento', '$.telefone')
-             WHERE doc ->> 'proprietario_documento' = ?1",
-            [owner.as_str()],
-        )?;
+        Ok(())
+    }
+
+    fn strike_listings(&self, erasure: &Erasure, words: &mut BTreeSet<String>) -> Result<usize> {
+        let sql = "SELECT rowid, doc ->> 'proprietario_documento', doc ->> 'proprietario_nome' FROM listings";
+        let rows = self.owned(sql, erasure, words)?;
+        let sql = "UPDATE listings SET doc = json_remove(doc, '$.proprietario_nome', '$.proprietario_documento', '$.telefone')
+                   WHERE rowid = ?1";
+        rows.iter().map(|row| self.run(sql, [row])).sum()
+    }
+
+    /// A form that is half filled in may have the name and not yet the number.
+    fn strike_forms(&self, erasure: &Erasure, words: &BTreeSet<String>) -> Result<usize> {
         let mut forms = self.forms::<SavedForm>()?;
         forms.retain(|SavedForm { form, .. }| {
-            form.get(&Field::ProprietarioDocumento.to_string()).is_some_and(|text| text.parse().as_ref() == Ok(owner))
+            let text = |field: Field| form.get(&field.to_string()).map_or("", String::as_str);
+            let name = fold(text(Field::ProprietarioNome));
+            match text(Field::ProprietarioDocumento).parse::<Documento>() {
+                Ok(document) => erasure.is_of(document.as_str()),
+                Err(_) => !name.is_empty() && words.contains(&name),
+            }
         });
-        forms.iter().try_for_each(|form| self.remove_form(&form.id))?;
-        self.record(Event::Station(Fact::Erased { attachments, reason }))?;
-        Ok(bindings.len() + vehicles + forms.len())
+        forms.iter().try_for_each(|form| self.remove_form(&form.id)).map(|()| forms.len())
+    }
+
+    /// The back office may name the owner in turning down someone else's request.
+    fn strike_refusals(&self, words: &BTreeSet<String>, struck: &mut Struck) -> Result<()> {
+        let sql = "SELECT body FROM events WHERE request IS NOT NULL AND instr(body, '\"reason\":{') AND instr(body, '\"reply\":')";
+        for mut event in self.docs::<Event>(sql, [])? {
+            let attachments = event.attachments();
+            let texts = attachments.iter().filter_map(|attachment| self.legible(attachment));
+            let text = fold(&String::from_utf8_lossy(&texts.collect::<Vec<_>>().concat()));
+            if words.iter().any(|word| text.contains(word)) {
+                struck.attachments.extend(attachments.iter().map(|attachment| attachment.id));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -5,19 +5,22 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     journal::Writer,
+    seals::seal,
     sql::{Reader, to_json},
 };
 
 impl Reader<'_> {
     /// The latest first.
     pub fn forms<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
-        self.docs("SELECT doc FROM forms ORDER BY saved_at DESC", [])
+        self.sealed_docs("SELECT id, doc, seal FROM forms ORDER BY saved_at DESC", [])
     }
 }
 
 impl Writer<'_> {
     pub fn put_form(&self, id: &str, form: &impl Serialize) -> Result<()> {
-        self.run("REPLACE INTO forms VALUES (?1, ?2, ?3)", (id, self.now().as_millisecond(), to_json(form))).map(drop)
+        let doc = to_json(form);
+        self.run("REPLACE INTO forms VALUES (?1, ?2, ?3, ?4)", (id, self.now().as_millisecond(), &doc, seal(id, &doc)))
+            .map(drop)
     }
 
     pub fn remove_form(&self, id: &str) -> Result<()> {

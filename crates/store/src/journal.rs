@@ -129,19 +129,23 @@ impl<'a> Writer<'a> {
         self.reader.request(id).inspect(|request| self.just_read.set(Some(request.clone())))
     }
 
+    pub(crate) fn has_recorded(&self) -> bool {
+        self.last.is_some()
+    }
+
     /// Applies `event` to the current-state tables and appends it to the journal.
     pub fn record(&mut self, event: Event) -> Result<Seq> {
+        let (station, by) = (self.station.to_string(), self.by.map(str::to_owned));
+        self.enter(to_json(&event), Entry { seq: 0, station, at: self.now, by, event })
+    }
+
+    /// The same for an entry with its own author and time. It takes the next number, and `body` is its event's JSON.
+    pub(crate) fn enter(&mut self, body: String, mut entry: Entry) -> Result<Seq> {
         let (last_seq, last_hash) = match self.last.take() {
             Some(last) => last,
             None => self.last_link()?.map(|link| (link.seq, link.hash)).unwrap_or_default(),
         };
-        let entry = Entry {
-            seq: last_seq + 1,
-            station: self.station.to_string(),
-            at: self.now,
-            by: self.by.map(str::to_owned),
-            event,
-        };
+        entry.seq = last_seq + 1;
         let story = self.apply(&entry, self, self.just_read.take())?;
         let link = Link {
             seq: entry.seq,
@@ -149,7 +153,7 @@ impl<'a> Writer<'a> {
             at: entry.at.as_millisecond(),
             user: entry.by,
             version: EVENT_VERSION,
-            body: to_json(&entry.event),
+            body,
             hash: Vec::new(),
             story,
         };
@@ -157,6 +161,20 @@ impl<'a> Writer<'a> {
         self.append(&Link { hash: hash.clone(), ..link })?;
         self.last = Some((entry.seq, hash));
         Ok(entry.seq)
+    }
+
+    /// Runs `change`, and takes it back if it fails.
+    pub(crate) fn attempt<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.run("SAVEPOINT attempt", [])?;
+        let outcome = change(self);
+        if let Err(problem) = &outcome {
+            if matches!(problem.code, Code::DiskFull | Code::DiskFailed) {
+                return outcome.map(Some);
+            }
+            self.run("ROLLBACK TO attempt", [])?;
+            (self.last, self.just_read) = (None, Cell::new(None));
+        }
+        self.run("RELEASE attempt", []).map(|_| outcome.ok())
     }
 
     /// Records a change that needs no reply or reason kept with it.

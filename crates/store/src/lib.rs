@@ -7,6 +7,7 @@ mod apply;
 mod attachments;
 mod audit;
 mod backup;
+mod continuity;
 mod elsewhere;
 mod erasure;
 mod file;
@@ -14,30 +15,38 @@ mod forms;
 mod installations;
 mod journal;
 mod lots;
+mod marks;
 mod migrate;
 mod notes;
 mod requests;
+mod restore;
 mod review;
+mod salvage;
+mod seals;
 mod sharing;
 mod sql;
 mod tags;
 mod vehicles;
+mod wreck;
 
 use std::path::{Path, PathBuf};
 
 pub use accounts::Account;
 pub use attachments::PackedValues;
 pub use audit::Audit;
-pub use backup::Restored;
-use domain::{Environment, Result};
+pub use backup::{Snapshot, Summary};
+use domain::{Code, Environment, Result};
 pub use elsewhere::{Elsewhere, News, ReadyTag, RemoteTag, SharedTag};
+pub use erasure::{Erasure, Struck};
 pub use file::{create_private, create_private_folder};
 use jiff::Timestamp;
 pub use journal::{Link, Writer};
 pub use lots::Lot;
+pub use marks::Site;
 pub use notes::Note;
 use parking_lot::Mutex;
 pub use requests::RequestFilter;
+pub use restore::Restored;
 use rusqlite::{Connection, TransactionBehavior};
 pub use sql::{Page, Reader};
 pub use vehicles::FleetSummary;
@@ -48,7 +57,8 @@ pub struct Store {
     reader: Mutex<Connection>,
     station: String,
     path: PathBuf,
-    environment: Environment,
+    /// Set for the file that the station works in, with its origin.
+    site: Option<(Site, String)>,
 }
 
 impl Store {
@@ -61,7 +71,7 @@ impl Store {
             reader: Mutex::new(file::connect(path)?),
             station,
             path: path.to_owned(),
-            environment,
+            site: None,
         })
     }
 
@@ -93,8 +103,20 @@ impl Store {
     ) -> Result<T> {
         let mut connection = self.writer.lock();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(sql::problem)?;
-        let outcome = change(&mut Writer::new(Reader(&transaction), &self.station, by, at))?;
+        let mut writer = Writer::new(Reader(&transaction), &self.station, by, at);
+        if let Some((site, _)) = &self.site
+            && !writer.unmet(&site.marks(&self.station))?.is_empty()
+        {
+            return Err(Code::DataWentBack.into());
+        }
+        let outcome = change(&mut writer)?;
+        let site = self.site.as_ref().filter(|_| writer.has_recorded());
+        let mark = site.map(|(site, origin)| writer.mark(site, origin)).transpose()?.flatten();
+        drop(writer);
         transaction.commit().map_err(sql::problem)?;
+        if let Some(((site, _), mark)) = site.zip(mark) {
+            site.advance(&mark);
+        }
         Ok(outcome)
     }
 

@@ -51,6 +51,7 @@ fn rebuild_state(file: &Reader) -> Result<()> {
         return Err(Code::StateDiffers.with("table", "requests"));
     }
     file.run("DROP TABLE former_requests", [])?;
+    file.seal_all()?;
     file.set_cache_kib(CACHE_KIB)
 }
 

@@ -30,10 +30,10 @@ impl<T> Note<T> {
 
 impl Reader<'_> {
     pub fn note<T: DeserializeOwned>(&self, note: &Note<T>) -> Result<Option<T>> {
-        self.doc("SELECT doc FROM notes WHERE name = ?1", [&note.name])
+        Ok(self.sealed_docs("SELECT name, doc, seal FROM notes WHERE name = ?1", [&note.name])?.pop())
     }
 
-    fn fact(&self, subject: &str) -> Result<Option<Fact>> {
+    pub(crate) fn fact(&self, subject: &str) -> Result<Option<Fact>> {
         self.doc("SELECT doc FROM facts WHERE subject = ?1", [subject])
     }
 
@@ -44,6 +44,13 @@ impl Reader<'_> {
         }
     }
 
+    /// All that were ever in force.
+    pub fn past_settings<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        let sql = "SELECT body FROM events WHERE story IS NULL AND body ->> 'fact' = 'settings_changed'";
+        let mut events: Vec<Event> = self.docs(sql, [])?;
+        events.iter_mut().flat_map(Event::attachments).map(|settings| self.attached_json(settings)).collect()
+    }
+
     /// Whether the last PIN offered for this certificate failed, or was never seen to succeed.
     pub fn pin_is_suspect(&self, certificate: &str) -> Result<bool> {
         Ok(matches!(self.fact(&pin_subject(certificate))?, Some(Fact::PinOffered { .. } | Fact::PinFailed { .. })))
@@ -51,14 +58,14 @@ impl Reader<'_> {
 
     /// A stored contract's files, by name.
     pub fn contract(&self, digest: &str) -> Result<BTreeMap<String, String>> {
-        let files = self.doc("SELECT files FROM contracts WHERE digest = ?1", [digest])?;
+        let files = self.sealed_docs("SELECT digest, files, seal FROM contracts WHERE digest = ?1", [digest])?.pop();
         files.ok_or_else(|| Code::DataDamaged.because(format!("contract {digest} is missing")))
     }
 }
 
 impl Writer<'_> {
     pub fn set_note<T: Serialize>(&self, note: &Note<T>, value: &T) -> Result<()> {
-        self.run("REPLACE INTO notes VALUES (?1, ?2)", (&note.name, to_json(value))).map(drop)
+        self.put_sealed("REPLACE INTO notes VALUES (?1, ?2, ?3)", &note.name, &to_json(value))
     }
 
     pub fn set_settings(&mut self, settings: &impl Serialize) -> Result<()> {
@@ -68,7 +75,7 @@ impl Writer<'_> {
 
     pub fn keep_contract(&self, digest: &str, files: &BTreeMap<String, String>) -> Result<()> {
         if self.count("SELECT count(*) FROM contracts WHERE digest = ?1", [digest])? == 0 {
-            self.run("INSERT INTO contracts VALUES (?1, ?2)", (digest, to_json(files)))?;
+            self.put_sealed("INSERT INTO contracts VALUES (?1, ?2, ?3)", digest, &to_json(files))?;
         }
         Ok(())
     }

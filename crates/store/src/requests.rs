@@ -11,7 +11,7 @@ use rusqlite::Params;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::sql::{Page, Reader, milliseconds};
+use crate::sql::{Page, Reader, from_json, milliseconds};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -64,10 +64,12 @@ impl Reader<'_> {
         self.open_where("state = ?1 OR due > ?2", (<&str>::from(State::Sending), now.as_millisecond()))
     }
 
-    /// The open requests made after the event `after` that are dated outside a period.
+    /// The open requests made after the event `after` that are dated, or whose installations are, outside a period.
     pub fn opened_outside(&self, after: Seq, period: &Range<Timestamp>) -> Result<Vec<Request>> {
         let (from, to) = milliseconds(period);
-        self.open_where("id > ?1 AND (opened_at < ?2 OR opened_at >= ?3)", (after, from, to))
+        let condition = "id > ?1 AND (opened_at < ?2 OR opened_at >= ?3 OR id IN
+                         (SELECT doc ->> 'binding' FROM installations WHERE id > ?1 AND (fitted_at < ?2 OR fitted_at >= ?3)))";
+        self.open_where(condition, (after, from, to))
     }
 
     /// The latest request about a tag that has had one.
@@ -93,15 +95,17 @@ impl Reader<'_> {
 
     /// The open requests that lack no envelope, and hold one which `signer` did not make.
     pub fn signed_by_others(&self, signer: &str) -> Result<Vec<Request>> {
-        self.open_where(
-            "NOT unsigned AND (doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1)",
-            [signer],
-        )
+        let condition = "NOT unsigned AND json_valid(doc)
+                         AND (doc ->> '$.change.signer' != ?1 OR doc ->> '$.question.signer' != ?1)";
+        self.open_where(condition, [signer])
     }
 
+    /// Passes over a damaged row, so that it keeps no other request from being sent.
     fn open_where(&self, condition: &str, params: impl Params) -> Result<Vec<Request>> {
         let sql = format!("SELECT doc FROM requests INDEXED BY requests_open WHERE open AND ({condition}) ORDER BY id");
-        self.docs(&sql, params)
+        let rows =
+            self.rows(&sql, params, |row| Ok(row.get_ref(0)?.as_str().ok().and_then(|doc| from_json(doc).ok())))?;
+        Ok(rows.into_iter().flatten().collect())
     }
 
     /// How many open requests are in each state.

@@ -42,9 +42,14 @@ impl Reader<'_> {
 
     /// The back office's words for each kind of refusal, commonest first.
     pub fn refusals(&self, period: &Range<Timestamp>) -> Result<Vec<(Option<String>, i64)>> {
-        let sql = "SELECT min(doc ->> '$.reason.args.reason'), count(*) FROM requests WHERE refusal IS NOT NULL AND opened_at >= ?1 AND opened_at < ?2
+        let sql =
+            "SELECT min(id), count(*) FROM requests WHERE refusal IS NOT NULL AND opened_at >= ?1 AND opened_at < ?2
                    GROUP BY refusal ORDER BY 2 DESC";
-        self.rows(sql, milliseconds(period), |row| row.try_into())
+        let words = |(id, count)| {
+            let reason = self.request(id)?.reason.map(|reason| self.with_words(reason));
+            Ok((reason.and_then(|mut reason| reason.args.remove("reason")), count))
+        };
+        self.rows(sql, milliseconds(period), |row| row.try_into())?.into_iter().map(words).collect()
     }
 
     /// The ids of the requests opened in a period, oldest first.

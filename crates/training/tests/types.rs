@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use station::usecases::backups;
 use ts_rs::{Config, TS, TypeVisitor};
 
 struct Declarations(Config, BTreeMap<String, String>);
@@ -22,7 +23,9 @@ fn the_windows_types_match_the_rust_ones() {
     found.visit::<station::command::Answers>();
     found.visit::<training::Control>();
     found.visit::<training::Scene>();
-    found.visit::<station::usecases::backups::Restored>();
+    found.visit::<backups::restoring::Authority>();
+    found.visit::<backups::restoring::Restored>();
+    found.visit::<backups::shelf::Shelf>();
     found.visit::<domain::Field>();
     let declarations: String = found.1.values().map(|declaration| format!("export {declaration}\n")).collect();
     let expected = format!("// Generated from Rust by crates/training/tests/types.rs. Do not edit.\n{declarations}");

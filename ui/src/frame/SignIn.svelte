@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Live, Task } from '../live.svelte';
+  import Backups from '../parts/Backups.svelte';
   import NewPassword from '../parts/NewPassword.svelte';
   import Note from '../parts/Note.svelte';
   import SupervisorFields from '../parts/SupervisorFields.svelte';
@@ -16,6 +17,7 @@
   let name = $state('');
   let password = $state('');
   let code = $state('');
+  let isRestoring = $state(false);
   let isLeaving = $state(false);
   let supervisor = $state({ name: '', password: '' });
   const voucher = $derived(status.access.state === 'no_accounts' ? status.access.voucher : null);
@@ -37,44 +39,53 @@
 </script>
 
 <p class="muted">IVC-e Console · <b>{t(`environment-${status.environment}`)}</b></p>
-<form class="stack" onsubmit={task.submit(submit)}>
-  <div>
-    <h1>{t(step)}</h1>
-    <p class="muted">{hint(step, { count: status.open })}</p>
-  </div>
-  {#if step === 'sign-in'}
-    <div class="row">
-      {#each people.value?.filter((person) => person.role) ?? [] as person (person.name)}
-        <button type="button" class="compact" onclick={() => pick(person.name)}>{person.name}</button>
-      {/each}
+{#if isRestoring}
+  <h1>{t('restore-backup')}</h1>
+  <Backups />
+{:else}
+  <form class="stack" onsubmit={task.submit(submit)}>
+    <div>
+      <h1>{t(step)}</h1>
+      <p class="muted">{hint(step, { count: status.open })}</p>
     </div>
-  {/if}
-  <label class="field">
-    {t('user-name')}<input required autocomplete="off" bind:value={name} {@attach (box) => box.focus()} />
-  </label>
-  {#if step === 'recover'}
+    {#if step === 'sign-in'}
+      <div class="row">
+        {#each people.value?.filter((person) => person.role) ?? [] as person (person.name)}
+          <button type="button" class="compact" onclick={() => pick(person.name)}>{person.name}</button>
+        {/each}
+      </div>
+    {/if}
     <label class="field">
-      {t('recovery-code')}<input class="mono" required autocomplete="off" bind:value={code} />
+      {t('user-name')}<input required autocomplete="off" bind:value={name} {@attach (box) => box.focus()} />
     </label>
-  {/if}
-  {#if step === 'sign-in'}
-    <label class="field">
-      {t('password')}<input type="password" required autocomplete="off" bind:value={password} />
-    </label>
-  {:else}
-    <NewPassword bind:password />
-  {/if}
-  {#if voucher}
-    <p>{t('needs-voucher', { name: t(`environment-${voucher}`) })}</p>
-    <SupervisorFields bind:supervisor />
-  {/if}
-  {#if task.problem}<Note problem={task.problem} />{/if}
-  <button class="primary large">{t(`${step}-action`)}</button>
-</form>
+    {#if step === 'recover'}
+      <label class="field">
+        {t('recovery-code')}<input class="mono" required autocomplete="off" bind:value={code} />
+      </label>
+    {/if}
+    {#if step === 'sign-in'}
+      <label class="field">
+        {t('password')}<input type="password" required autocomplete="off" bind:value={password} />
+      </label>
+    {:else}
+      <NewPassword bind:password />
+    {/if}
+    {#if voucher}
+      <p>{t('needs-voucher', { name: t(`environment-${voucher}`) })}</p>
+      <SupervisorFields bind:supervisor />
+    {/if}
+    {#if task.problem}<Note problem={task.problem} />{/if}
+    <button class="primary large">{t(`${step}-action`)}</button>
+  </form>
+{/if}
 <div class="row">
   {#if step !== 'first-supervisor'}
     <button class="compact quiet" onclick={() => (recovering = !recovering)}>
       {t(recovering ? 'back' : 'forgot-password')}
+    </button>
+  {:else}
+    <button class="compact quiet" onclick={() => (isRestoring = !isRestoring)}>
+      {t(isRestoring ? 'back' : 'restore-backup')}
     </button>
   {/if}
   <span class="grow"></span>

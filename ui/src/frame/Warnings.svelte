@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { getStatus, go, place } from '../app.svelte';
+  import { getStatus, go, isSupervisor, place } from '../app.svelte';
   import Note from '../parts/Note.svelte';
   import { call } from '../shell';
   import { t } from '../text.svelte';
@@ -8,13 +8,19 @@
   const { fault }: { fault?: Problem } = $props();
   const status = getStatus();
   const { key, link, warnings, waits_for_key } = $derived(status());
+  /** Supervisão tells of lost work itself. */
+  const isShown = ({ code }: Problem): boolean => code !== 'work-lost' || place.screen !== 'review';
 </script>
 
 {#if fault}<Note problem={fault} />{/if}
-{#each warnings as problem, index (index)}
+{#each warnings.filter(isShown) as problem, index (index)}
   <Note {problem} tone="warn">
     {#if problem.code === 'clock-wrong'}
       <button class="compact" onclick={() => call('ConfirmClock', {})}>{t('clock-is-right')}</button>
+    {:else if problem.code === 'work-lost' && isSupervisor(status())}
+      <button class="compact" onclick={() => go('review')}>{t('screen-review')}</button>
+    {:else if ['data-damaged', 'backup-folder-missing'].includes(problem.code) && isSupervisor(status())}
+      <button class="compact" onclick={() => go('settings', 'data')}>{t('section-data')}</button>
     {:else if problem.code === 'contract-unconfirmed'}
       <button class="compact" onclick={() => go('settings', 'contract')}>{t('section-contract')}</button>
     {/if}

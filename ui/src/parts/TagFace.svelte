@@ -5,6 +5,7 @@
   import { ICONS, STANDING_TONES } from '../tones';
   import type { BenchView } from '../types';
   import Note from './Note.svelte';
+  import Restock from './Restock.svelte';
   import TagId from './TagId.svelte';
 
   /** `batch` is for hands-free work: larger, and with advice to go on to the next tag. */
@@ -33,6 +34,7 @@
     <Note problem={bench.problem} tone="warn" />
   {:else}
     <p class="muted">{advice}</p>
+    {#if tag?.known?.actions.includes('restock')}<Restock tid={tag.tid} />{/if}
     {#if tag?.elsewhere && tag.standing === 'ready'}<p class="small">
         {t('prepared-at', { station: tag.elsewhere.station })}
       </p>{/if}

@@ -1,9 +1,8 @@
-//! Accounts, approvals, records, backups and webhooks.
+//! Accounts, approvals, and webhooks.
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpListener,
-    path::Path,
     sync::{
         Arc,
         atomic::{AtomicU32, Ordering},
@@ -14,25 +13,7 @@ use std::{
 use serde_json::{Value, json};
 use station::command::{GetStock, SignIn};
 
-use crate::support::{Desk, PASSWORD, shop};
-
-fn states(desk: &Desk) -> Vec<Value> {
-    desk.ok("queue list --all")["requests"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .rev()
-        .map(|request| request["state"].clone())
-        .collect()
-}
-
-/// Whether any file under `path` holds `text`.
-pub fn holds(path: &Path, text: &str) -> bool {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flatten().any(|entry| holds(&entry.path(), text)),
-        Err(_) => std::fs::read(path).unwrap().windows(text.len()).any(|window| window == text.as_bytes()),
-    }
-}
+use crate::support::{Desk, PASSWORD, shop, states};
 
 #[test]
 fn there_is_no_default_account_wrong_passwords_cost_time_and_the_recovery_code_works_once() {
@@ -64,8 +45,8 @@ fn an_idle_session_ends_by_itself() {
     let (desk, _server) = shop();
     desk.ok("config --lock-after 1");
     let clock = Arc::new(SetClock::default());
-    let folder = station::Folder::locate(Some(desk.path("data"))).unwrap();
-    let station = station::Station::open_with(folder, domain::Environment::Producao, None, clock.clone()).unwrap();
+    let station =
+        station::Station::open_with(desk.data_folder(), domain::Environment::Producao, None, clock.clone()).unwrap();
     let sign_in = || station.call(SignIn { name: "chefia".into(), password: PASSWORD.into() }).unwrap();
     let is_signed_in = || station.call(GetStock {}).is_ok();
     // A machine that sleeps stops one clock, and a person can hold the other back.
@@ -151,92 +132,6 @@ fn a_replacement_is_fitted_at_once_and_bound_only_after_the_approved_cancellatio
     desk.ok("queue run");
     assert_eq!(desk.ok("tag stock")["by_state"], json!({"bound": 1, "cancelled": 1}));
     assert_eq!(server.office().report().unwrap().bound, 1);
-    desk.ok("audit verify");
-}
-
-#[test]
-fn a_restore_salvages_what_came_after_the_backup_and_sends_nothing_twice() {
-    let (desk, server) = shop();
-    desk.queue_binding(1);
-    std::fs::rename(desk.ok("backup now")["path"].as_str().unwrap(), desk.path("backup.db")).unwrap();
-    desk.queue_binding(2);
-    desk.ok("queue run");
-    desk.ok("user add bancada");
-    desk.queue_binding(3);
-
-    assert_eq!(desk.refusal("--user bancada backup restore backup.db"), "supervisor-only");
-    let restored = desk.ok("backup restore backup.db");
-    assert!(restored["in_doubt"] == 0 && Path::new(restored["replaced"].as_str().unwrap()).exists(), "{restored}");
-    assert_eq!(states(&desk), ["done", "done", "queued"]);
-    desk.ok("--user bancada queue run");
-    desk.ok("audit verify");
-
-    // With the later file lost, what the backup had not sent may have gone out since.
-    desk.write("data/producao.db", "ruined");
-    assert_eq!(desk.ok("backup restore backup.db")["in_doubt"], 1);
-    assert_eq!(desk.run("queue run").1["requests"][0]["reason"]["code"], "restored");
-    let report = server.office().report().unwrap();
-    assert_eq!((report.bound, report.repeated), (3, 0));
-}
-
-#[test]
-fn a_folder_from_another_machine_counts_as_restored() {
-    let (desk, _server) = shop();
-    desk.queue_binding(1);
-    let open = || store::Store::open(&desk.path("data/producao.db"), domain::Environment::Producao).unwrap();
-    let (mut store, before) = (open(), open().station().to_owned());
-    for machine in ["one", "another"] {
-        store.settle_on(machine, jiff::Timestamp::now()).unwrap();
-    }
-    assert_ne!(store.station(), before);
-    assert_eq!(states(&desk), ["in_doubt"]);
-}
-
-#[test]
-fn backups_are_made_daily_rotated_and_private() {
-    let (desk, _server) = shop();
-    desk.ok("config --backup-folder copias --backups-kept 2");
-    desk.ok("queue run");
-    let today = desk.ok("backup list")[0]["path"].as_str().unwrap().to_owned();
-    let older = |day| format!("{}2020-01-0{day}.db", &today[..today.len() - "2027-01-01.db".len()]);
-    for day in 1..=3 {
-        std::fs::File::create(older(day))
-            .unwrap()
-            .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(day))
-            .unwrap();
-    }
-    desk.ok("backup now");
-    let kept: Vec<_> = desk.ok("backup list").as_array().unwrap().iter().map(|backup| backup["path"].clone()).collect();
-    assert_eq!(kept, [json!(today), json!(older(3))]);
-    #[cfg(unix)]
-    for path in [today.into(), desk.path("data"), desk.path("data/producao.db"), desk.path("data/logs")] {
-        assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(&path).unwrap()) & 0o077, 0, "{path:?}");
-    }
-}
-
-#[test]
-fn an_erased_owner_is_in_no_file_and_the_chain_still_verifies() {
-    let (desk, _server) = shop();
-    desk.ok("config --backup-folder copias");
-    desk.queue_binding(2);
-    let id = desk.ok("tag bind --tid E20000000001 --vehicle truck.json --set placa=ABC1234 --set renavam=12345678900 --set chassi=9BWZZZ377VT004251 --set proprietario_nome==DONA~APAGADA --set proprietario_documento=01234567890")["id"].clone();
-    let erase = "erase-owner 012.345.678-90 --reason pedido~do~titular";
-    assert_eq!(desk.refusal(erase), "owner-has-open-request");
-    desk.ok("queue run");
-
-    assert_eq!(desk.ok("evidence E20000000001 prova")["count"], 2);
-    desk.ok("report r.csv --from 2020-01-01 --to 2099-01-01");
-    let report = std::fs::read_to_string(desk.path("r.csv")).unwrap();
-    assert!(
-        holds(&desk.path("prova"), "DONA APAGADA") && report.contains(";'=DONA APAGADA;012.345.678-90"),
-        "{report}"
-    );
-    assert!(holds(&desk.path("data"), "DONA APAGADA") && !holds(&desk.path("data/logs"), "DONA APAGADA"));
-
-    assert_eq!(desk.ok(erase)["count"], 1);
-    assert!(!holds(&desk.path("data"), "DONA APAGADA") && !holds(&desk.path("data"), "01234567890"));
-    assert!(holds(&desk.path("data"), &training::truck(2)["proprietario_documento"]));
-    assert_eq!(desk.ok(&format!("queue show {id}"))["placa"], "ABC1234");
     desk.ok("audit verify");
 }
 

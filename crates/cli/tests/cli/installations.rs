@@ -84,7 +84,7 @@ fn a_replacement_that_is_turned_down_leaves_the_old_tag_and_calls_the_truck_back
     assert_eq!(desk.ok("review --only refused")["items"][0]["reason"]["args"]["why"], "placa de outro");
 
     desk.write("truck.json", json!(training::truck(2)).to_string());
-    desk.ok(&format!("queue correct {binding} --vehicle truck.json"));
+    desk.ok(&format!("queue correct {binding} --vehicle truck.json --accept placa"));
     desk.ok("queue run");
     assert_eq!(server.office().report().unwrap().bound, 2);
     assert_eq!(desk.ok(&format!("queue show {binding}"))["installation"]["replaces"], Value::Null);
@@ -211,4 +211,29 @@ fn the_bindings_of_format_3_become_installations_and_its_open_work_follows_today
     let folder = station::Folder::locate(Some(desk.path("data"))).unwrap();
     let console = training::Console::open(folder, domain::Environment::Treinamento).unwrap();
     assert_eq!(console.station.call(station::command::ListDrafts {}).unwrap()[0].form["placa"], "RTA9B99");
+}
+
+#[test]
+fn a_correction_to_another_truck_is_warned_of_and_leaves_the_first_owners_phone_behind() {
+    let (desk, _server) = shop();
+    desk.write("truck.json", json!(training::truck(1)).to_string());
+    let refused = desk.ok("tag bind --tid E20000000077 --vehicle truck.json --set telefone=5130000000")["id"].clone();
+    desk.run("queue run");
+    desk.write("other.pdf", sandbox::crlv::pdf(&[sandbox::crlv::Page::new(training::truck(2))]));
+    let correct = format!("queue correct {refused} --crlv other.pdf");
+    assert_eq!(desk.refusal(&correct), "warning-unconfirmed");
+    desk.ok(&format!("{correct} --accept placa"));
+    desk.run("queue run");
+    assert_eq!(desk.ok("review --only refused")["items"][0]["contact"]["phone"], Value::Null);
+}
+
+#[test]
+fn taking_back_a_second_try_at_a_cancellation_scraps_no_tag() {
+    let (desk, server, [cancellation, binding]) = replacing();
+    desk.ok(&format!("queue approve {binding}"));
+    server.office().faults.lock().once("cancelaIVCe", Fault::ClientFault);
+    desk.run("queue run");
+    let again = desk.ok(&format!("queue resubmit {cancellation}"))["id"].clone();
+    assert_eq!(desk.refusal(&format!("queue withdraw {again} --glued --reason engano")), "frees-no-tag");
+    assert_eq!([tag_state(&desk, 1), tag_state(&desk, 2)], ["cancelling", "fitted"]);
 }

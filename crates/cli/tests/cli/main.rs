@@ -1,10 +1,13 @@
 //! The product from outside: the real `ivce`, against simulated devices and programs that others wrote.
 #![allow(clippy::unwrap_used)]
 
+mod backups;
 mod demo;
 mod desk;
+mod erasure;
 mod guards;
 mod installations;
+mod losses;
 mod queue;
 mod roles;
 mod storage;

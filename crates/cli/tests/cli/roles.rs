@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use domain::{Code, Environment};
 use serde_json::{Value, json};
-use station::{Folder, Station, command::*};
+use station::{Station, command::*};
 
 use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
@@ -13,12 +13,12 @@ const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts
     ChooseEnvironment";
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
-    ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag ExportReadyTags GetSettings \
+    ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag RestockTag ExportReadyTags GetSettings \
     ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
     ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
     GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
-    UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures \
+    UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
     PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote";
 
@@ -38,7 +38,10 @@ fn arguments(desk: &Desk) -> Value {
             "reason name fleet text fingerprint password secret code current document sale url queue address station",
             json!(""),
         ),
-        ("initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try", json!(false)),
+        (
+            "initialise overwrite undoable skip_problems fitted accept_reconstructed remember last_try tags_found",
+            json!(false),
+        ),
         ("typed allow_plain_http outside_lots", json!(true)),
         ("path module", json!(desk.path("missing/file"))),
         ("file", json!({"path": desk.path("missing/file"), "replace": false})),
@@ -67,7 +70,7 @@ fn each_command_admits_exactly_the_roles_that_it_should() {
     desk.in_production("http://127.0.0.1:1/");
     desk.ok("user add bancada");
     for (rank, user) in [None, Some("bancada"), Some(SUPERVISOR)].into_iter().enumerate() {
-        let station = Station::open(Folder::locate(Some(desk.path("data"))).unwrap(), Environment::Producao).unwrap();
+        let station = Station::open(desk.data_folder(), Environment::Producao).unwrap();
         user.into_iter()
             .for_each(|name| station.call(SignIn { name: name.into(), password: PASSWORD.into() }).unwrap());
         let (last, others): (Vec<_>, Vec<_>) = rows.iter().partition(|(name, _)| *name == "SignOut");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use domain::{Code, Problem, Result, Seq, Values, request::Change, value};
+use domain::{Code, Operation, Problem, Result, Seq, Values, request::Change, value};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use store::{Note, Reader, Writer};
@@ -97,13 +97,18 @@ impl Finding {
     pub fn redate(&self, writer: &mut Writer) -> Result<()> {
         let tolerated = self.period.start - TOLERANCE..self.period.end + TOLERANCE;
         for request in writer.opened_outside(self.after, &tolerated)? {
-            // A correction carries the date of its installation.
-            if !request.is_unsent() || request.corrects.is_some() {
+            // A binding carries the date of its installation, which a correction is later than.
+            let (since, dated) = match request.installation.filter(|_| request.opening.operation == Operation::Bind) {
+                Some(id) => (id, writer.installation(id)?.fitted_at),
+                None => (request.id, request.opened_at),
+            };
+            if !request.can_be_redated() || since <= self.after || tolerated.contains(&dated) {
                 continue;
             }
-            let shifted = request.opened_at + self.lag;
+            let shifted = dated + self.lag;
             let at = if self.period.contains(&shifted) { shifted } else { self.period.end };
-            let mut values: Values = writer.attached_json(&request.opening.values)?;
+            // One that is damaged is the sender's to set aside.
+            let Ok(mut values) = writer.attached_json::<Values>(&request.opening.values) else { continue };
             values.insert(value::TIME.to_owned(), stamp(at));
             let values = writer.attach_json(&values)?;
             writer.change_request(&request, Change::Redated { at, values })?;

@@ -32,7 +32,7 @@ pub(crate) struct Data {
     /// Treinamento's own back office.
     training_address: Option<String>,
     /// Shared by every process that has this file open, so that a restore can tell.
-    _in_use: File,
+    in_use: File,
 }
 
 impl Data {
@@ -45,10 +45,14 @@ impl Data {
         folder.create()?;
         let in_use = folder.lock_file(environment, "open")?;
         in_use.lock_shared().context(Code::DataReadOnly)?;
-        let mut store = Store::open(&folder.file(environment, "db"), environment)?;
-        if let Ok(machine) = machine_uid::get() {
-            store.settle_on(&machine, clock.now())?;
+        let site = folder.site(environment);
+        if folder.has_lost_data(environment) {
+            if environment != Environment::Treinamento {
+                return Err(Code::DataMissing.with("path", site.file.display()));
+            }
+            site.forget();
         }
+        let store = Store::open(&site.file, environment)?.settle(site, clock.now())?;
         Ok(Self {
             folder,
             environment,
@@ -57,7 +61,7 @@ impl Data {
             changes: Changes::default(),
             sender: Postbox::default(),
             training_address,
-            _in_use: in_use,
+            in_use,
         })
     }
 
@@ -141,6 +145,20 @@ impl Data {
     /// Whether any process is sending for this folder.
     pub fn has_sender(&self) -> bool {
         self.lock_file("sender").is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    /// Whether no other process has this file open.
+    pub fn is_alone(&self) -> Result<bool> {
+        // Windows does not turn a shared lock into an exclusive one.
+        let look = || {
+            self.in_use.unlock()?;
+            let is_alone = self.in_use.try_lock().is_ok();
+            if is_alone {
+                self.in_use.unlock()?;
+            }
+            self.in_use.lock_shared().map(|()| is_alone)
+        };
+        look().context(Code::DataReadOnly)
     }
 
     pub fn any_process_has_key(&self) -> bool {

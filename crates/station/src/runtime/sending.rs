@@ -29,6 +29,8 @@ const IDLE_PROBE: Duration = Duration::from_secs(120);
 const GRACE: Duration = Duration::from_secs(10);
 /// How long a turn waits for the replies still out, so that on a fast link they share one commit.
 const LINGER: Duration = Duration::from_millis(2);
+/// The marks are forced to the disk before a send, but no more often than this, or each commit would cost three.
+const SYNC_MARKS: Duration = Duration::from_secs(1);
 
 /// Whoever has the signing key, while it is unlocked.
 pub(crate) trait KeyHolder: Send + Sync {
@@ -93,6 +95,7 @@ struct Run<'a> {
     post: &'a mpsc::Sender<Message>,
     sender: Sender,
     last_heard: Instant,
+    marks_synced: Option<Instant>,
     /// Why it is winding down, and when it stops waiting for replies.
     ending: Option<(End, Instant)>,
     signers: Pool<SigningJob>,
@@ -122,6 +125,7 @@ impl<'a> Run<'a> {
             post,
             sender: Sender::new(policy.clone(), fastrand::u64(..)),
             last_heard: Instant::now(),
+            marks_synced: None,
             ending: None,
             signers,
             route: None,
@@ -160,7 +164,9 @@ impl<'a> Run<'a> {
                 let turn = self.turn();
                 next_turn = Instant::now() + turn.clone().unwrap_or(GLANCE * 5);
                 let signing = || self.sender.signing_problem().filter(|_| self.keys.unlocked_key().is_some()).cloned();
-                self.data.changes.report_fault(Duty::Sender, turn.err().or_else(signing));
+                self.data
+                    .changes
+                    .report_fault(Duty::Sender, turn.err().or_else(|| self.sender.damage()).or_else(signing));
                 self.data.notice_commits();
             }
         }
@@ -213,6 +219,11 @@ impl<'a> Run<'a> {
         let contract = self.data.chosen_contract(&settings)?;
         let transport = self.transport(&settings);
         let turn = self.sender.turn(&self.data.store, self.now(), identity.as_deref().map(Identity::fingerprint))?;
+        let sends = turn.work.iter().any(|work| matches!(work, Work::Send(..)));
+        if sends && self.marks_synced.is_none_or(|at| at.elapsed() > SYNC_MARKS) {
+            self.data.store.sync_marks();
+            self.marks_synced = Some(Instant::now());
+        }
         for work in turn.work {
             let (data, post, transport) = (self.data.clone(), self.post.clone(), transport.clone());
             let report = move |outcome| drop(post.send(Message::Outcome(Box::new(outcome))));

@@ -2,12 +2,12 @@
 
 use std::{thread, time::Duration};
 
-use domain::{Code, Result, request::State};
+use domain::{Code, Problem, Result, request::State};
 use outbox::{LINK_NOTE, LinkStatus};
 
 use crate::runtime::{changes::Duty, data::Data, sending::KeyHolder};
 
-/// It gives up after this long with no progress, or sooner if the back office cannot be used.
+/// It gives up after this long with no progress, or sooner if the back office or the data file cannot be used.
 const PATIENCE: Duration = Duration::from_secs(60);
 const PATIENCE_OFFLINE: Duration = Duration::from_secs(15);
 
@@ -38,7 +38,8 @@ pub(crate) fn wait(data: &Data, keys: &dyn KeyHolder) -> Result<()> {
             LinkStatus::Offline { problem, .. } => !matches!(problem.code, Code::BackofficeBusy | Code::HttpStatus),
             link => matches!(link, LinkStatus::Paused { .. }),
         };
-        if !unusable {
+        let is_stopped = |fault: &Problem| matches!(fault.code, Code::DataDamaged | Code::DataWentBack);
+        if !unusable && !data.changes.faults().get(&Duty::Sender).is_some_and(is_stopped) {
             usable_at = now;
         }
         if now > progress_at + PATIENCE || now > usable_at + PATIENCE_OFFLINE {

@@ -10,7 +10,7 @@ use domain::{Code, Context, Environment, Event, Fact, Result, Role, fold};
 use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
-use store::{Account, Note, Store, Writer};
+use store::{Account, Note, Reader, Store, Writer};
 use ts_rs::TS;
 
 use crate::{
@@ -26,7 +26,7 @@ const SHORTEST_PASSWORD: usize = 8;
 const FREE_TRIES: u32 = 3;
 const LONGEST_WAIT_S: i64 = 15 * 60;
 /// Its hash.
-const RECOVERY_CODE: Note<String> = Note::named("recovery-code");
+pub(crate) const RECOVERY_CODE: Note<String> = Note::named("recovery-code");
 
 #[derive(Clone, Deserialize, TS)]
 pub struct Credentials {
@@ -69,8 +69,8 @@ pub(crate) fn access(call: &Call) -> Result<Access> {
 /// A file that cannot be read is taken to have some.
 pub(crate) fn exist_in(folder: &Folder, environment: Environment) -> bool {
     let file = folder.file(environment, "db");
-    let is_empty = || Store::peek(&file, |reader| reader.accounts()).is_ok_and(|accounts| accounts.is_empty());
-    environment != Environment::Treinamento && file.exists() && !is_empty()
+    let is_empty = || Store::peek(&file, |reader| reader.has_accounts()) == Ok(false);
+    environment != Environment::Treinamento && folder.has_data(environment) && !is_empty()
 }
 
 /// Opens an environment for the sake of its accounts.
@@ -95,7 +95,7 @@ fn new_password(password: &SecretString) -> Result<String> {
     hash(password.expose_secret())
 }
 
-pub(crate) fn matches(hash: &str, secret: &str) -> bool {
+fn matches(hash: &str, secret: &str) -> bool {
     PasswordHash::new(hash).is_ok_and(|hash| Argon2::default().verify_password(secret.as_bytes(), &hash).is_ok())
 }
 
@@ -122,12 +122,12 @@ fn check_not_delayed(account: &Account, now: Timestamp) -> Result<()> {
 }
 
 /// The verdict is told only by the transaction that counts it, so tries made side by side gain nothing.
-fn verify(data: &Data, Credentials { name, password }: &Credentials) -> Result<Account> {
+fn verify(store: &Store, Credentials { name, password }: &Credentials, now: Timestamp) -> Result<Account> {
     let enabled = |account: Option<Account>| account.filter(|account| account.role.is_some()).ok_or(Code::SignInFailed);
-    let checked = enabled(data.read(|reader| reader.account(name))?)?;
+    let checked = enabled(store.read(|reader| reader.account(name))?)?;
     let is_right = matches(&checked.hash, password.expose_secret());
     // Past the calendar, which would write on a full disk.
-    let account = data.store.write(None, data.now(), |writer| {
+    let account = store.write(None, now, |writer| {
         let account = enabled(writer.account(&checked.name)?)?;
         check_not_delayed(&account, writer.now())?;
         let count = account.failures.map_or(0, |(count, _)| count);
@@ -141,9 +141,14 @@ fn verify(data: &Data, Credentials { name, password }: &Credentials) -> Result<A
 }
 
 /// Gives the supervisor's name, as the account spells it.
-pub(crate) fn verify_supervisor(data: &Data, credentials: &Credentials) -> Result<String> {
-    let account = verify(data, credentials)?;
+pub(crate) fn verify_supervisor(store: &Store, credentials: &Credentials, now: Timestamp) -> Result<String> {
+    let account = verify(store, credentials, now)?;
     if account.role == Some(Role::Supervisor) { Ok(account.name) } else { Err(Code::SupervisorOnly.into()) }
+}
+
+pub(crate) fn check_recovery_code(reader: &Reader, code: &SecretString) -> Result<()> {
+    let is_right = reader.note(&RECOVERY_CODE)?.is_some_and(|stored| matches(&stored, &fold(code.expose_secret())));
+    if is_right { Ok(()) } else { Err(Code::RecoveryCodeWrong.into()) }
 }
 
 pub(crate) fn list(call: &Call) -> Result<Vec<Person>> {
@@ -163,7 +168,7 @@ pub(crate) fn create_first(
     let (name, hash) = (required(&name)?, new_password(&password)?);
     if let Access::NoAccounts { voucher: Some(other) } = access(call)? {
         let credentials = vouched_by.ok_or(Code::SupervisorMustVouch)?;
-        verify_supervisor(&open(&call.data.folder, other)?, &credentials)?;
+        verify_supervisor(&open(&call.data.folder, other)?.store, &credentials, call.data.now())?;
     }
     let code = call.write(|writer| {
         if !writer.accounts()?.is_empty() {
@@ -177,7 +182,7 @@ pub(crate) fn create_first(
 }
 
 pub(crate) fn sign_in(call: &Call, session: &Session, name: String, password: SecretString) -> Result<()> {
-    session.begin(verify(call.data, &Credentials { name, password })?.name);
+    session.begin(verify(&call.data.store, &Credentials { name, password }, call.data.now())?.name);
     Ok(())
 }
 
@@ -200,9 +205,7 @@ pub(crate) fn recover(
 ) -> Result<String> {
     let hash = new_password(&password)?;
     let (name, code) = call.write(|writer| {
-        if !writer.note(&RECOVERY_CODE)?.is_some_and(|stored| matches(&stored, &fold(code.expose_secret()))) {
-            return Err(Code::RecoveryCodeWrong.into());
-        }
+        check_recovery_code(writer, &code)?;
         let account = writer.account(&name)?.filter(|account| account.role == Some(Role::Supervisor));
         let account = account.ok_or(Code::SupervisorOnly)?;
         put(writer, account.name.clone(), account.role, hash)?;
@@ -215,7 +218,7 @@ pub(crate) fn recover(
 pub(crate) fn change_password(call: &Call, current: SecretString, password: SecretString) -> Result<()> {
     let hash = new_password(&password)?;
     let name = call.by.clone().ok_or(Code::NotInTraining)?;
-    let account = verify(call.data, &Credentials { name, password: current })?;
+    let account = verify(&call.data.store, &Credentials { name, password: current }, call.data.now())?;
     call.write(|writer| put(writer, account.name, account.role, hash))
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::{Code, Problem, Result};
+use domain::{Code, Environment, Problem, Result};
 use jiff::Timestamp;
 use serde::Serialize;
 use signer::Readers;
@@ -19,7 +19,7 @@ use crate::{
     runtime::{calendar, sending},
     settings::{KeySource, Settings},
     text::Texts,
-    usecases::call::Call,
+    usecases::{backups::shelf, call::Call},
 };
 
 /// Written to show that the data file can be.
@@ -30,6 +30,7 @@ const DIAGNOSED: Note<Timestamp> = Note::named("diagnosed");
 #[ts(rename = "DoctorStep")]
 pub enum Step {
     Folder,
+    Backups,
     Clock,
     Pcsc,
     Programmer,
@@ -86,7 +87,17 @@ pub(crate) fn diagnose(
 ) -> Result<Diagnosis> {
     let settings = call.settings()?;
     let contract = call.data.chosen_contract(&settings)?;
-    let folder = call.write(|writer| writer.set_note(&DIAGNOSED, &writer.now())).err();
+    let folder = call
+        .write(|writer| writer.set_note(&DIAGNOSED, &writer.now()))
+        .and_then(|()| call.data.store.check_marks())
+        .err();
+    let (place, environment) = (&call.data.folder, call.data.environment);
+    let backups = || {
+        let is_stale = |problem: &Problem| problem.code == Code::BackupFolderMissing;
+        shelf::usable(place, environment, &settings)
+            .err()
+            .or(shelf::trouble(place, environment).filter(|it| !is_stale(it)))
+    };
     let key = keys.refresh()?;
     let key_problem = if let KeyState::Unavailable { problem } = key.state { Some(problem) } else { None };
     let of_module = |problem: &Problem| {
@@ -109,6 +120,7 @@ pub(crate) fn diagnose(
     let network = network(call, keys, &settings);
     let local = [
         (Step::Folder, folder.into()),
+        (Step::Backups, if_used(environment != Environment::Treinamento, backups)),
         (Step::Clock, call.read(|reader| calendar::warning(reader, call.data.now()))?.into()),
         // Some modules reach their token without PC/SC.
         (Step::Pcsc, if_used(nfc || (key.is_card && key_problem.is_some()), pcsc)),
@@ -198,7 +210,15 @@ fn shareable(call: &Call, settings: &Settings, diagnosis: &Diagnosis) -> String 
         format!("IVC-e Console {version}, {system}, {}, {}\n\n{findings}\n", call.data.environment, call.data.now());
     let key_file =
         settings.key.as_ref().filter(|key| matches!(key, KeySource::File { .. })).map(|key| key.path().to_owned());
-    for path in [key_file, Some(call.data.folder.path().to_owned()), dirs::home_dir()].into_iter().flatten() {
+    for path in [
+        key_file,
+        settings.preferences.backup_folder.clone(),
+        Some(call.data.folder.path().to_owned()),
+        dirs::home_dir(),
+    ]
+    .into_iter()
+    .flatten()
+    {
         if path.parent().is_some() {
             report = report.replace(&*path.to_string_lossy(), "…");
         }

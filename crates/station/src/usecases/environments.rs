@@ -17,7 +17,7 @@ pub(crate) fn must_vouch_to_leave(call: &Call) -> Result<bool> {
 
 pub(crate) fn choose(call: &Call, environment: Environment, supervisor: Option<Credentials>) -> Result<()> {
     if environment != call.data.environment && must_vouch_to_leave(call)? {
-        accounts::verify_supervisor(call.data, &supervisor.ok_or(Code::SupervisorOnly)?)?;
+        accounts::verify_supervisor(&call.data.store, &supervisor.ok_or(Code::SupervisorOnly)?, call.data.now())?;
     }
     call.data.folder.choose_environment(environment)
 }

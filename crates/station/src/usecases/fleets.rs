@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-pub use documents::fleet::{Choices, Fix, Meaning};
+pub use documents::fleet::{Choices, Fix, Meaning, RowProblem};
 use documents::{
     crlv,
-    fleet::{Column, Fleet, RowProblem},
+    fleet::{Column, Fleet},
 };
 use domain::{
     Code, Context, Event, Fact, Field, FleetId, Placa, Problem, Result, Vehicle, VehicleForm,
@@ -43,6 +43,10 @@ pub struct Imported {
     pub added: usize,
     /// Already in this list, and brought up to date.
     pub updated: usize,
+    /// Problems whose rows were left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub skipped: Option<usize>,
 }
 
 fn is_pdf(path: &Path) -> bool {
@@ -202,8 +206,9 @@ pub(crate) fn import(
             return Err(problem.because(format!("row {}: {}", first.row, first.problem)));
         }
         let (added, updated) = (fleet.vehicles.len() - earlier.len(), earlier.len());
+        let skipped = (!fleet.problems.is_empty()).then_some(fleet.problems.len());
         if fleet.vehicles.is_empty() {
-            return Ok(Imported { added, updated });
+            return Ok(Imported { added, updated, skipped });
         }
         writer.record(Event::Station(Fact::FleetImported { added, updated }))?;
         if target.are_crlvs {
@@ -214,7 +219,7 @@ pub(crate) fn import(
             *vehicle = earlier.updated_by(std::mem::take(vehicle));
         }
         writer.put_vehicles(Some(writer.put_fleet(&name)?), fleet.vehicles.iter().map(|(_, vehicle)| vehicle))?;
-        Ok(Imported { added, updated })
+        Ok(Imported { added, updated, skipped })
     })
 }
 
@@ -261,9 +266,7 @@ pub(crate) fn edit(call: &Call, fleet: String, placa: Placa, changes: VehicleFor
         let old = listed(writer, &fleet, &placa)?.ok_or_else(|| not_listed(&fleet, &placa))?;
         let mut kept = old.values();
         kept.retain(|name, _| !changes.contains_key(name));
-        // A new document is a new owner. A name alone may only be mended.
-        let documents = [&old, &changed].map(|vehicle| vehicle.get(Field::ProprietarioDocumento));
-        if matches!(documents, [Some(old), Some(new)] if old != new) {
+        if old.owner_differs(&Vehicle::from_values(&kept).under(changed.clone())) {
             kept.remove(&Field::Telefone.to_string());
         }
         let vehicle = Vehicle::from_values(&kept).under(changed);

@@ -3,8 +3,8 @@
 pub use documents::Paper;
 use documents::Receipt;
 use domain::{
-    Code, Documento, Environment, Event, Field, InstallationId, Request, RequestId, Result, Tid, Values,
-    installation::State, request::Change,
+    Code, Environment, Event, Field, InstallationId, Request, RequestId, Result, Tid, Values, installation::State,
+    request::Change,
 };
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -13,7 +13,6 @@ use ts_rs::TS;
 
 use crate::{
     files::Destination,
-    input,
     text::Texts,
     usecases::{call::Call, queue::timeline, review},
 };
@@ -126,9 +125,9 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, rows: ReportRows, file: 
 }
 
 /// Why it stands as it does, and whose word that is where it is not the back office's own reply.
-fn remark(texts: &Texts, request: &Request) -> String {
+fn remark(reader: &Reader, texts: &Texts, request: &Request) -> String {
     match &request.reason {
-        Some(reason) => texts.problem(reason),
+        Some(reason) => texts.problem(&reader.with_words(reason.clone())),
         None if request.by_hand => texts.get("by-hand"),
         None => String::new(),
     }
@@ -149,7 +148,7 @@ fn request_row(reader: &Reader, texts: &Texts, id: RequestId) -> Result<Vec<Stri
         texts.term("state", request.state),
         request.opening.subject.to_string(),
         request.opening.vehicle.as_ref().map(|vehicle| vehicle.placa.to_string()).unwrap_or_default(),
-        remark(texts, &request),
+        remark(reader, texts, &request),
     ];
     with_vehicle(reader, &request, own)
 }
@@ -168,7 +167,7 @@ fn installation_row(reader: &Reader, texts: &Texts, id: InstallationId) -> Resul
         reader.known_tag(&installation.tid)?.identifier.unwrap_or_default(),
         installation.replaces.map(|tid| tid.to_string()).unwrap_or_default(),
         installation.vehicle.placa.to_string(),
-        remark(texts, &binding),
+        remark(reader, texts, &binding),
     ];
     with_vehicle(reader, &binding, own)
 }
@@ -194,10 +193,4 @@ pub(crate) fn evidence(call: &Call, tid: Tid, folder: Destination) -> Result<usi
         files.push(("timeline.txt".to_owned(), lines.into_bytes()));
         folder.save_all(&files).map(|()| count)
     })
-}
-
-pub(crate) fn erase_owner(call: &Call, document: String, reason: String) -> Result<usize> {
-    let (owner, reason) = (document.parse::<Documento>()?, input::reason(&reason)?);
-    let count = call.write(|writer| writer.erase_owner(&owner, reason))?;
-    call.data.store.forget_old_pages().map(|()| count)
 }

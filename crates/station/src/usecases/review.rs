@@ -2,13 +2,18 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use domain::{Code, Context, Problem, Result, request::Concern, tag::State};
+use domain::{
+    Code, Context, Event, Fact, Loss, Problem, Result,
+    request::Concern,
+    tag::{Change, State},
+};
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date, tz::TimeZone};
 use serde::Serialize;
 use store::{Page, Reader};
 use ts_rs::TS;
 
 use crate::{
+    input,
     integrations::hub::HubLink,
     usecases::{
         call::Call,
@@ -27,6 +32,10 @@ const AGE_HOURS: [i64; 3] = [1, 24, 24 * 7];
 
 #[derive(Serialize, TS)]
 pub struct Review {
+    /// This station's lost work, until a supervisor has dealt with it.
+    pub loss: Option<Loss>,
+    /// Its tags that may have been fitted in such a period.
+    pub suspect_tags: i64,
     pub counts: BTreeMap<Concern, usize>,
     pub items: Vec<Item>,
     /// The oldest initialisations that wait for the back office, and how many do.
@@ -79,13 +88,14 @@ pub(crate) fn list(call: &Call, link: &HubLink, wanted: Option<Concern>, page: P
     let limits = call.settings()?.limits(call.data.now());
     let (everywhere, partial) = link.try_overseeing(|hub| hub.review(limits, wanted, page, PENDING_SHOWN));
     Scene::with(call, |scene| {
+        let (loss, suspect_tags) = (scene.reader.loss()?, scene.reader.count_tags(State::Suspect)?);
         if let Some(hub::Review { counts, items, pending, pending_total }) = everywhere {
             let item = |shared: SharedRequest| {
                 Ok(Item { concern: shared.concern.ok_or(Code::HubFailed)?, request: remote::view(scene, shared)? })
             };
             let items = items.into_iter().map(item).collect::<Result<_>>()?;
             let pending = pending.into_iter().map(|shared| remote::view(scene, shared)).collect::<Result<_>>()?;
-            return Ok(Review { counts, items, pending, pending_total, partial });
+            return Ok(Review { loss, suspect_tags, counts, items, pending, pending_total, partial });
         }
         let (reader, mut counts) = (scene.reader, BTreeMap::new());
         let concerns = reader.concerns(limits.overdue, limits.unwritten)?;
@@ -95,8 +105,28 @@ pub(crate) fn list(call: &Call, link: &HubLink, wanted: Option<Concern>, page: P
         let items = shown.skip(page.offset as usize).take(page.limit as usize).map(item).collect::<Result<_>>()?;
         let (pending, pending_total) = reader.pending_initialisations(Page { offset: 0, limit: PENDING_SHOWN })?;
         let pending = pending.into_iter().map(|request| scene.view(request)).collect::<Result<_>>()?;
-        Ok(Review { counts, items, pending, pending_total, partial })
+        Ok(Review { loss, suspect_tags, counts, items, pending, pending_total, partial })
     })
+}
+
+/// With `tags_found`, the supervisor has seen every suspect tag still on the shelf.
+pub(crate) fn close_loss(call: &Call, reason: String, tags_found: bool) -> Result<()> {
+    let reason = input::reason(&reason)?;
+    call.write(|writer| {
+        writer.loss()?.ok_or(Code::NoLoss)?;
+        if tags_found {
+            for tag in writer.tags(State::Suspect, Page::ALL)? {
+                writer.change_tag(&tag, Change::Restocked)?;
+            }
+        }
+        writer.record(Event::Station(Fact::LossClosed { reason })).map(drop)
+    })
+}
+
+/// Lost work, as a warning for whoever is at the station.
+pub fn loss_warning(Loss { from, until }: Loss) -> Problem {
+    let local = |time: Timestamp| time.to_zoned_datetime(TimeZone::system()).strftime("%d/%m/%Y %H:%M").to_string();
+    Code::WorkLost.with("from", local(from)).with("until", local(until))
 }
 
 fn own_totals(reader: &Reader, days: &[Range<Timestamp>], ages: &[Timestamp]) -> Result<Totals> {

@@ -18,7 +18,7 @@ use crate::{
     runtime::{calendar, relay::Outlet},
     settings::{Membership, Preferences},
     text::Language,
-    usecases::{call::Call, install::form::FieldSpec},
+    usecases::{backups::shelf, call::Call, install::form::FieldSpec},
 };
 
 /// Each field is that of [`Preferences`]. An extra with no text is removed.
@@ -107,6 +107,9 @@ pub(crate) fn view(call: &Call) -> Result<SettingsView> {
 
 pub(crate) fn set_preferences(call: &Call, changes: PreferenceChanges) -> Result<()> {
     let backup_folder = changes.backup_folder.map(std::path::absolute).transpose().context(Code::DataReadOnly)?;
+    if let Some(chosen) = &backup_folder {
+        shelf::set_up(&call.data.folder, call.data.environment, chosen)?;
+    }
     call.change_settings(|settings, _| {
         let old = settings.preferences.clone();
         let mut extras = old.extras;

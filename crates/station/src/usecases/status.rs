@@ -19,8 +19,9 @@ use crate::{
     text::Language,
     usecases::{
         accounts::{self, Access},
+        backups::shelf,
         call::Call,
-        environments,
+        environments, review,
         stock::Cover,
     },
 };
@@ -92,12 +93,12 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
     // A hub out of reach is a remote site's ordinary day.
     let hub_fault =
         hub.as_ref().and_then(|hub| hub.problem.clone()).filter(|problem| problem.code != Code::HubUnreachable);
-    let own = [contract.clone().err(), expiry, hub_fault];
+    let own = [contract.clone().err(), expiry, hub_fault, shelf::trouble(&call.data.folder, call.data.environment)];
     let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
     let programmer = (settings.programmer.is_some() || !can_do_without).then(|| bench.status(&settings));
     let has_sender = call.data.has_sender();
     call.read(|reader| {
-        let link = reader.note(&LINK_NOTE)?;
+        let (link, loss) = (reader.note(&LINK_NOTE)?, reader.loss()?);
         let has_requests =
             || reader.requests(RequestFilter::All, overdue, Page { offset: 0, limit: 1 }).map(|any| !any.is_empty());
         Ok(Status {
@@ -116,17 +117,18 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             link: link.filter(|_| has_sender).unwrap_or_default(),
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
-            to_review: match hub.as_ref().and_then(|hub| hub.to_review) {
-                Some(everywhere) => everywhere,
-                None => reader.concerns(overdue, unwritten)?.len() as i64,
-            },
+            to_review: i64::from(loss.is_some())
+                + match hub.as_ref().and_then(|hub| hub.to_review) {
+                    Some(everywhere) => everywhere,
+                    None => reader.concerns(overdue, unwritten)?.len() as i64,
+                },
             hub,
             waits_for_key: key.state != KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
             progress: call.data.changes.progress(),
             stock: Cover::of(reader, &settings, now)?,
             warnings: own
                 .into_iter()
-                .chain([calendar::warning(reader, now)?])
+                .chain([calendar::warning(reader, now)?, loss.map(review::loss_warning)])
                 .flatten()
                 .chain(call.data.changes.faults().into_values())
                 .collect(),

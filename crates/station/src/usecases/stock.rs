@@ -119,6 +119,14 @@ pub(crate) fn give_up(call: &Call, writer: &mut Writer, tid: &Tid, reason: Strin
     writer.change_tag(&record.tag, Change::Scrapped { reason }).map(drop)
 }
 
+pub(crate) fn restock(call: &Call, tid: Tid) -> Result<()> {
+    call.write(|writer| {
+        let record = writer.known_record(&tid)?;
+        call.permit(writer, Subject::Tag(&record), Action::Restock)?;
+        writer.change_tag(&record.tag, Change::Restocked).map(drop)
+    })
+}
+
 /// The file that travels with a box of ready tags. It holds no password.
 #[derive(Serialize, Deserialize)]
 struct ReadyList {

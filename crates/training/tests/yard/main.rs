@@ -13,6 +13,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod checks;
+mod damage;
 mod mend;
 mod office;
 mod people;
@@ -57,22 +58,21 @@ fn no_sequence_of_decisions_leaves_a_wrong_record() {
     let next = AtomicU64::new(first);
     let proven = Proven::default();
     let done = Mutex::new(BTreeSet::new());
-    let failure = Mutex::new(None);
+    let failures = Mutex::new(Vec::new());
     let work = || {
         while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| *seed < first + count) {
             match run(seed, &proven) {
                 Ok(kinds) => done.lock().extend(kinds),
-                Err(story) => *failure.lock() = Some(story),
+                Err(story) => failures.lock().push(story),
             }
-            if failure.lock().is_some() {
+            if failures.lock().len() >= 5 {
                 return;
             }
         }
     };
     std::thread::scope(|threads| (0..2).for_each(|_| drop(threads.spawn(work))));
-    if let Some(story) = failure.into_inner() {
-        panic!("{story}");
-    }
+    let failures = failures.into_inner();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     println!("{count} sequences, {} situations of a truck", proven.lock().len());
     // A test that never got as far as these would pass for nothing.
     let expected = "Abandon Approve ConfirmDone ConfirmRefused Keep Reclaim Reject Resend Resubmit Scrap Withdraw \

@@ -1,11 +1,11 @@
 //! A real station in a scratch folder, with a clock, a programmer and a sender that move only when told to.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
 
 use domain::{Code, Delivery, Environment, Result, Role, Scheme, SigningKey, Tid};
 use fastrand::Rng;
 use jiff::Timestamp;
-use outbox::{Now, Outcome, Policy, Sender, Work};
+use outbox::{Now, Outcome, Policy, Sender, Turn, Work};
 use parking_lot::Mutex;
 use programmer::{BytePort, Gen2};
 use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, SerialDevice, SharedBench, Transmitter};
@@ -72,37 +72,40 @@ pub struct Shop {
     bench: SharedBench<Gen2Tag>,
     shelf: BTreeMap<Tid, Gen2Tag>,
     made: u64,
-    pub folder: tempfile::TempDir,
+    pub folder: Arc<tempfile::TempDir>,
 }
 
-fn scratch() -> tempfile::TempDir {
+pub fn scratch() -> tempfile::TempDir {
     tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
 }
 
-fn open(folder: &tempfile::TempDir, clock: &Arc<SetClock>, bench: &SharedBench<Gen2Tag>) -> (Station, Store) {
+pub fn data_folder(root: &Path) -> Folder {
+    Folder::locate(Some(root.join("data"))).unwrap().with_marks_in(root.join("marks"))
+}
+
+fn open(root: &Path, clock: &Arc<SetClock>, bench: &SharedBench<Gen2Tag>) -> Result<(Station, Store)> {
     let bench = bench.clone();
     let programmer = move || {
         let line = Line(Mercury::new(bench.clone(), Transmitter::default(), true), Vec::new());
         Ok(Box::new(Gen2(programmer::Mercury::open(line)?)) as _)
     };
     let stand_ins = StandIns { address: String::new(), key: Arc::new(NoKey), programmer: Box::new(programmer) };
-    let folder = Folder::locate(Some(folder.path().to_owned())).unwrap();
-    let file = folder.file(Environment::Treinamento, "db");
-    let station = Station::open_with(folder, Environment::Treinamento, Some(stand_ins), clock.clone()).unwrap();
-    (station, Store::open(&file, Environment::Treinamento).unwrap())
+    let site = data_folder(root).site(Environment::Treinamento);
+    let station = Station::open_with(data_folder(root), Environment::Treinamento, Some(stand_ins), clock.clone())?;
+    Ok((station, Store::open(&site.file, Environment::Treinamento)?.settle(site, clock.now())?))
 }
 
 impl Shop {
     pub fn new() -> Self {
-        Self::in_folder(scratch(), Now { wall: Timestamp::constant(1_800_000_000, 0), steady: Duration::ZERO })
+        Self::in_folder(scratch().into(), Timestamp::constant(1_800_000_000, 0)).unwrap()
     }
 
-    fn in_folder(folder: tempfile::TempDir, now: Now) -> Self {
-        let clock = Arc::new(SetClock(Mutex::new(now)));
+    pub fn in_folder(folder: Arc<tempfile::TempDir>, wall: Timestamp) -> Result<Self> {
+        let clock = Arc::new(SetClock(Mutex::new(Now { wall, steady: Duration::ZERO })));
         let bench = Bench::shared();
-        let (station, store) = open(&folder, &clock, &bench);
+        let (station, store) = open(folder.path(), &clock, &bench)?;
         let sender = Sender::new(Policy::default(), 0);
-        Self {
+        Ok(Self {
             station,
             office: Office::default(),
             clock,
@@ -112,23 +115,32 @@ impl Shop {
             shelf: BTreeMap::new(),
             made: 0,
             folder,
-        }
+        })
     }
 
     /// The same shop after a power cut, in a world of its own.
     pub fn copy(&self) -> Self {
         let folder = scratch();
-        for name in ["treinamento.db", "treinamento.db-wal"] {
+        std::fs::create_dir(folder.path().join("data")).unwrap();
+        for name in ["data/treinamento.db", "data/treinamento.db-wal"] {
             std::fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
         }
-        let now = *self.clock.0.lock();
-        Self { office: self.office.clone(), made: self.made, ..Self::in_folder(folder, now) }
+        Self {
+            office: self.office.clone(),
+            made: self.made,
+            ..Self::in_folder(folder.into(), self.clock.now()).unwrap()
+        }
     }
 
     /// Replies that the sender had not yet recorded are lost.
     pub fn restart(&mut self) {
-        (self.station, self.store) = open(&self.folder, &self.clock, &self.bench);
+        (self.station, self.store) = open(self.folder.path(), &self.clock, &self.bench).unwrap();
         self.sender = Sender::new(Policy::default(), 0);
+    }
+
+    /// Folds the log into the data file, as SQLite does now and then.
+    pub fn checkpoint(&self) {
+        self.store.forget_old_pages().unwrap();
     }
 
     pub fn pass(&self, time: Duration) {
@@ -180,14 +192,18 @@ impl Shop {
     }
 
     /// Lets the sender take up to this many turns. With no `faults`, the link and the back office behave.
-    pub fn send(&mut self, turns: usize, mut faults: Option<&mut Rng>) {
+    pub fn send(&mut self, turns: usize, faults: Option<&mut Rng>) {
+        self.try_to_send(turns, faults).unwrap();
+    }
+
+    pub fn try_to_send(&mut self, turns: usize, mut faults: Option<&mut Rng>) -> Result<()> {
         self.sender.recheck();
         for _ in 0..turns.min(100) {
             self.pass(Duration::from_millis(1));
             let now = *self.clock.0.lock();
-            let work = self.sender.turn(&self.store, now, Some("key")).unwrap().work;
-            if work.is_empty() {
-                return;
+            let Turn { work, again_in } = self.sender.turn(&self.store, now, Some("key"))?;
+            if work.is_empty() && again_in != Some(Duration::ZERO) {
+                break;
             }
             for work in work {
                 let outcome = match work {
@@ -211,5 +227,6 @@ impl Shop {
                 self.sender.report(outcome);
             }
         }
+        Ok(())
     }
 }

@@ -47,6 +47,12 @@ class Job {
     this.begin();
   }
 
+  /** After an erasure: the form in hand goes if the station has deleted it, and so does a finished one. */
+  async forgetIfGone(): Promise<void> {
+    const stored = await call('ListDrafts', {});
+    if (!stored.some(({ id }) => id === this.draft.id)) this.clear();
+  }
+
   /** Lays a CRLV or a known vehicle over the form. The station says what stays of it. */
   async fill(found: Form, source: FieldSource): Promise<void> {
     if (this.request !== undefined) this.begin();

@@ -68,7 +68,7 @@
     {#if request.corrects !== null}<p>{t('back-to-refusal')}</p>{/if}
     {#if permit.needs_reason}
       <Note tone="warn" text={t('old-tag-lost')} />
-    {:else if request.partner}
+    {:else if request.partner && !(request.operation === 'cancel' && request.corrects !== null && action === 'withdraw')}
       <p>{t('partner')}: {t(`partner-${request.operation}`).toLowerCase()}.</p>
     {/if}
   {/if}

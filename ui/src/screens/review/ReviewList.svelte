@@ -15,6 +15,7 @@
   import type { Action, Concern, Decision, Permit, RequestView, ReviewItem } from '../../types';
   import { wordsFor } from '../queue/Question.svelte';
   import Remarks from '../queue/Remarks.svelte';
+  import LostWork from './LostWork.svelte';
 
   let filter = $state<Concern | 'all'>('all');
   let offset = $state(0);
@@ -62,6 +63,7 @@
 </script>
 
 {#if review.value?.partial}<Note tone="warn" text="{t('only-this-station')} {explain(review.value.partial)[0]}" />{/if}
+{#if review.value}<LostWork loss={review.value.loss} suspects={review.value.suspect_tags} />{/if}
 {#if review.value?.pending_total}
   <section class="card row pending" aria-labelledby="pending">
     <h2 id="pending" class="small">{t('pending-initialisations', { count: review.value.pending_total })}</h2>
@@ -148,7 +150,7 @@
     </table>
   </div>
   <Pager bind:offset total={count(filter)} />
-{:else if review.value}
+{:else if review.value && !review.value.loss}
   <Empty message="queue-empty-attention" />
 {/if}
 

@@ -1,23 +1,21 @@
 <script lang="ts">
   import { announce } from '../../app.svelte';
-  import { Live, Task } from '../../live.svelte';
+  import { Task } from '../../live.svelte';
+  import Backups from '../../parts/Backups.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
-  import Restore from '../../parts/Restore.svelte';
   import { call, pickFolder } from '../../shell';
-  import { hint, moment, number, t } from '../../text.svelte';
+  import { hint, t } from '../../text.svelte';
   import type { SettingsView } from '../../types';
-
-  const SHOWN = 3;
+  import { job } from '../install/form.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
-  const backups = new Live(() => call('ListBackups', {}));
   const task = new Task();
   let outcome = $state('');
   let erasing = $state<{ document: string; reason: string }>();
   let webhook = $state<{ address: string; allow_plain_http: boolean }>();
 
-  const backUp = (): Promise<void> => call('BackUp', {}).then(() => backups.refresh());
+  const backUp = (): Promise<unknown> => call('BackUp', {});
 
   async function moveBackups(): Promise<void> {
     const backup_folder = await pickFolder();
@@ -27,6 +25,11 @@
   async function verify(): Promise<void> {
     const { events, head } = await call('VerifyAudit', {});
     outcome = t('audit-fine', { count: events, head });
+  }
+
+  async function erase(order: NonNullable<typeof erasing>): Promise<void> {
+    const count = await call('EraseOwner', order).finally(() => job.forgetIfGone());
+    announce(t('records-erased', { count }));
   }
 
   async function setWebhook({ address, allow_plain_http }: NonNullable<typeof webhook>): Promise<void> {
@@ -40,15 +43,9 @@
   <h3 class="grow">{t('backups')}</h3>
   <button onclick={() => task.run(backUp)}>{t('back-up-now')}</button>
   <button onclick={() => task.run(moveBackups)}>{t('backup-folder')}</button>
-  <Restore />
 </div>
-<p class="muted small">{settings.preferences.backup_folder ?? t('backups-beside-data')}</p>
-{#each backups.value?.slice(0, SHOWN) ?? [] as { path, made_at, bytes } (path)}
-  <div class="row option">
-    <p class="grow">{moment(made_at)} <span class="muted">{number(Math.ceil(bytes / 1024))} kB</span></p>
-    <Restore backup={path} />
-  </div>
-{/each}
+{#if !settings.preferences.backup_folder}<p class="muted small">{t('backups-beside-data')}</p>{/if}
+<Backups />
 <div class="row">
   <button disabled={task.busy} onclick={() => task.run(verify)}>{t('verify-journal')}</button>
   <button onclick={() => (webhook = { address: settings.webhook ?? '', allow_plain_http: false })}>
@@ -63,7 +60,7 @@
     title={t('erase-owner')}
     action={t('erase')}
     danger
-    onsubmit={async () => announce(t('records-erased', { count: await call('EraseOwner', order) }))}
+    onsubmit={() => erase(order)}
     onclose={() => (erasing = undefined)}
   >
     <p>{hint('erase-owner')}</p>

@@ -9,6 +9,7 @@
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
   import Pending from '../../parts/Pending.svelte';
+  import Restock from '../../parts/Restock.svelte';
   import ScrapTag from '../../parts/ScrapTag.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
@@ -19,15 +20,16 @@
   /** Each state's place among the tabs. A blank tag is in no stock. */
   const PLACES: Record<Exclude<TagState, 'blank'>, number> = {
     ready: 1,
-    granted: 2,
-    requested: 3,
-    fitted: 4,
-    bound: 5,
-    refused: 6,
-    cancelling: 7,
-    cancelled: 8,
-    dispatched: 9,
-    scrapped: 10,
+    suspect: 2,
+    granted: 3,
+    requested: 4,
+    fitted: 5,
+    bound: 6,
+    refused: 7,
+    cancelling: 8,
+    cancelled: 9,
+    dispatched: 10,
+    scrapped: 11,
   };
   const STATES = (Object.keys(PLACES) as (keyof typeof PLACES)[]).sort((a, b) => PLACES[a] - PLACES[b]);
 
@@ -109,6 +111,7 @@
                   {t('history')}
                 </button>
               {/if}
+              {#if tag.actions.includes('restock')}<Restock tid={tag.tid} />{/if}
               {#if tag.actions.includes('scrap')}<ScrapTag tid={tag.tid} />{/if}
             </td>
           </tr>

@@ -305,9 +305,9 @@ fn no_pin_or_password_reaches_any_file() {
         ] {
             desk.run(step);
         }
-        assert!(crate::desk::holds(&desk.path("data/logs"), "vinculaIVCe") && desk.path("data/file.txt").exists());
+        assert!(crate::support::holds(&desk.path("data/logs"), "vinculaIVCe") && desk.path("data/file.txt").exists());
         for secret in [PIN, file_password, crate::support::PASSWORD] {
-            assert!(!crate::desk::holds(&desk.path("data"), secret), "{secret}");
+            assert!(!crate::support::holds(&desk.path("data"), secret), "{secret}");
         }
     });
 }

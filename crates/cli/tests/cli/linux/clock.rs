@@ -69,3 +69,23 @@ fn a_correction_days_later_keeps_the_installations_day_and_technician() {
     let fitted = fitted.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%d/%m/%Y %H:%M:%S").to_string();
     assert!(text.contains("bancada") && text.contains(&fitted) && !text.contains("chefia"), "{text}");
 }
+
+#[test]
+fn a_correction_does_not_carry_a_disproved_date() {
+    let (desk, _server) = shop();
+    desk.ok("config --approve-bindings true");
+    // The correction is made after the clocks are compared, or before.
+    for (number, is_compared_first) in [(1, true), (2, false)] {
+        let id = shifted(&desk, "+9d", &bind(&desk, number))["id"].clone();
+        shifted(&desk, "+9d", &format!("queue reject {id} --reason data"));
+        if is_compared_first {
+            desk.run("doctor");
+        }
+        desk.ok("confirm-clock");
+        let correction = desk.ok(&format!("queue correct {id}"))["id"].clone();
+        desk.ok(&format!("queue approve {correction}"));
+        desk.ok("queue run");
+        assert!(date_sent(&desk, &correction).duration_since(Timestamp::now()).abs() < SignedDuration::from_mins(5));
+    }
+    desk.ok("audit verify");
+}

@@ -40,6 +40,11 @@ impl Desk {
         self.folder.path().join(name)
     }
 
+    /// For a station opened in the test's own process.
+    pub fn data_folder(&self) -> station::Folder {
+        station::Folder::locate(Some(self.path("data"))).unwrap().with_marks_in(self.path("state/ivce-console-marks"))
+    }
+
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
@@ -50,6 +55,7 @@ impl Desk {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
         command.envs([("IVCE_PASSWORD", PASSWORD), ("IVCE_NEW_PASSWORD", PASSWORD)]);
+        command.env("XDG_STATE_HOME", self.path("state"));
         // Treinamento has no accounts, and a folder with no environment chosen is in Treinamento.
         if self.path("data/environment").exists() {
             command.env("IVCE_USER", SUPERVISOR);
@@ -148,5 +154,49 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     while !holds() {
         assert!(Instant::now() < deadline, "timed out waiting for {what}");
         std::thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// Of every request, oldest first.
+pub fn states(desk: &Desk) -> Vec<Value> {
+    desk.ok("queue list --all")["requests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .rev()
+        .map(|request| request["state"].clone())
+        .collect()
+}
+
+/// Whether any file under `path` holds `text`.
+pub fn holds(path: &Path, text: &str) -> bool {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flatten().any(|entry| holds(&entry.path(), text)),
+        Err(_) => std::fs::read(path).unwrap().windows(text.len()).any(|window| window == text.as_bytes()),
+    }
+}
+
+/// Makes a backup, and moves it to a place that the station knows nothing of.
+pub fn back_up_to(desk: &Desk, name: &str) {
+    desk.write(name, "");
+    std::fs::rename(desk.ok("backup now")["path"].as_str().unwrap(), desk.path(name)).unwrap();
+}
+
+/// Flips one bit of the data file, in the last place that has this text.
+pub fn flip(desk: &Desk, text: &str) {
+    let mut bytes = std::fs::read(desk.path("data/producao.db")).unwrap();
+    let place = bytes.windows(text.len()).rposition(|window| window == text.as_bytes()).unwrap();
+    bytes[place + text.len() - 1] ^= 1;
+    desk.write("data/producao.db", bytes);
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().flatten() {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
     }
 }

@@ -24,6 +24,8 @@ pub enum Standing {
     Ready,
     /// Was ready, and is in another station's stock by the records. It can be bound if it has come back.
     Dispatched,
+    /// Was ready before work was lost, and so may be on a vehicle.
+    Suspect,
     /// Was ready, and no longer holds what was written.
     Altered,
     Fitted,
@@ -74,6 +76,7 @@ impl Standing {
             State::Ready | State::Dispatched if altered => Self::Altered,
             State::Ready => Self::Ready,
             State::Dispatched => Self::Dispatched,
+            State::Suspect => Self::Suspect,
             State::Fitted => Self::Fitted,
             State::Bound => Self::Bound,
             State::Cancelling => Self::Cancelling,
@@ -104,6 +107,7 @@ impl Standing {
             Self::Foreign => Code::TagForeign,
             Self::NotAllowed => Code::TagNotAllowed,
             Self::Altered => Code::TagAltered,
+            Self::Suspect => Code::TagSuspect,
             Self::Ready
             | Self::Dispatched
             | Self::Cancelling

@@ -1,7 +1,7 @@
 //! An installation's requests: its binding, a correction of that, and its cancellation.
 
 use domain::{
-    Code, Operation, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, installation,
+    Code, Operation, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, VehicleId, installation,
     rules::{Action, Subject},
     tag::Origin,
 };
@@ -41,7 +41,7 @@ pub(crate) fn bind(call: &Call, bench: &Bench, tag: TagSource, confirmed: Confir
     let setup = Setup::of(call.data)?;
     let chosen = Chosen::from(call, bench, &setup, tag)?;
     let id = call.write(|writer| {
-        let examined = examine(call, writer, &setup, &confirmed, &chosen.tid)?;
+        let examined = examine(call, writer, &setup, &confirmed, &chosen.tid, None)?;
         let record = chosen.take(call, writer, &setup)?;
         if let Some(binding) = repeated(writer, &record, &examined.vehicle)? {
             return Ok(binding);
@@ -62,7 +62,7 @@ pub(crate) fn correct(call: &Call, request: RequestId, confirmed: Confirmed) -> 
     let id = call.write(|writer| {
         permit_correction(call, writer, request)?;
         let record = writer.known_record(writer.request(request)?.tid().ok_or(Code::RequestMovedOn)?)?;
-        let examined = examine(call, writer, &setup, &confirmed, &record.tag.tid)?;
+        let examined = examine(call, writer, &setup, &confirmed, &record.tag.tid, record.vehicle().cloned())?;
         open(call, writer, &setup, &record, examined, &confirmed)
     })?;
     view::get(call, id)
@@ -85,13 +85,21 @@ fn permit_correction(call: &Call, reader: &Reader, refusal: RequestId) -> Result
 }
 
 /// Refuses a form with an error, or with a warning that was not accepted.
-fn examine(call: &Call, reader: &Reader, setup: &Setup, confirmed: &Confirmed, tid: &Tid) -> Result<Examined> {
+fn examine(
+    call: &Call,
+    reader: &Reader,
+    setup: &Setup,
+    confirmed: &Confirmed,
+    tid: &Tid,
+    corrects: Option<VehicleId>,
+) -> Result<Examined> {
     let examiner = Examiner {
         data: call.data,
         settings: &setup.settings,
         contract: &setup.contract,
         old_tag: confirmed.replaces.as_ref(),
         own_tag: Some(tid),
+        corrects,
     };
     let examined = examiner.examine(reader, &confirmed.form)?;
     if let Some((field, error)) = examined.check.errors.first_key_value() {

@@ -63,8 +63,8 @@ pub(crate) fn fill(call: &Call, mut draft: Draft, found: VehicleForm, source: Fi
 }
 
 /// As [`fill`] lays a CRLV over a form, for one that is not kept.
-pub fn laid_over(form: VehicleForm, crlv: VehicleForm) -> VehicleForm {
-    let mut draft = Draft { form, ..Draft::default() };
+pub fn laid_over(form: VehicleForm, purpose: Purpose, crlv: VehicleForm) -> VehicleForm {
+    let mut draft = Draft { form, purpose, ..Draft::default() };
     draft.lay_over(crlv, FieldSource::Crlv);
     draft.form
 }
@@ -73,7 +73,10 @@ impl Draft {
     fn lay_over(&mut self, found: VehicleForm, source: FieldSource) {
         let held = Vehicle::read(&self.form).0;
         let vehicle = Vehicle::read(&found).0;
-        self.form.retain(|name, text| !text.is_empty() && stays(name, self.sources.get(name), &held, &vehicle));
+        // A correction's fields were filled in for the refused binding, and not just now.
+        let earlier = matches!(self.purpose, Purpose::Correction { .. }).then_some(&FieldSource::Previous);
+        self.form
+            .retain(|name, text| !text.is_empty() && stays(name, self.sources.get(name).or(earlier), &held, &vehicle));
         self.sources.retain(|name, _| self.form.contains_key(name));
         for (name, text) in found {
             // The driver's phone, typed just now, is better than a list's.
@@ -90,8 +93,8 @@ impl Draft {
 fn stays(name: &str, source: Option<&FieldSource>, held: &Vehicle, found: &Vehicle) -> bool {
     match (source, name.parse()) {
         (Some(FieldSource::Crlv | FieldSource::Fleet), _) => false,
-        // No document has these: the phone, and a contract's own values.
-        (_, Ok(Field::Telefone) | Err(_)) => true,
+        // No document has these: a phone typed just now, and a contract's own values.
+        (None, Ok(Field::Telefone)) | (_, Err(_)) => true,
         (_, Ok(field)) if Field::OWNERS.contains(&field) => !held.owner_differs(found),
         _ => !held.numbers_differ(found),
     }

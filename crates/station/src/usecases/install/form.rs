@@ -5,8 +5,8 @@ use backoffice::{
     contract::{Extra, Need, Per},
 };
 use domain::{
-    Code, Field, FieldProblems, FleetId, Installation, Operation, RequestId, Result, Tid, Values, Vehicle, VehicleForm,
-    VehicleId, fold,
+    Code, Field, FieldProblems, FleetId, Installation, Operation, Request, RequestId, Result, Tid, Values, Vehicle,
+    VehicleForm, VehicleId, fold,
     installation::State,
     known::{self, Known, Source},
 };
@@ -94,6 +94,8 @@ pub(super) struct Examiner<'a> {
     pub old_tag: Option<&'a Tid>,
     /// The form's own tag, where that may be on the vehicle already.
     pub own_tag: Option<&'a Tid>,
+    /// The vehicle that the refused binding named, if the form corrects one.
+    pub corrects: Option<VehicleId>,
 }
 
 impl Examiner<'_> {
@@ -154,14 +156,26 @@ impl Examiner<'_> {
             // A confirmation carries this, and so meets the same error.
             check.replaces = Some(OldTag { tid: old.tid, must_go: true });
         }
-        let warning = match others.iter().find(|other| other.state == State::Refused) {
-            Some(refused) => {
+        let warning = match (&self.corrects, others.iter().find(|other| other.state == State::Refused)) {
+            (Some(first), _) if !first.matches(id) => Some(Code::CorrectsAnother.with("placa", &first.placa)),
+            (_, Some(refused)) => {
                 Some(Code::VehicleHasRefusedTag.with("tid", &refused.tid).with("placa", &refused.vehicle.placa))
             }
-            None => elsewhere::fitted_elsewhere(self.data, self.settings, reader, id)?,
+            (_, None) => elsewhere::fitted_elsewhere(self.data, self.settings, reader, id)?,
         };
-        check.warnings.extend(warning.map(|warning| (placa, warning)));
-        examined.cancelling = others.into_iter().find(|other| other.state.is_cancelling()).map(|other| other.tid);
+        check.warnings.extend(warning.map(|warning| (placa.clone(), warning)));
+
+        // A binding waits for one tag, so no other may be able to come back in its way.
+        let mut returning = others.iter().filter(|other| other.may_be_bound_again());
+        let awaited = match &check.replaces {
+            Some(_) => None,
+            None => returning.next().or_else(|| others.iter().find(|other| other.state.is_cancelling())),
+        };
+        if let Some(other) = returning.next() {
+            let problem = Code::VehicleHasTag.with("tid", &other.tid).with("placa", &other.vehicle.placa);
+            check.errors.entry(placa).or_insert(problem);
+        }
+        examined.cancelling = awaited.map(|other| other.tid.clone());
         Ok(())
     }
 
@@ -174,6 +188,9 @@ impl Examiner<'_> {
         };
         if let Some(bound) = others.iter().find(|other| other.state == State::Bound && is_meant(other)) {
             return Some(OldTag { tid: bound.tid.clone(), must_go: true });
+        }
+        if others.iter().any(|other| other.state.is_cancelling()) {
+            return None;
         }
         // A later binding that was accepted shows that the back office held no earlier one.
         let latest = others.iter().find(|other| other.unsure || other.confirmed_at.is_some())?;
@@ -208,9 +225,9 @@ pub(crate) fn check(call: &Call, form: VehicleForm, purpose: Purpose) -> Result<
     let settings = call.settings()?;
     let contract = call.data.chosen_contract(&settings)?;
     call.read(|reader| {
-        let (old_tag, own_tag) = match purpose {
+        let (old_tag, refused) = match purpose {
             Purpose::New => (None, None),
-            Purpose::Correction { request } => (None, reader.request(request)?.tid().cloned()),
+            Purpose::Correction { request } => (None, Some(reader.request(request)?)),
             Purpose::Replacement { tid } => (Some(tid), None),
         };
         let examiner = Examiner {
@@ -218,7 +235,8 @@ pub(crate) fn check(call: &Call, form: VehicleForm, purpose: Purpose) -> Result<
             settings: &settings,
             contract: &contract,
             old_tag: old_tag.as_ref(),
-            own_tag: own_tag.as_ref(),
+            own_tag: refused.as_ref().and_then(Request::tid),
+            corrects: refused.as_ref().and_then(|refused| refused.opening.vehicle.clone()),
         };
         Ok(examiner.examine(reader, &form)?.check)
     })

@@ -145,8 +145,8 @@ impl<'a> Ruling<'a> {
             Decision::Reject => pair.reject(writer)?,
             Decision::Withdraw { glued } => {
                 pair.withdraw(writer)?;
-                if let Some(tid) = pair.new_tag().filter(|_| *glued) {
-                    stock::give_up(self.call, writer, tid, reason)?;
+                if *glued {
+                    stock::give_up(self.call, writer, pair.new_tag().ok_or(Code::FreesNoTag)?, reason)?;
                 }
             }
             Decision::Resubmit => return self.resubmit(writer, request),
@@ -183,7 +183,7 @@ impl<'a> Ruling<'a> {
 
     fn resubmit(&self, writer: &mut Writer, refused: &Request) -> Result<RequestId> {
         let record = writer.known_record(refused.tid().ok_or(Code::RequestMovedOn)?)?;
-        let again = match writer.cancel_reason(refused)? {
+        let again = match writer.cancel_reason(refused) {
             Some(reason) => NewRequest::cancellation(writer, &record, &reason)?,
             None => NewRequest::new(refused.opening.operation, record.tag.tid),
         };

@@ -64,7 +64,7 @@ pub(crate) fn view(scene: &Scene, shared: SharedRequest) -> Result<RequestView> 
     Ok(RequestView {
         station: shared.origin,
         cancel_reason: shared.cancel_reason,
-        ..afar.describe(request, waits_for, permits)?
+        ..afar.describe(request, waits_for, permits)
     })
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn detail(call: &Call, link: &HubLink, station: String, id: RequestId
         let history = hub.history(&station, &shared.request().story())?;
         Ok((shared, history, hub.decided(&station, id)?))
     })?;
-    let mut timeline = timeline::tell(history, |_| Ok(None))?;
+    let mut timeline = timeline::tell(history, |_| None);
     timeline.extend(decided.into_iter().filter_map(|decided| moment(decided, id)));
     let form = shared.request().opening.vehicle.map(|vehicle| Vehicle::from(&vehicle).form()).unwrap_or_default();
     let request = Scene::with(call, |scene| view(scene, shared))?;

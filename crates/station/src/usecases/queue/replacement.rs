@@ -1,6 +1,6 @@
 //! Decisions that both halves of a replacement share. A request that is no such half is the simplest case of one.
 
-use domain::{Code, Event, Operation, Problem, Request, Result, Tid, installation, request::Change};
+use domain::{Code, Event, Operation, Problem, Request, Result, Tid, request::Change};
 use store::Writer;
 
 /// A request, with the other half of its replacement if it has one.
@@ -20,7 +20,8 @@ impl Pair<'_> {
 
     /// The tag that a withdrawal sets free.
     pub fn new_tag(&self) -> Option<&Tid> {
-        if self.is_second_try_at_cancelling() { self.request.tid() } else { self.halves()[0].tid() }
+        let first = self.halves()[0];
+        first.tid().filter(|_| first.opening.operation != Operation::Cancel && !self.is_second_try_at_cancelling())
     }
 
     fn is_second_try_at_cancelling(&self) -> bool {
@@ -68,8 +69,7 @@ impl Pair<'_> {
 
 /// Before a tag's cancellation is called off. A binding that waits for it is refused, since its tag may be glued.
 pub(super) fn make_room_for(writer: &mut Writer, old: &Tid) -> Result<()> {
-    let installation = writer.known_record(old)?.installation;
-    if installation.and_then(|installation| installation.before_cancellation) != Some(installation::State::Bound) {
+    if !writer.known_record(old)?.installation.is_some_and(|installation| installation.may_be_bound_again()) {
         return Ok(());
     }
     let reason: Problem = Code::OldTagStays.with("tid", old);

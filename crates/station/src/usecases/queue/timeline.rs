@@ -42,13 +42,15 @@ impl Moment {
 }
 
 pub(crate) fn of(reader: &Reader, story: &str) -> Result<Vec<Moment>> {
-    tell(reader.history(story)?, |stored| {
-        reader.attachment(stored).map(|bytes| Some(backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None)))
-    })
+    let text = |stored: &Attachment| {
+        reader.legible(stored).map(|bytes| backoffice::decode(&bytes[..bytes.len().min(SHOWN_BYTES)], None))
+    };
+    let with_words = |moment: Moment| Moment { reason: moment.reason.map(|it| reader.with_words(it)), ..moment };
+    Ok(tell(reader.history(story)?, text).into_iter().map(with_words).collect())
 }
 
 /// `text` gives a message, where it is at hand.
-pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Result<Option<String>>) -> Result<Vec<Moment>> {
+pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Option<String>) -> Vec<Moment> {
     let mut moments = Vec::new();
     for entry in history {
         let by_hand = entry.event.is_by_hand();
@@ -66,9 +68,9 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Result<Opt
                 if by_hand {
                     moment.what += "_by_hand";
                 }
-                moment.message = reply.as_ref().map(&text).transpose()?.flatten();
+                moment.message = reply.as_ref().and_then(&text);
                 match change {
-                    Signed { signed, .. } => moment.message = text(&signed.envelope)?,
+                    Signed { signed, .. } => moment.message = text(&signed.envelope),
                     Returned { reason } | Refused { reason } | Doubted { reason, .. } | Exhausted { reason } => {
                         moment.reason = Some(reason)
                     }
@@ -91,5 +93,5 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Result<Opt
         }
         moments.push(moment);
     }
-    Ok(moments)
+    moments
 }

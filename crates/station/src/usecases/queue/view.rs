@@ -212,14 +212,17 @@ impl Scene<'_> {
         let waits_for = self.waits_for(&request);
         // Whoever approves a replacement must see the warnings of its binding.
         request.opening.overridden.extend(partner.iter().flat_map(|partner| partner.opening.overridden.clone()));
+        let cancel_reason = self.reader.cancel_reason(&request);
+        let view = self.describe(request, waits_for, permits);
         Ok(RequestView {
-            cancel_reason: self.reader.cancel_reason(&request)?,
+            cancel_reason,
+            reason: view.reason.map(|reason| self.reader.with_words(reason)),
             partner: partner.map(|partner| Partner {
                 id: partner.id,
                 tid: partner.tid().cloned(),
                 was_sent: !partner.is_unsent(),
             }),
-            ..self.describe(request, waits_for, permits)?
+            ..view
         })
     }
 
@@ -228,7 +231,7 @@ impl Scene<'_> {
         request: Request,
         waits_for: Option<Wait>,
         permits: BTreeMap<Action, Permit>,
-    ) -> Result<RequestView> {
+    ) -> RequestView {
         let contact = |mut values: Values| {
             let mut take = |field: Field| values.remove(&field.to_string());
             Contact { name: take(Field::ProprietarioNome), phone: take(Field::Telefone) }
@@ -239,11 +242,8 @@ impl Scene<'_> {
             Some(Wait::Turn | Wait::Key | Wait::Sender) if request.state == State::Queued => None,
             _ => request.reason.clone(),
         };
-        Ok(RequestView {
-            contact: permits
-                .contains_key(&Action::Correct)
-                .then(|| self.reader.values(&request).map(contact))
-                .transpose()?,
+        RequestView {
+            contact: permits.contains_key(&Action::Correct).then(|| contact(self.reader.legible_values(&request))),
             id: request.id,
             station: None,
             operation: request.opening.operation,
@@ -266,7 +266,7 @@ impl Scene<'_> {
             partner: None,
             actions: permits.keys().copied().collect(),
             permits,
-        })
+        }
     }
 }
 
@@ -289,7 +289,7 @@ pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
     let contract = call.data.chosen_contract(&call.settings()?)?;
     Scene::with(call, |scene| {
         let request = scene.reader.request(id)?;
-        let values = scene.reader.values(&request)?;
+        let values = scene.reader.legible_values(&request);
         let mut form = Vehicle::from_values(&values).form();
         let typed = |name: &String| {
             contract.extras().get(name).is_some_and(|extra| extra.per == backoffice::contract::Per::Vehicle)

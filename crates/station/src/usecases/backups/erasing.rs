@@ -1,0 +1,96 @@
+//! Erasing an owner from the data file and from every copy of it that the station keeps.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use domain::{Code, Context, Result};
+use store::{Erasure, Snapshot, Store};
+
+use crate::{
+    input,
+    runtime::data::Data,
+    settings::Settings,
+    usecases::{
+        backups::{
+            archive,
+            locks::Locks,
+            making,
+            shelf::{self, Backup, Owner},
+        },
+        call::Call,
+    },
+};
+
+pub(crate) fn erase_owner(call: &Call, document: String, reason: String) -> Result<usize> {
+    let (erasure, reason) = (Erasure::of(&document.parse()?)?, input::reason(&reason)?);
+    let data = call.data;
+    let _lock = making::lock(&data.folder, data.environment)?;
+    let count = call.write(|writer| writer.erase_owner(&erasure, reason))?;
+    let reach_copies = || {
+        erasure.remember(&data.folder.site(data.environment), &data.read(|reader| reader.origin())?)?;
+        data.store.forget_old_pages()?;
+        let outcomes: Vec<_> = copies(data)?.iter().map(|copy| erase_from(data, copy, &erasure)).collect();
+        outcomes.into_iter().collect::<Result<()>>()?;
+        shelf::usable(&data.folder, data.environment, &data.settings()?)
+    };
+    reach_copies().map(|_| count).context(Code::ErasureIncomplete)
+}
+
+/// The station's backups under any of its ids and in any folder that it has used, and what restores and upgrades kept.
+fn copies(data: &Data) -> Result<Vec<PathBuf>> {
+    let (past, ids) = data.read(|reader| Ok((reader.past_settings::<Settings>()?, reader.past_ids()?)))?;
+    let chosen = past.into_iter().filter_map(|settings| settings.preferences.backup_folder);
+    let prefixes: Vec<_> = ids.iter().map(|id| format!("{}-{id}-", data.environment)).collect();
+    let is_own = |backup: &Backup| {
+        let name = backup.path.file_name().unwrap_or_default().to_string_lossy();
+        backup.own.unwrap_or_else(|| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+    };
+    let owner = Owner::of(&data.folder, data.environment);
+    let mut copies = Vec::new();
+    for shelf in chosen.chain([data.folder.backups()]).collect::<BTreeSet<_>>() {
+        prefixes.iter().for_each(|prefix| making::clear_partials(&shelf, prefix));
+        copies.extend(shelf::found_in(&shelf, "", &owner).into_iter().filter(is_own).map(|backup| backup.path));
+    }
+    for kept in ["replaced-", "format-"] {
+        let prefix = format!("{}.{kept}", data.environment);
+        making::clear_partials(data.folder.path(), &prefix);
+        // A restore may have kept a log whose data file was missing.
+        let files = shelf::files(data.folder.path(), &prefix).map(|path| path.with_extension("db"));
+        copies.extend(files.collect::<BTreeSet<_>>());
+    }
+    // Backups may be kept in the data folder itself.
+    let live = data.folder.file(data.environment, "db").canonicalize().ok();
+    copies.retain(|copy| copy.canonicalize().ok() != live);
+    Ok(copies)
+}
+
+/// A copy that is damaged, or that the station cannot open, cannot be cleared of the owner, and so is deleted.
+fn erase_from(data: &Data, path: &Path, erasure: &Erasure) -> Result<()> {
+    match rewrite(data, path, erasure) {
+        Err(problem) if making::is_damage(&problem) || problem.code == Code::BackupLocked || !path.exists() => {
+            Store::delete(path);
+            if path.exists() { Err(Code::FileUnwritable.with("path", path.display())) } else { Ok(()) }
+        }
+        outcome => outcome,
+    }
+}
+
+fn rewrite(data: &Data, path: &Path, erasure: &Erasure) -> Result<()> {
+    let (label, present) = (archive::label(path)?, data.read(Locks::of)?);
+    let snapshot = Snapshot::new(data.folder.file(data.environment, "copying.db"))?;
+    archive::unpack(path, &present.keys, &snapshot)?;
+    let store = snapshot.open(data.environment)?;
+    store.read(|reader| reader.check())?;
+    let struck = store.write(None, data.now(), |writer| writer.strike(erasure))?;
+    // A plain file of an earlier format may name the owner in a table that its migration drops.
+    if struck.is_empty() && label.recipes.is_some() {
+        return Ok(());
+    }
+    store.forget_old_pages()?;
+    drop(store);
+    archive::seal(&snapshot, label, &present, path)?;
+    Store::delete_log(path);
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The keys to a backup. A secret's stored Argon2 hash is itself an age key, so making a backup needs no password.
+
+use age::pq::Identity;
+use argon2::{
+    Argon2, Params,
+    password_hash::{CustomizedPasswordHasher, phc::PasswordHash},
+};
+use bech32::{Bech32, Hrp};
+use domain::{Code, Context, Result, Role};
+use store::{Note, Reader};
+
+use crate::usecases::accounts::RECOVERY_CODE;
+
+/// With this the station opens its own backups, whatever has become of the passwords.
+pub(super) const BACKUP_KEY: Note<[u8; 32]> = Note::named("backup-key");
+const IDENTITY_PREFIX: Hrp = Hrp::parse_unchecked("AGE-SECRET-KEY-PQ-");
+/// Treinamento has no accounts, and nothing to hide.
+const PUBLIC_KEY: [u8; 32] = [0; 32];
+/// A backup says how dear its hashes are, and is believed up to this many KiB, and this many passes.
+const DEAREST: (u32, u32) = (256 << 10, 8);
+
+/// Whoever may open a backup.
+#[derive(Default)]
+pub(super) struct Locks {
+    /// For each secret, its hash in PHC form with the result left out.
+    pub recipes: Vec<String>,
+    pub keys: Vec<Identity>,
+}
+
+impl Locks {
+    /// A file's supervisors, its recovery code, and the station itself.
+    pub fn of(reader: &Reader) -> Result<Self> {
+        let accounts = reader.accounts()?;
+        if accounts.is_empty() {
+            return Ok(Self { recipes: Vec::new(), keys: vec![public_key()?] });
+        }
+        let supervisors = accounts.into_iter().filter(|account| account.role == Some(Role::Supervisor));
+        let mut locks = Self::default();
+        for stored in supervisors.map(|account| account.hash).chain(reader.note(&RECOVERY_CODE)?) {
+            let mut hash = PasswordHash::new(&stored).context(Code::DataDamaged)?;
+            locks.keys.push(key(hash.hash.take().ok_or(Code::DataDamaged)?.as_bytes())?);
+            locks.recipes.push(hash.to_string());
+        }
+        locks.keys.extend(reader.note(&BACKUP_KEY)?.map(|own| key(&own)).transpose()?);
+        Ok(locks)
+    }
+}
+
+fn key(bytes: &[u8]) -> Result<Identity> {
+    bech32::encode_upper::<Bech32>(IDENTITY_PREFIX, bytes)
+        .context(Code::CryptoFailed)?
+        .parse()
+        .context(Code::DataDamaged)
+}
+
+pub(super) fn public_key() -> Result<Identity> {
+    key(&PUBLIC_KEY)
+}
+
+/// What `secret` comes to under each recipe. A backup does not say whose each one is.
+pub(super) fn keys_for(secret: &str, recipes: &[String]) -> Vec<Identity> {
+    let derive = |recipe: &String| {
+        let recipe = PasswordHash::new(recipe).ok()?;
+        let params =
+            Params::try_from(&recipe).ok().filter(|it| it.m_cost() <= DEAREST.0 && it.t_cost() <= DEAREST.1)?;
+        let (salt, algorithm) = (recipe.salt?, Some(recipe.algorithm.as_str()));
+        let hash =
+            Argon2::default().hash_password_customized(secret.as_bytes(), &salt, algorithm, recipe.version, params);
+        key(hash.ok()?.hash?.as_bytes()).ok()
+    };
+    recipes.iter().filter_map(derive).collect()
+}

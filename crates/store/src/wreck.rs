@@ -1,0 +1,144 @@
+//! Reading a data file that may be damaged anywhere. Nothing here fails: what cannot be read is absent.
+
+use std::{
+    fs::{self, File},
+    io::{Read, Write},
+    path::Path,
+};
+
+use domain::{Attachment, Environment, Request, RequestId, Result, Seq, Tag, Tid};
+use rusqlite::{Connection, types::Value};
+
+use crate::{
+    Link, Reader, Snapshot,
+    attachments::digest,
+    backup::{beside, open_to_read},
+    migrate,
+};
+
+/// Where the end of the journal is unknown, this many missing events in a row are taken for it.
+const LONGEST_GAP: Seq = 2000;
+const PAGE_SIZE: usize = 4096;
+
+pub(crate) struct Wreck {
+    connection: Connection,
+    /// What the connection reads, unless that is the file itself.
+    _copy: Option<Snapshot>,
+}
+
+/// As many of a table's rows as can be read.
+pub(crate) struct Rows {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+    pub is_whole: bool,
+}
+
+impl Rows {
+    /// Drops the rows that are not sound. `is_sound` is given a row's text, by column.
+    pub fn retain(&mut self, is_sound: impl for<'r> Fn(&dyn Fn(&str) -> Option<&'r str>) -> bool) {
+        let count = self.rows.len();
+        self.rows.retain(|row| {
+            is_sound(&|name| match row.get(self.columns.iter().position(|column| column == name)?)? {
+                Value::Text(text) => Some(text.as_str()),
+                _ => None,
+            })
+        });
+        self.is_whole &= self.rows.len() == count;
+    }
+}
+
+impl Wreck {
+    /// `backup` is a sound file of the same station, in the latest format.
+    pub fn open(path: &Path, environment: Environment, backup: &Path) -> Option<Self> {
+        fs::metadata(path).ok().filter(|file| file.len() > 0)?;
+        let itself = Self::read(path, None);
+        let format = itself.as_ref().and_then(|file| file.reader().count("PRAGMA user_version", []).ok());
+        if format == Some(migrate::MIGRATIONS.len() as i64) {
+            return itself;
+        }
+        let copy = Snapshot::new(path.with_extension("salvaging.db")).ok()?;
+        fs::copy(path, copy.path()).ok()?;
+        let _ = fs::copy(beside(path, "-wal"), beside(copy.path(), "-wal"));
+        if itself.is_some() {
+            // One of an earlier format that is too damaged to migrate still has its journal.
+            let _ = copy.open(environment);
+        } else {
+            graft_first_page(backup, copy.path()).ok()?;
+        }
+        Self::read(&copy.path().to_owned(), Some(copy))
+    }
+
+    fn read(path: &Path, copy: Option<Snapshot>) -> Option<Self> {
+        let connection = open_to_read(path).ok()?;
+        // With this, SQLite passes over a damaged line of the schema, and reads a file that was cut short.
+        connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON").ok()?;
+        connection.prepare("SELECT * FROM events").ok()?;
+        Some(Self { connection, _copy: copy })
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader(&self.connection)
+    }
+
+    pub fn link(&self, seq: Seq) -> Option<Link> {
+        self.reader().links("WHERE seq = ?1", [seq]).ok()?.pop()
+    }
+
+    /// The number of the last event that anything in the file tells of, looking from `known` on.
+    pub fn end(&self, known: Seq) -> Seq {
+        let is_there = |seq: &Seq| self.link(*seq).is_some() || self.request(*seq).is_some();
+        let mut end = known;
+        while let Some(next) = (end + 1..=end + LONGEST_GAP).find(is_there) {
+            end = next;
+        }
+        end
+    }
+
+    pub fn request(&self, id: RequestId) -> Option<Request> {
+        self.reader().request(id).ok().filter(|request| request.id == id)
+    }
+
+    pub fn tag(&self, tid: &Tid) -> Option<Tag> {
+        self.reader().tag(tid).ok().flatten().filter(|tag| tag.tid == *tid)
+    }
+
+    /// Its salt and bytes, which are both empty if it was erased.
+    pub fn attachment(&self, attachment: &Attachment) -> Option<(Vec<u8>, Vec<u8>)> {
+        let sql = "SELECT salt, bytes FROM attachments WHERE id = ?1";
+        let (salt, bytes): (Vec<u8>, Vec<u8>) =
+            self.reader().rows(sql, [attachment.id], |row| row.try_into()).ok()?.pop()?;
+        ((salt.is_empty() && bytes.is_empty()) || digest(&salt, &bytes) == attachment.digest).then_some((salt, bytes))
+    }
+
+    /// Reads from both ends, so that one damaged page costs only its own rows.
+    pub fn rows(&self, table: &str) -> Rows {
+        let mut found = Rows { columns: Vec::new(), rows: Vec::new(), is_whole: false };
+        for order in ["ASC", "DESC"] {
+            if !found.is_whole {
+                found.is_whole =
+                    self.scan(&format!("SELECT * FROM {table} ORDER BY rowid {order}"), &mut found).unwrap_or(false);
+            }
+        }
+        found
+    }
+
+    fn scan(&self, sql: &str, found: &mut Rows) -> Result<bool, rusqlite::Error> {
+        let mut select = self.connection.prepare(sql)?;
+        found.columns = select.column_names().into_iter().map(str::to_owned).collect();
+        let (mut rows, mut is_whole) = (select.query([])?, true);
+        while let Some(row) = rows.next()? {
+            let cells = (0..found.columns.len()).map(|index| row.get(index)).collect::<Result<_, _>>();
+            is_whole &= cells.map(|cells| found.rows.push(cells)).is_ok();
+        }
+        Ok(is_whole)
+    }
+}
+
+/// The first page has the header and the way into the schema, and those are the same in every copy of a file.
+fn graft_first_page(from: &Path, to: &Path) -> std::io::Result<()> {
+    let mut page = [0; PAGE_SIZE];
+    File::open(from)?.read_exact(&mut page)?;
+    // With no count of pages here, SQLite goes by the size of the file.
+    page[28..32].fill(0);
+    File::options().write(true).open(to)?.write_all(&page)
+}
