@@ -127,7 +127,7 @@ test('erasing an owner also clears the form in hand', async (t) => {
   await desk.click('Apagar dados de um proprietário');
   await desk.type('CPF', owner);
   await desk.type('Motivo', 'pedido do titular', Key.ENTER);
-  await desk.see('1 registro');
+  await desk.see('Dados apagados de');
   await desk.go('Instalar');
   assert.equal(await desk.value('CPF'), '');
 });

@@ -15,7 +15,7 @@
 
 <h1>{t('cannot-open')}</h1>
 <Note {problem} />
-{#if needsBackup}<Backups />{/if}
+{#if needsBackup}<Backups urgent />{/if}
 <div class="row">
   <button class={needsBackup ? 'compact quiet' : 'primary'} onclick={onretry}>{t('try-again')}</button>
   <span class="grow"></span>

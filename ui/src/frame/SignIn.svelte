@@ -41,7 +41,7 @@
 <p class="muted">IVC-e Console · <b>{t(`environment-${status.environment}`)}</b></p>
 {#if isRestoring}
   <h1>{t('restore-backup')}</h1>
-  <Backups />
+  <Backups urgent />
 {:else}
   <form class="stack" onsubmit={task.submit(submit)}>
     <div>

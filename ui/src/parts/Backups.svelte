@@ -8,6 +8,8 @@
 
   const SHOWN = 3;
 
+  /** `urgent` makes the latest backup the next thing to click. */
+  const { urgent = false }: { urgent?: boolean } = $props();
   let folder = $state<string>();
   let showsAll = $state(false);
   let chosen = $state<{ path: string; about: string }>();
@@ -34,12 +36,17 @@
 
 <Pending live={shelf} />
 {#if shelf.value}<p class="muted small mono">{shelf.value.folder}</p>{/if}
-{#each showsAll ? backups : backups.slice(0, SHOWN) as backup (backup.path)}
+{#each showsAll ? backups : backups.slice(0, SHOWN) as backup, index (backup.path)}
   {const about = $derived([moment(backup.made_at), whose(backup)].filter(Boolean).join(' · '))}
   <div class="row option">
     <p class="grow">{about}<br /><span class="muted small">{holds(backup)}</span></p>
     {#if backup.label && backup.own !== false}
-      <button class="compact" onclick={() => (chosen = { path: backup.path, about })}>{t('restore')}</button>
+      <button
+        class={['compact', { primary: urgent && index === 0 }]}
+        onclick={() => (chosen = { path: backup.path, about })}
+      >
+        {t('restore')}
+      </button>
     {/if}
   </div>
 {:else}

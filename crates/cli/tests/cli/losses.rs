@@ -79,7 +79,7 @@ fn an_older_file_or_folder_put_back_sends_nothing_again_and_says_what_is_gone() 
             assert_eq!((states(&desk), bound_and_repeated(&server)), (vec![json!("in_doubt")], (2, 0)));
         }
         assert_eq!((warnings(&desk), &desk.ok("review")["suspect_tags"]), (vec![json!("work-lost")], &json!(1)));
-        assert_eq!(desk.refusal("tag bind --tid E20000000002 --vehicle truck.json"), "tag-suspect");
+        assert_eq!(desk.refusal("tag bind --tid E20000000002 --vehicle truck.json"), "tag-may-be-fitted");
         desk.ok("audit verify");
     }
 }

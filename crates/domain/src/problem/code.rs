@@ -218,7 +218,7 @@ pub enum Code {
     MarkUnwritable,
     NoLoss,
     RequestDamaged,
-    TagSuspect,
+    TagMayBeFitted,
     WorkLost,
     DecisionWaiting,
     EpMissing,

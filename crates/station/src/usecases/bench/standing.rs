@@ -107,7 +107,7 @@ impl Standing {
             Self::Foreign => Code::TagForeign,
             Self::NotAllowed => Code::TagNotAllowed,
             Self::Altered => Code::TagAltered,
-            Self::Suspect => Code::TagSuspect,
+            Self::Suspect => Code::TagMayBeFitted,
             Self::Ready
             | Self::Dispatched
             | Self::Cancelling

@@ -82,7 +82,7 @@ impl Chosen {
         }
         match record.tag.state {
             State::Requested | State::Granted => Err(Code::TagNotReady.into()),
-            State::Suspect => Err(Code::TagSuspect.into()),
+            State::Suspect => Err(Code::TagMayBeFitted.into()),
             State::Blank if self.image.is_none() => {
                 // This station took back its initialisation, or bought it blank and has not prepared it.
                 let seen_blank = record.tag.latest().is_some() && record.tag.origin != Origin::Unverified;
