@@ -228,6 +228,7 @@ fn tags_on_no_vehicle() {
         let cell = match state {
             Blank | Refused => "initialise scrap!$",
             Granted => "scrap!$",
+            Suspect => "scrap!$ restock",
             Ready | Dispatched => "bind scrap!$",
             Requested | Scrapped => "",
             // These mirror an installation.

@@ -3,7 +3,7 @@
 use domain::{Code, Environment, Operation, Result, Seq, VehicleId};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use store::{Link, Reader, SharedTag, Store};
+use store::{Link, Reader, SharedTag, Store, WITHHELD};
 
 use crate::{Access, FORMAT, Hub};
 
@@ -79,14 +79,15 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
                 Some(installation) => (installation.fitted_at, installation.fitted_by),
                 None => (request.opened_at, request.opened_by.clone()),
             };
+            let argument = |name| reason.and_then(|reason| reason.args.get(name));
             requests.push(json!({
                 "station": station, "id": request.id, "as_of": as_of,
                 "operation": opening.operation, "state": request.state, "open": request.is_open(),
                 "concern": request.concern(),
                 "subject": opening.subject.to_string(), "placa": opening.vehicle.as_ref().map(|vehicle| &vehicle.placa),
                 "opened_at": opened_at, "opened_by": opened_by, "since": request.since,
-                "result": reason.and_then(|reason| reason.args.get("result")),
-                "refusal": reason.and_then(|reason| reason.args.get("reason")),
+                "result": argument("result"),
+                "refusal": argument("reason").and_then(|words| if words == WITHHELD { argument("result") } else { Some(words) }),
                 "cancel_reason": reader.cancel_reason(&request),
                 "doc": json!(request).to_string(),
             }));

@@ -9,9 +9,10 @@ use crate::{
     sql::{from_json, to_json},
 };
 
-/// The argument that says why the back office refused, and what it holds while that is only in its own words.
+/// The argument of a problem that says why the back office refused.
 const REASON: &str = "reason";
-const WITHHELD: &str = "…";
+/// What that argument holds in the journal, where the contract has no words for the result.
+pub const WITHHELD: &str = "…";
 
 /// Salted, because a name or a four-byte password could be guessed from a bare hash.
 pub(crate) fn digest(salt: &[u8], bytes: &[u8]) -> String {

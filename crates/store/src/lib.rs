@@ -32,7 +32,7 @@ mod wreck;
 use std::path::{Path, PathBuf};
 
 pub use accounts::Account;
-pub use attachments::PackedValues;
+pub use attachments::{PackedValues, WITHHELD};
 pub use audit::Audit;
 pub use backup::{Snapshot, Summary};
 use domain::{Code, Environment, Result};

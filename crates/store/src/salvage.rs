@@ -75,15 +75,14 @@ impl<'a, 'w> Salvage<'a, 'w> {
             is_in_gap: false,
             found: Found::default(),
         };
-        let end = old.end(marked.max(fork));
-        salvage.take_events(end)?;
+        salvage.take_events(old.end(marked.max(fork)))?;
         if salvage.is_in_gap || salvage.found.gap.is_some() {
             for request in salvage.writer.open_requests()? {
                 salvage.catch_up(&request, false)?;
             }
         }
         // A file that is merely older than the backup has nothing to add.
-        if salvage.found.has_diverged || end >= salvage.backup_end {
+        if fork == salvage.backup_end || salvage.found.events > 0 {
             salvage.take_side_tables()?;
         }
         Ok(Found { last_at: (!salvage.found.has_diverged).then_some(salvage.last_at), ..salvage.found })

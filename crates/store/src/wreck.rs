@@ -51,7 +51,7 @@ impl Wreck {
     /// `backup` is a sound file of the same station, in the latest format.
     pub fn open(path: &Path, environment: Environment, backup: &Path) -> Option<Self> {
         fs::metadata(path).ok().filter(|file| file.len() > 0)?;
-        let itself = Self::read(path, None);
+        let itself = connect(path).map(|connection| Self { connection, _copy: None });
         let format = itself.as_ref().and_then(|file| file.reader().count("PRAGMA user_version", []).ok());
         if format == Some(migrate::MIGRATIONS.len() as i64) {
             return itself;
@@ -65,15 +65,7 @@ impl Wreck {
         } else {
             graft_first_page(backup, copy.path()).ok()?;
         }
-        Self::read(&copy.path().to_owned(), Some(copy))
-    }
-
-    fn read(path: &Path, copy: Option<Snapshot>) -> Option<Self> {
-        let connection = open_to_read(path).ok()?;
-        // With this, SQLite passes over a damaged line of the schema, and reads a file that was cut short.
-        connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON").ok()?;
-        connection.prepare("SELECT * FROM events").ok()?;
-        Some(Self { connection, _copy: copy })
+        Some(Self { connection: connect(copy.path())?, _copy: Some(copy) })
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -124,7 +116,7 @@ impl Wreck {
 
     fn scan(&self, sql: &str, found: &mut Rows) -> Result<bool, rusqlite::Error> {
         let mut select = self.connection.prepare(sql)?;
-        found.columns = select.column_names().into_iter().map(str::to_owned).collect();
+        found.columns = select.column_names().map(str::to_owned).collect();
         let (mut rows, mut is_whole) = (select.query([])?, true);
         while let Some(row) = rows.next()? {
             let cells = (0..found.columns.len()).map(|index| row.get(index)).collect::<Result<_, _>>();
@@ -132,6 +124,14 @@ impl Wreck {
         }
         Ok(is_whole)
     }
+}
+
+fn connect(path: &Path) -> Option<Connection> {
+    let connection = open_to_read(path).ok()?;
+    // With this, SQLite passes over a damaged line of the schema, and reads a file that was cut short.
+    connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON").ok()?;
+    connection.prepare("SELECT * FROM events").ok()?;
+    Some(connection)
 }
 
 /// The first page has the header and the way into the schema, and those are the same in every copy of a file.

@@ -69,6 +69,7 @@ fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
         include_str!("../../../../tests/formats/1.sql"),
         include_str!("../../../../tests/formats/2.sql"),
         include_str!("../../../../tests/formats/3.sql"),
+        include_str!("../../../../tests/formats/4.sql"),
     ];
     for (dump, is_restored) in formats.into_iter().flat_map(|dump| [(dump, false), (dump, true)]) {
         let desk = Desk::new();

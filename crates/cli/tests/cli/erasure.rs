@@ -105,13 +105,17 @@ fn an_owner_who_comes_back_keeps_her_later_binding_through_a_restore() {
 
 #[test]
 fn an_erasure_that_cannot_reach_the_backups_says_so_and_can_be_repeated() {
-    let (desk, _server, _) = with_her_binding();
+    let (mut desk, _server, _) = with_her_binding();
     desk.ok("config --backup-folder copias");
     desk.ok("queue run");
     let backup = desk.ok("backup now")["path"].as_str().unwrap().to_owned();
     fs::rename(desk.path("copias"), desk.path("unplugged")).unwrap();
     assert_eq!(desk.refusal(ERASE), "erasure-incomplete");
     fs::rename(desk.path("unplugged"), desk.path("copias")).unwrap();
+    // The backup still opens to the password of its own day.
+    desk.env = vec![("IVCE_NEW_PASSWORD", "outra senha".into())];
+    desk.ok("user password");
+    desk.env = vec![("IVCE_PASSWORD", "outra senha".into())];
     desk.ok(ERASE);
     assert!(!backup_names_her(Path::new(&backup)));
 }

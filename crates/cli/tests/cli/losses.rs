@@ -254,3 +254,16 @@ fn a_missing_or_empty_data_file_is_no_first_run_until_a_person_says_so() {
     desk.ok("user init chefia");
     assert_eq!((desk.open(), warnings(&desk)), (vec![], vec![json!("contract-unconfirmed")]));
 }
+
+#[test]
+fn an_older_file_adds_nothing_to_a_newer_backup() {
+    let (desk, _server) = shop();
+    desk.ok("user add bancada");
+    desk.queue_binding(1);
+    let older = fs::read(desk.path(FILE)).unwrap();
+    desk.ok("user disable bancada");
+    back_up_to(&desk, "backup");
+    desk.write(FILE, older);
+    assert!(desk.ok("backup restore backup")["lost"].is_null());
+    assert_eq!(desk.refusal("--user bancada queue list"), "sign-in-failed");
+}

@@ -89,8 +89,11 @@ fn rewrite(data: &Data, path: &Path, erasure: &Erasure) -> Result<()> {
         return Ok(());
     }
     store.forget_old_pages()?;
+    // On a bare PC it is the copy's own accounts that are asked.
+    let mut locks = store.read(Locks::of)?;
+    locks.keys.extend(present.keys);
     drop(store);
-    archive::seal(&snapshot, label, &present, path)?;
+    archive::seal(&snapshot, label, &locks, path)?;
     Store::delete_log(path);
     Ok(())
 }

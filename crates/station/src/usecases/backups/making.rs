@@ -32,10 +32,14 @@ const SHORT_JOURNAL: Seq = 100_000;
 pub(super) fn lock(folder: &Folder, environment: Environment) -> Result<File> {
     let lock = folder.lock_file(environment, "backup")?;
     lock.lock().context(Code::DataReadOnly)?;
+    clear_copies(folder, environment);
+    Ok(lock)
+}
+
+fn clear_copies(folder: &Folder, environment: Environment) {
     for copy in ["copying.db", "restoring.db", "salvaging.db"] {
         Store::delete(&folder.file(environment, copy));
     }
-    Ok(lock)
 }
 
 pub(super) fn is_damage(problem: &Problem) -> bool {
@@ -104,7 +108,6 @@ fn back_up(data: &Data, settings: &Settings, shelf: &Path) -> Result<PathBuf> {
 
 /// Keeps how `work` went for the status bar and the doctor.
 fn logged<T>(data: &Data, work: impl FnOnce(&Settings) -> Result<T>) -> Result<T> {
-    let _lock = lock(&data.folder, data.environment)?;
     let outcome = data.settings().and_then(|settings| work(&settings));
     let failure = outcome.as_ref().err().map(|problem| match problem.code {
         Code::BackupFolderMissing => problem.clone(),
@@ -141,7 +144,12 @@ fn keep_up(data: &Data, settings: &Settings) -> Result<()> {
 
 /// The duty. Treinamento has nothing worth keeping.
 pub(crate) fn daily(data: &Data) -> Duration {
-    if data.environment != Environment::Treinamento {
+    // It never waits for the lock, which a restore holds while it waits for the duties to end.
+    if data.environment != Environment::Treinamento
+        && let Ok(lock) = data.lock_file("backup")
+        && lock.try_lock().is_ok()
+    {
+        clear_copies(&data.folder, data.environment);
         let _ = logged(data, |settings| keep_up(data, settings));
     }
     CHECK_EVERY
@@ -149,5 +157,6 @@ pub(crate) fn daily(data: &Data) -> Duration {
 
 pub(crate) fn now(call: &Call) -> Result<PathBuf> {
     let data = call.data;
+    let _lock = lock(&data.folder, data.environment)?;
     logged(data, |settings| back_up(data, settings, &shelf::usable(&data.folder, data.environment, settings)?))
 }
