@@ -285,11 +285,7 @@ export type Imported = { added: number,
 /**
  * Already in this list, and brought up to date.
  */
-updated: number, 
-/**
- * Problems whose rows were left out.
- */
-skipped?: number, };
+updated: number, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
 export type InitialiseTyped = { tag: TypedTag, outside_lots: boolean, };
 export type InstallationState = "pending" | "refused" | "bound" | "cancelling" | "cancellation_refused" | "cancelled" | "scrapped" | "undone";

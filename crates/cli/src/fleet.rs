@@ -157,7 +157,7 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
     let preview =
         PreviewFleet { paths: order.paths.clone(), choices: order.choices.clone(), name: Some(order.name.clone()) };
     let outcome = context.call(order);
-    if outcome.as_ref().map_or_else(|problem| problem.code == Code::FleetHasProblems, |done| done.skipped.is_some()) {
+    if outcome.as_ref().map_or_else(|problem| problem.code == Code::FleetHasProblems, |done| done.skipped > 0) {
         context.call(preview)?.first_problems.iter().for_each(|at| context.remark(&describe(context, at)));
     }
     let imported = outcome?;

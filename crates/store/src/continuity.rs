@@ -10,7 +10,7 @@ use domain::{
 use jiff::Timestamp;
 
 use crate::{
-    Note, Page, Reader, Store, Writer,
+    Erasure, Note, Page, Reader, Store, Writer,
     apply::LOSS,
     marks::{Mark, Site},
 };
@@ -152,10 +152,13 @@ impl Store {
                     let gap = Gap::at_end(writer.last_moment()?, if has_moved { &[] } else { &unmet }, now);
                     writer.begin_anew(&site, &marks, 0)?;
                     writer.distrust(gap, |_| false)?;
+                    writer.catch_up_on(&Erasure::all_at(&site, &writer.origin()?))?;
+                    writer.account_for_emptied()?;
                 }
                 writer.run("UPDATE station SET machine = coalesce(?1, machine)", [site.machine()])?;
                 writer.station_id()
             })?;
+            self.forget_old_pages()?;
         }
         self.take_site(site, &[former])
     }

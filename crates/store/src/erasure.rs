@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, io::Write, path::PathBuf};
 use domain::{Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, VehicleForm, fold};
 use serde::Deserialize;
 
-use crate::{Note, Site, Store, Writer, attachments::digest, file, marks::short_digest, sql::problem};
+use crate::{Note, Reader, Site, Store, Writer, attachments::digest, file, marks::short_digest, sql::problem};
 
 /// An owner who asked to be erased. It holds only a salted hash of their number.
 pub struct Erasure {
@@ -76,7 +76,32 @@ impl Erasure {
     }
 }
 
+impl Reader<'_> {
+    pub(crate) fn has_had(&self, erasure: &Erasure) -> Result<bool> {
+        Ok(self.note(&erasure.note())?.is_some())
+    }
+}
+
 impl Writer<'_> {
+    /// Carries out those that this file is older than.
+    pub(crate) fn catch_up_on(&self, erasures: &[Erasure]) -> Result<()> {
+        for erasure in erasures {
+            if !self.has_had(erasure)? {
+                self.strike(erasure)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells the journal of every attachment that is empty, so that the audit expects it.
+    pub(crate) fn account_for_emptied(&mut self) -> Result<()> {
+        let attachments: Vec<_> = self.emptied()?.into_iter().collect();
+        if !attachments.is_empty() {
+            self.record(Event::Station(Fact::Emptied { attachments }))?;
+        }
+        Ok(())
+    }
+
     /// Gives how many requests, vehicles and forms named the owner.
     pub fn erase_owner(&mut self, erasure: &Erasure, reason: String) -> Result<usize> {
         let Struck { records, attachments, open } = self.strike(erasure)?;
@@ -89,9 +114,6 @@ impl Writer<'_> {
     /// Erases with no event, as a backup needs: its journal must stay a part of the station's.
     pub fn strike(&self, erasure: &Erasure) -> Result<Struck> {
         let mut struck = Struck::default();
-        if self.note(&erasure.note())?.is_some() {
-            return Ok(struck);
-        }
         self.set_note(&erasure.note(), &true)?;
         // The ways in which the owner is written, folded.
         let mut words = BTreeSet::new();

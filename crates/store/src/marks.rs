@@ -79,7 +79,7 @@ impl Site {
     /// Follows a commit, which stands whether or not this works. [`Site::check`] tells if it cannot.
     pub(crate) fn advance(&self, mark: &Mark) {
         // Another process may have committed since.
-        let is_behind = |old: &Mark| old.station != mark.station || old.seq < mark.seq;
+        let is_behind = |old: &Mark| old.station != mark.station || old.seq <= mark.seq;
         self.places(&mark.station).for_each(|path| drop(write(&path, mark, is_behind)));
     }
 

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use domain::{Code, Context, Environment, Event, Fact, Loss, Result, Tag, tag::State};
+use domain::{Code, Context, Environment, Loss, Result, Tag, tag::State};
 use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
@@ -56,34 +56,46 @@ impl Snapshot {
         former.extend(old.iter().flat_map(|old| old.reader().station_id()));
         let mut marks: Vec<_> = former.iter().flat_map(|station| site.marks(station)).collect();
         marks.dedup();
-        let restored = store.write(by, now, |writer| rebuild(writer, site, old.as_ref(), &marks))?;
+        let erasures = Erasure::all_at(site, &store.read(|reader| reader.origin())?);
+        let restored = store.write(by, now, |writer| rebuild(writer, site, old.as_ref(), &marks, &erasures))?;
+        let may_name_the_erased = old.as_ref().is_some_and(|old| missed_by(old, &erasures).next().is_some());
         drop((store, old));
 
-        let replaced = set_aside(&site.file, now)?;
+        let mut replaced = set_aside(&site.file, now)?;
         self.keep_as(&site.file)?;
+        if let Some(kept) = replaced.take_if(|_| may_name_the_erased) {
+            Store::delete(&kept);
+        }
         Store::open(&site.file, environment)?.take_site(site.clone(), &former)?;
         Ok(Restored { replaced, ..restored })
     }
 }
 
-fn rebuild(writer: &mut Writer, site: &Site, old: Option<&Wreck>, all_marks: &[Mark]) -> Result<Restored> {
+fn rebuild(
+    writer: &mut Writer,
+    site: &Site,
+    old: Option<&Wreck>,
+    all_marks: &[Mark],
+    erasures: &[Erasure],
+) -> Result<Restored> {
     let (origin, backup_end) = (writer.origin()?, writer.last_moment()?);
     let station = writer.station_id()?;
     let marks: Vec<_> =
         all_marks.iter().filter(|mark| mark.origin == origin || mark.station == station).cloned().collect();
     let fork = old.map(|old| salvage::fork(writer, old)).transpose()?.unwrap_or(0);
     let is_same_station =
-        |old: &&Wreck| fork > 0 || !marks.is_empty() || old.reader().origin().is_ok_and(|it| it == origin);
+        |old: &&Wreck| fork > 0 || old.reader().origin().ok().or(site.last_origin()) == Some(origin.clone());
     let old = old.filter(is_same_station);
+    // The station may be going on in another folder, or on another machine.
     let has_moved = old.and_then(|old| old.reader().is_from_another_machine(site).ok());
-    let has_moved = has_moved.map_or_else(|| writer.is_from_another_machine(site), Ok)?;
+    let has_moved = has_moved.map_or_else(|| writer.is_from_another_machine(site), Ok)?
+        || marks.iter().any(|mark| mark.folder != site.folder());
 
     // First, so that an owner who has come back since keeps the later bindings.
-    for erasure in Erasure::all_at(site, &origin) {
-        writer.strike(&erasure)?;
-    }
+    writer.catch_up_on(erasures)?;
     let marked = marks.iter().map(|mark| mark.seq).max();
     let found = old.map(|old| Salvage::run(writer, old, fork, marked.unwrap_or(0))).transpose()?.unwrap_or_default();
+    old.iter().flat_map(|old| missed_by(old, erasures)).try_for_each(|erasure| writer.strike(erasure).map(drop))?;
     writer.mark_all_fitted()?;
 
     let mut unmet = writer.unmet(&marks)?;
@@ -101,16 +113,18 @@ fn rebuild(writer: &mut Writer, site: &Site, old: Option<&Wreck>, all_marks: &[M
     let gap = end_gap.map(|end| Gap { loss: end.loss.and(gap.map(|gap| gap.loss)), ..end }).or(gap);
 
     writer.begin_anew(site, all_marks, salvaged)?;
-    let attachments: Vec<_> = writer.emptied()?.into_iter().collect();
-    if !attachments.is_empty() {
-        writer.record(Event::Station(Fact::Emptied { attachments }))?;
-    }
+    writer.account_for_emptied()?;
     let Some(gap) = gap else { return Ok(Restored { salvaged, ..Restored::default() }) };
     let witness = old.filter(|_| end_gap.is_none());
     let is_surely_ready =
         |tag: &Tag| witness.and_then(|old| old.tag(&tag.tid)).is_some_and(|tag| tag.state == State::Ready);
     let (in_doubt, suspect) = writer.distrust(gap, is_surely_ready)?;
     Ok(Restored { salvaged, lost: Some(gap.loss), in_doubt, suspect, replaced: None })
+}
+
+/// The erasures that a file is older than.
+fn missed_by<'a>(old: &'a Wreck, erasures: &'a [Erasure]) -> impl Iterator<Item = &'a Erasure> {
+    erasures.iter().filter(|erasure| old.reader().has_had(erasure) == Ok(false))
 }
 
 /// Gives the file a second name. The first is taken over last, so there is always a data file.

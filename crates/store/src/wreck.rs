@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{Read, Write},
+    io::{Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -51,21 +51,28 @@ impl Wreck {
     /// `backup` is a sound file of the same station, in the latest format.
     pub fn open(path: &Path, environment: Environment, backup: &Path) -> Option<Self> {
         fs::metadata(path).ok().filter(|file| file.len() > 0)?;
+        let backup_file = Self { connection: connect(backup)?, _copy: None };
         let itself = connect(path).map(|connection| Self { connection, _copy: None });
-        let format = itself.as_ref().and_then(|file| file.reader().count("PRAGMA user_version", []).ok());
-        if format == Some(migrate::MIGRATIONS.len() as i64) {
+        if itself.as_ref().is_some_and(|file| file.schema() == backup_file.schema()) {
             return itself;
         }
         let copy = Snapshot::new(path.with_extension("salvaging.db")).ok()?;
         fs::copy(path, copy.path()).ok()?;
         let _ = fs::copy(beside(path, "-wal"), beside(copy.path(), "-wal"));
-        if itself.is_some() {
-            // One of an earlier format that is too damaged to migrate still has its journal.
+        let format = itself.and_then(|file| file.reader().count("PRAGMA user_version", []).ok());
+        if format.is_some_and(|format| (1..migrate::MIGRATIONS.len() as i64).contains(&format)) {
+            // One that is too damaged to migrate still has its journal.
             let _ = copy.open(environment);
         } else {
-            graft_first_page(backup, copy.path()).ok()?;
+            let sql = "SELECT pageno FROM dbstat WHERE name = 'sqlite_schema'";
+            graft(backup, &backup_file.reader().rows(sql, [], |row| row.get(0)).ok()?, copy.path()).ok()?;
         }
         Some(Self { connection: connect(copy.path())?, _copy: Some(copy) })
+    }
+
+    fn schema(&self) -> Option<Vec<String>> {
+        let sql = "SELECT type || name || sql FROM sqlite_schema WHERE type = 'table' ORDER BY name";
+        self.reader().rows(sql, [], |row| row.get(0)).ok()
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -134,11 +141,17 @@ fn connect(path: &Path) -> Option<Connection> {
     Some(connection)
 }
 
-/// The first page has the header and the way into the schema, and those are the same in every copy of a file.
-fn graft_first_page(from: &Path, to: &Path) -> std::io::Result<()> {
-    let mut page = [0; PAGE_SIZE];
-    File::open(from)?.read_exact(&mut page)?;
-    // With no count of pages here, SQLite goes by the size of the file.
-    page[28..32].fill(0);
-    File::options().write(true).open(to)?.write_all(&page)
+/// Lays these pages of one file over another's. Those of the schema are the same in every copy of a data file.
+fn graft(from: &Path, pages: &[u32], to: &Path) -> std::io::Result<()> {
+    let (mut from, mut to) = (File::open(from)?, File::options().write(true).open(to)?);
+    for number in pages {
+        let (place, mut page) = (SeekFrom::Start(u64::from(number - 1) * PAGE_SIZE as u64), [0; PAGE_SIZE]);
+        from.seek(place).and_then(|_| from.read_exact(&mut page))?;
+        if *number == 1 {
+            // With no count of pages in the header, SQLite goes by the size of the file.
+            page[28..32].fill(0);
+        }
+        to.seek(place).and_then(|_| to.write_all(&page))?;
+    }
+    Ok(())
 }

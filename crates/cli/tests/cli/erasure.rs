@@ -160,3 +160,19 @@ fn a_back_offices_words_are_shown_stay_out_of_the_journal_and_are_erased() {
     assert!(!names_her(&desk.path("data")) && reasons() == ["…"]);
     desk.ok("audit verify");
 }
+
+#[test]
+fn an_older_file_put_back_does_not_bring_her_back() {
+    for next in ["status", "backup restore away/backup"] {
+        let (desk, _server) = shop();
+        back_up_to(&desk, "away/backup");
+        bind_hers(&desk, 1);
+        desk.ok("queue run");
+        let older = fs::read(desk.path("data/producao.db")).unwrap();
+        desk.ok(ERASE);
+        desk.write("data/producao.db", older);
+        desk.run(next);
+        assert!(!names_her(&desk.path("data")), "{next}");
+        desk.ok("audit verify");
+    }
+}

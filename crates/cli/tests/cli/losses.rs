@@ -267,3 +267,57 @@ fn an_older_file_adds_nothing_to_a_newer_backup() {
     assert!(desk.ok("backup restore backup")["lost"].is_null());
     assert_eq!(desk.refusal("--user bancada queue list"), "sign-in-failed");
 }
+
+#[test]
+fn a_backup_tried_in_another_folder_sends_nothing_and_leaves_the_station_alone() {
+    let (desk, server) = shop();
+    desk.queue_binding(1);
+    back_up_to(&desk, "backup");
+    for step in ["environment producao", "backup restore backup", "queue run"] {
+        let status = desk.command(IVCE, &format!("--data spare {step}")).output().unwrap().status;
+        assert_eq!(status.success(), step != "queue run", "{step}");
+    }
+    desk.ok("queue run");
+    assert_eq!((bound_and_repeated(&server), warnings(&desk)), ((1, 0), vec![]));
+}
+
+#[test]
+fn a_folder_that_was_moved_and_restored_still_knows_an_older_copy() {
+    let (desk, server) = shop();
+    desk.queue_binding(1);
+    back_up_to(&desk, "backup");
+    copy_folder(&desk.path("data"), &desk.path("moved"));
+    for step in ["status", "backup restore backup", "queue run"] {
+        assert!(desk.command(IVCE, &format!("--data moved {step}")).output().unwrap().status.success(), "{step}");
+    }
+    desk.run("queue run");
+    assert_eq!((states(&desk), bound_and_repeated(&server)), (vec![json!("in_doubt")], (1, 0)));
+}
+
+#[test]
+fn a_station_begun_by_mistake_adds_nothing_to_the_one_restored_over_it() {
+    let (desk, _server) = shop();
+    desk.queue_binding(1);
+    back_up_to(&desk, "backup");
+    fs::remove_dir_all(desk.path("data")).unwrap();
+    for step in
+        ["environment producao", "user init novo", "--user novo config --backups-kept 3", "backup restore backup"]
+    {
+        desk.ok(step);
+    }
+    assert_eq!(desk.ok("user list"), json!([{"name": "chefia", "role": "supervisor"}]));
+    desk.ok("queue run");
+}
+
+#[test]
+fn damage_to_the_schema_costs_no_job() {
+    for text in ["CREATE TABLE events", "body    TEXT", "    body", "CREATE TABLE attachments", "SQLite format"] {
+        let (desk, _server) = shop();
+        back_up_to(&desk, "backup");
+        desk.queue_binding(1);
+        flip(&desk, text);
+        assert!(desk.ok("backup restore backup")["lost"].is_null(), "{text}");
+        desk.ok("queue run");
+        assert_eq!(states(&desk), ["done"]);
+    }
+}

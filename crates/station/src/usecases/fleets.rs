@@ -44,9 +44,8 @@ pub struct Imported {
     /// Already in this list, and brought up to date.
     pub updated: usize,
     /// Problems whose rows were left out.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub skipped: Option<usize>,
+    #[serde(skip)]
+    pub skipped: usize,
 }
 
 fn is_pdf(path: &Path) -> bool {
@@ -206,7 +205,7 @@ pub(crate) fn import(
             return Err(problem.because(format!("row {}: {}", first.row, first.problem)));
         }
         let (added, updated) = (fleet.vehicles.len() - earlier.len(), earlier.len());
-        let skipped = (!fleet.problems.is_empty()).then_some(fleet.problems.len());
+        let skipped = fleet.problems.len();
         if fleet.vehicles.is_empty() {
             return Ok(Imported { added, updated, skipped });
         }
