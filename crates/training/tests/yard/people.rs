@@ -352,6 +352,10 @@ impl Yard {
             Decision::Withdraw { .. } if request.operation == Operation::Cancel && request.corrects.is_some() => {
                 self.cancellations.remove(&tid);
             }
+            // A tag that was given up does not come back by being kept, so its replacement is still wanted.
+            Decision::Keep if self.shop.tag(&tid).is_some_and(|tag| tag.state == tag::State::Scrapped) => {
+                self.note_given_up(&tid)
+            }
             Decision::Withdraw { .. } | Decision::Reject | Decision::Keep => {
                 self.note_taken_back(decision, request, new, old)
             }
