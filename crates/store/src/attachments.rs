@@ -49,13 +49,18 @@ impl Writer<'_> {
 impl Reader<'_> {
     /// The bytes, checked against the digest that the journal holds. Empty once they have been erased.
     pub fn attachment(&self, attachment: &Attachment) -> Result<Vec<u8>> {
-        let row =
-            self.rows("SELECT salt, bytes FROM attachments WHERE id = ?1", [attachment.id], |row| row.try_into())?;
-        let intact = row.into_iter().find(|(salt, bytes): &(Vec<u8>, Vec<u8>)| {
-            (salt.is_empty() && bytes.is_empty()) || digest(salt, bytes) == attachment.digest
-        });
+        let intact = self.salted(attachment)?;
         let damaged = || Code::DataDamaged.because(format!("attachment {} is missing or changed", attachment.id));
         intact.map(|(_, bytes)| bytes).ok_or_else(damaged)
+    }
+
+    /// Its salt and bytes, which are both empty if it was erased. None if they are missing or changed.
+    pub(crate) fn salted(&self, attachment: &Attachment) -> Result<Option<(Vec<u8>, Vec<u8>)>> {
+        let row =
+            self.rows("SELECT salt, bytes FROM attachments WHERE id = ?1", [attachment.id], |row| row.try_into())?;
+        Ok(row.into_iter().find(|(salt, bytes): &(Vec<u8>, Vec<u8>)| {
+            (salt.is_empty() && bytes.is_empty()) || digest(salt, bytes) == attachment.digest
+        }))
     }
 
     /// For showing: None where they are damaged.

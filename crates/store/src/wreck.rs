@@ -11,7 +11,6 @@ use rusqlite::{Connection, types::Value};
 
 use crate::{
     Link, Reader, Snapshot,
-    attachments::digest,
     backup::{beside, open_to_read},
     migrate,
 };
@@ -103,10 +102,7 @@ impl Wreck {
 
     /// Its salt and bytes, which are both empty if it was erased.
     pub fn attachment(&self, attachment: &Attachment) -> Option<(Vec<u8>, Vec<u8>)> {
-        let sql = "SELECT salt, bytes FROM attachments WHERE id = ?1";
-        let (salt, bytes): (Vec<u8>, Vec<u8>) =
-            self.reader().rows(sql, [attachment.id], |row| row.try_into()).ok()?.pop()?;
-        ((salt.is_empty() && bytes.is_empty()) || digest(&salt, &bytes) == attachment.digest).then_some((salt, bytes))
+        self.reader().salted(attachment).ok()?
     }
 
     /// Reads from both ends, so that one damaged page costs only its own rows.

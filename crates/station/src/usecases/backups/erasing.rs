@@ -48,10 +48,13 @@ fn copies(data: &Data) -> Result<Vec<PathBuf>> {
         backup.own.unwrap_or_else(|| prefixes.iter().any(|prefix| name.starts_with(prefix)))
     };
     let owner = Owner::of(&data.folder, data.environment);
+    // Backups may be kept in the data folder itself, and opening the data file would drop this process's locks on it.
+    let live = data.folder.file(data.environment, "db").canonicalize().ok();
     let mut copies = Vec::new();
     for shelf in chosen.chain([data.folder.backups()]).collect::<BTreeSet<_>>() {
         prefixes.iter().for_each(|prefix| making::clear_partials(&shelf, prefix));
-        copies.extend(shelf::found_in(&shelf, "", &owner).into_iter().filter(is_own).map(|backup| backup.path));
+        let files = shelf::files(&shelf, "").filter(|path| path.canonicalize().ok() != live);
+        copies.extend(shelf::found_among(files, &owner).into_iter().filter(is_own).map(|backup| backup.path));
     }
     for kept in ["replaced-", "format-"] {
         let prefix = format!("{}.{kept}", data.environment);
@@ -60,9 +63,6 @@ fn copies(data: &Data) -> Result<Vec<PathBuf>> {
         let files = shelf::files(data.folder.path(), &prefix).map(|path| path.with_extension("db"));
         copies.extend(files.collect::<BTreeSet<_>>());
     }
-    // Backups may be kept in the data folder itself.
-    let live = data.folder.file(data.environment, "db").canonicalize().ok();
-    copies.retain(|copy| copy.canonicalize().ok() != live);
     Ok(copies)
 }
 

@@ -100,7 +100,7 @@ fn back_up(data: &Data, settings: &Settings, shelf: &Path) -> Result<PathBuf> {
     let path = todays(data, shelf);
     archive::seal(&snapshot, label, &locks, &path)?;
 
-    let others = shelf::found_in(shelf, &prefix(data), &Owner::of(&data.folder, data.environment));
+    let others = shelf::found_among(shelf::files(shelf, &prefix(data)), &Owner::of(&data.folder, data.environment));
     let others = others.into_iter().filter(|backup| backup.path != path);
     others.skip(settings.preferences.backups_kept as usize - 1).for_each(|old| drop(fs::remove_file(old.path)));
     Ok(path)

@@ -107,7 +107,7 @@ pub(super) fn files(folder: &Path, prefix: &str) -> impl Iterator<Item = PathBuf
     entries.filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix)).map(|entry| entry.path())
 }
 
-pub(super) fn is_backup(path: &Path) -> bool {
+fn is_backup(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == ENDING || ending == "db")
 }
 
@@ -132,14 +132,14 @@ impl Owner {
     }
 }
 
-pub(super) fn found_in(shelf: &Path, prefix: &str, owner: &Owner) -> Vec<Backup> {
+pub(super) fn found_among(files: impl Iterator<Item = PathBuf>, owner: &Owner) -> Vec<Backup> {
     let describe = |path: PathBuf| {
         let (file, label) = (path.metadata().ok()?, archive::label(&path).ok());
         let made_at = label.as_ref().map(|label| label.made_at).or_else(|| file.modified().ok()?.try_into().ok())?;
         let own = label.as_ref().and_then(|label| owner.owns(&label.holds));
         Some(Backup { path, made_at, bytes: file.len(), label, own })
     };
-    let mut backups: Vec<_> = files(shelf, prefix).filter(|path| is_backup(path)).filter_map(describe).collect();
+    let mut backups: Vec<_> = files.filter(|path| is_backup(path)).filter_map(describe).collect();
     backups.sort_by_key(|backup| (backup.own != Some(true), Reverse(backup.made_at)));
     backups
 }
@@ -152,7 +152,8 @@ pub fn look(folder: &Folder, environment: Environment, given: Option<PathBuf>) -
     };
     let given = given.and_then(|path| if path.is_file() { path.parent().map(Path::to_owned) } else { Some(path) });
     let shelf = given.or_else(chosen).unwrap_or_else(|| folder.backups());
-    Shelf { backups: found_in(&shelf, &format!("{environment}-"), &Owner::of(folder, environment)), folder: shelf }
+    let backups = found_among(files(&shelf, &format!("{environment}-")), &Owner::of(folder, environment));
+    Shelf { backups, folder: shelf }
 }
 
 pub(crate) fn list(call: &Call) -> Result<Vec<Backup>> {
