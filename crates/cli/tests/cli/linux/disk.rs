@@ -18,6 +18,8 @@ fn a_full_disk_is_named_and_the_sender_goes_on_once_there_is_room() {
         let server = on_a_small_disk(&desk);
         server.set_online(false).unwrap();
         desk.queue_binding(1);
+        // Otherwise the sender makes the day's backup meanwhile, and the disk has room again once its copy is gone.
+        desk.ok("backup now");
         let _sender = desk.spawn("queue run --watch");
         until("the sender", || desk.open()[0]["waits_for"] == "link");
 
