@@ -11,15 +11,18 @@ use std::{
     time::Duration,
 };
 
-use domain::{Code, Context, Environment, Problem, Result};
+use domain::{Code, Context, Environment, Problem, Result, VehicleForm};
 use parking_lot::Mutex;
 use serde_json::Value;
 use station::{
     Duties, Folder, Policy, Station,
     command::{ChooseEnvironment, Command},
-    usecases::backups::{
-        restoring::{self, Authority, Restored},
-        shelf::{self, Shelf},
+    usecases::{
+        backups::{
+            restoring::{self, Authority, Restored},
+            shelf::{self, Shelf},
+        },
+        rehearsal::Rehearsal,
     },
 };
 use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent, webview::PageLoadEvent};
@@ -87,6 +90,14 @@ async fn station(app: AppHandle, command: Command) -> Result<Value, Problem> {
 #[tauri::command]
 async fn training(app: AppHandle, control: Control) -> Result<Scene, Problem> {
     off_thread(app, |shell, app| shell.console(app)?.control(control)).await
+}
+
+#[tauri::command]
+async fn rehearse(app: AppHandle, tid: Option<String>) -> Result<Rehearsal, Problem> {
+    off_thread(app, move |shell, app| {
+        shell.console(app)?.rehearse(tid.map(|tid| tid.parse()).transpose()?, VehicleForm::new())
+    })
+    .await
 }
 
 #[tauri::command]
@@ -159,6 +170,7 @@ fn main() {
         .invoke_handler(tauri::generate_handler![
             station,
             training,
+            rehearse,
             switch_environment,
             restore,
             backups,
@@ -166,6 +178,8 @@ fn main() {
             presence::leave
         ])
         .setup(|app| {
+            let own = app.handle().clone();
+            station::when_asked_to_end(move |status| own.exit(status))?;
             // The station opens while the page is still loading.
             let app = app.handle().clone();
             thread::spawn(move || {

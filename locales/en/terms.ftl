@@ -161,6 +161,7 @@ step-dns = Server name (DNS)
 step-proxy = Proxy
 step-tls = Secure connection (TLS)
 step-backoffice = Back office
+step-registration = The key's registration
 step-hub = Hub
 
 ## A vehicle's fields
@@ -238,6 +239,20 @@ requests-decided =
         [one] 1 request decided.
        *[other] { $count } requests decided.
     }
+queue-resumed =
+    { $count ->
+        [0] Sending has resumed.
+        [one] Sending has resumed, with 1 request back in the queue.
+       *[other] Sending has resumed, with { $count } requests back in the queue.
+    }
+rehearsal-passed = The rehearsal ran to its end.
+class-done = Done
+class-pending = Pending
+class-try-later = Try later
+class-refused = Refused
+class-unknown-client = Not carried out
+class-not-found = Not found
+class-unexplained = Not explained by the contract
 messages-saved =
     { $count ->
         [one] 1 message saved.
@@ -296,7 +311,7 @@ action-withdraw = Withdraw
     .hint = The back office never hears of this request.
 action-retry = Try again
 action-resend = Resend
-    .hint = The same message goes again. Do this if the back office says that it never came.
+    .hint = The same request goes again. Do this if the back office says that it never had it.
 action-confirm_done = It was carried out
     .hint = Enter this only if the back office confirmed it.
 action-enter_identifier = Enter the identifier

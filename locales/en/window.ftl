@@ -25,6 +25,23 @@ since = Since
 state = State
 tag = Tag
 try-again = Try now
+resume-queue = Resume sending
+    .hint = Do this once the cause is mended. If the fault comes again, sending stops again.
+resume-refused =
+    { $count ->
+        [one] 1 request that this fault refused goes back in the queue.
+       *[other] { $count } requests that this fault refused go back in the queue.
+    }
+resume-doubts =
+    { $count ->
+        [one] Also resend the request that it left in doubt: the back office confirms that it was not carried out
+       *[other] Also resend the { $count } requests that it left in doubt: the back office confirms that they were not carried out
+    }
+resume-leaves-doubts =
+    { $count ->
+        [one] 1 request in doubt goes on waiting for a supervisor.
+       *[other] { $count } requests in doubt go on waiting for a supervisor.
+    }
 working = Please wait…
 
 ## Banner and status bar
@@ -253,6 +270,9 @@ no-connectors = No port or reader was found. Plug in the programmer and search a
 search-again = Search again
 load-contract = Load a contract folder
 use-shipped = Use the shipped contract
+rehearse = Rehearse
+    .hint = Initialises, binds and cancels a virtual tag with a made-up truck, and shows each message.
+rehearsal-tid = TID, if the back office wants one from its lots
 reconstructed = Reconstructed
 reconstructed-title = Use a reconstructed contract in Produção?
     .hint = Its fields and codes were inferred from an incomplete manual, and it has never been tested with the real back office.
@@ -267,8 +287,8 @@ proxy-address = Proxy address
 proxy-user = User
 proxy-password = Password (to the keyring)
 allow-plain-http = Allow http://, where the data travels unprotected
-trusted-root = Trusted root
-add-root = Add a root certificate
+trusted-root = Trusted authority
+add-root = Add a root or a chain
 language = Language
 preference-undo_s = Time to undo a binding (s)
 preference-overdue_h = Flag a request open for over (h)
@@ -276,8 +296,10 @@ preference-stock_days = Least stock (days offline)
 start-here = Start here: { $step }
 then = Then: { $step }
 all-fine = All is in order.
+fine-so-far = All that could be tried is fine.
 finding-fine = Fine
 finding-skipped = Not tested
+finding-unseen = Not seen
 finding-broken = Broken
 test-again = Test again
 save-report = Save the report

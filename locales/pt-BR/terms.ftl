@@ -161,6 +161,7 @@ step-dns = Nome do servidor (DNS)
 step-proxy = Proxy
 step-tls = Conexão segura (TLS)
 step-backoffice = Back office
+step-registration = Cadastro da chave no back office
 step-hub = Central
 
 ## A vehicle's fields
@@ -238,6 +239,20 @@ requests-decided =
         [one] 1 pedido decidido.
        *[other] { $count } pedidos decididos.
     }
+queue-resumed =
+    { $count ->
+        [0] Envio retomado.
+        [one] Envio retomado, com 1 pedido de volta à fila.
+       *[other] Envio retomado, com { $count } pedidos de volta à fila.
+    }
+rehearsal-passed = O ensaio foi até o fim.
+class-done = Concluído
+class-pending = Em processamento
+class-try-later = Tentar mais tarde
+class-refused = Recusado
+class-unknown-client = Não executado
+class-not-found = Não encontrado
+class-unexplained = O contrato não explica
 messages-saved =
     { $count ->
         [one] 1 mensagem salva.
@@ -296,7 +311,7 @@ action-withdraw = Retirar da fila
     .hint = O back office não chega a saber deste pedido.
 action-retry = Tentar de novo
 action-resend = Reenviar
-    .hint = A mesma mensagem sai de novo. Faça isso se o back office disser que não a recebeu.
+    .hint = O mesmo pedido sai de novo. Faça isso se o back office disser que não o recebeu.
 action-confirm_done = Foi executado
     .hint = Registre isto só se o back office confirmou.
 action-enter_identifier = Informar identificador

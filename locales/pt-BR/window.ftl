@@ -25,6 +25,23 @@ since = Desde
 state = Situação
 tag = Tag
 try-again = Tentar agora
+resume-queue = Retomar o envio
+    .hint = Faça isso depois de corrigir a causa. Se a falha se repetir, o envio para de novo.
+resume-refused =
+    { $count ->
+        [one] 1 pedido recusado por essa falha volta para a fila.
+       *[other] { $count } pedidos recusados por essa falha voltam para a fila.
+    }
+resume-doubts =
+    { $count ->
+        [one] Reenviar também o pedido que ficou em dúvida: o back office confirmou que não o executou
+       *[other] Reenviar também os { $count } pedidos que ficaram em dúvida: o back office confirmou que não os executou
+    }
+resume-leaves-doubts =
+    { $count ->
+        [one] 1 pedido em dúvida continua à espera de um supervisor.
+       *[other] { $count } pedidos em dúvida continuam à espera de um supervisor.
+    }
 working = Aguarde…
 
 ## Banner and status bar
@@ -253,6 +270,9 @@ no-connectors = Nenhuma porta ou leitora encontrada. Conecte o gravador e procur
 search-again = Procurar de novo
 load-contract = Carregar pasta de contrato
 use-shipped = Usar o contrato incluído
+rehearse = Ensaiar
+    .hint = Inicializa, vincula e cancela uma tag virtual com um caminhão inventado, e mostra cada mensagem.
+rehearsal-tid = TID, se o back office exigir um de seus lotes
 reconstructed = Reconstruído
 reconstructed-title = Usar um contrato reconstruído em Produção?
     .hint = Os campos e códigos dele foram deduzidos de um manual incompleto, e ele nunca foi testado com o back office real.
@@ -267,8 +287,8 @@ proxy-address = Endereço do proxy
 proxy-user = Usuário
 proxy-password = Senha (vai ao chaveiro)
 allow-plain-http = Permitir http://, em que os dados trafegam sem proteção
-trusted-root = Raiz confiável
-add-root = Adicionar certificado raiz
+trusted-root = Autoridade confiável
+add-root = Adicionar raiz ou cadeia
 language = Idioma
 preference-undo_s = Tempo para desfazer um vínculo (s)
 preference-overdue_h = Avisar de pedido aberto há mais de (h)
@@ -276,8 +296,10 @@ preference-stock_days = Estoque mínimo (dias sem rede)
 start-here = Comece por aqui: { $step }
 then = Depois: { $step }
 all-fine = Tudo em ordem.
+fine-so-far = O que foi possível testar está em ordem.
 finding-fine = Em ordem
 finding-skipped = Não testado
+finding-unseen = Não conferido
 finding-broken = Com problema
 test-again = Testar de novo
 save-report = Salvar relatório

@@ -14,6 +14,7 @@ import type {
   Destination,
   Environment,
   Problem,
+  Rehearsal,
   Restored,
   Scene,
 } from './types';
@@ -26,6 +27,10 @@ export function call<Name extends Command['name']>(name: Name, args: Arguments<N
 
 export function control(control: Control): Promise<Scene> {
   return invoke('training', { control });
+}
+
+export function rehearse(tid: string | null): Promise<Rehearsal> {
+  return invoke('rehearse', { tid });
 }
 
 export async function switchEnvironment(

@@ -4,7 +4,10 @@
 
 mod broker;
 pub mod contract;
+mod element;
+mod fault;
 mod http;
+mod identity;
 mod reader;
 mod signature;
 mod writer;
@@ -12,6 +15,6 @@ mod xml;
 
 pub use broker::Broker;
 pub use contract::Contract;
-pub use http::{ClientKey, Connection, Proxy, Response, Transport, anonymous_tls};
+pub use http::{ClientKey, Connection, Proxy, Response, Transport};
+pub use identity::Identity;
 pub use reader::decode;
-pub use signature::Identity;

@@ -1,131 +1,145 @@
-//! The one writer: console values to an operation's element, checked against its schema.
+//! The one writer: console values to an operation's header and element, checked against their schemas.
 
-use std::fmt::Write;
-
-use domain::{Code, Problem, Result, Values, fold};
-use quick_xml::escape::escape;
-use toml::Spanned;
+use domain::{Code, Problem, Result, Values, fold, value};
 use uppsala::ValidationError;
 
 use crate::{
     Contract,
-    contract::{FieldSpec, Name, OperationSpec},
-    xml,
+    contract::{Covers, FieldPath, FieldSpec, Fields, OperationSpec, Place},
+    element::{Element, Field, Pen, Slot},
+    signature,
 };
 
-type Field<'c> = &'c Spanned<FieldSpec>;
-
-/// Why values make no valid element, and the field at fault if that is known.
+/// Why values make no valid message, and the field at fault if that is known.
 pub(crate) struct Flaw<'c> {
     pub problem: Problem,
     pub field: Option<Field<'c>>,
 }
 
-impl From<Flaw<'_>> for Problem {
-    fn from(flaw: Flaw) -> Self {
-        match flaw.field.and_then(|field| field.get_ref().value.as_ref()) {
-            Some(name) => flaw.problem.with("field", name),
-            None => flaw.problem,
-        }
+impl Flaw<'_> {
+    pub fn describe(&self) -> String {
+        self.problem.detail.clone().unwrap_or_else(|| self.problem.to_string())
     }
 }
 
-struct Element<'c> {
-    name: &'c Name,
-    /// The field that gave it its text, or else the first that led to it.
-    field: Option<Field<'c>>,
-    attributes: String,
-    text: Option<String>,
-    children: Vec<Element<'c>>,
+/// A valid message that lacks only its signature.
+pub(crate) struct Message<'c> {
+    contract: &'c Contract,
+    /// Stands for the SOAP header. Only its children are written.
+    header: Element<'c>,
+    operation: Element<'c>,
+    signed: Option<&'c FieldPath>,
+    /// The `Id` of the signed element, where the signature refers to that.
+    pub signed_id: Option<String>,
 }
 
-impl<'c> Element<'c> {
-    fn new(name: &'c Name, field: Option<Field<'c>>) -> Self {
-        Self { name, field, attributes: String::new(), text: None, children: Vec::new() }
+impl Message<'_> {
+    pub fn header(&self) -> String {
+        Pen::new(self.contract, "").write(&self.header.children).out
     }
 
-    /// Fields that follow one another share the elements that their paths have in common.
-    ///
-    /// The `nth` items of two lists share the `nth` repeated element.
-    fn put(&mut self, depth: usize, field: Field<'c>, nth: usize, text: String) {
-        let path = &field.get_ref().path;
-        let Some(name) = path.elements.get(depth) else {
-            match &path.attribute {
-                Some(name) => drop(write!(self.attributes, r#" {}="{}""#, name.as_str(), escape(text))),
-                None => (self.text, self.field) = (Some(text), Some(field)),
-            }
-            return;
-        };
-        let is_text = depth + 1 == path.elements.len() && path.attribute.is_none();
-        let shared = if path.repeated == Some(depth) {
-            let first = self.children.iter().position(|child| child.name == name);
-            first.and_then(|first| self.children.get_mut(first + nth))
-        } else {
-            self.children.last_mut()
-        };
-        match shared.filter(|shared| shared.name == name && !(is_text && shared.text.is_some())) {
-            Some(shared) => shared.put(depth + 1, field, nth, text),
-            None => {
-                let mut child = Element::new(name, Some(field));
-                child.put(depth + 1, field, nth, text);
-                self.children.push(child);
-            }
-        }
+    /// `signature` goes in it if its place is there.
+    pub fn element(&self, signature: &str) -> String {
+        Pen::new(self.contract, signature).write([&self.operation]).out
     }
 
-    /// With `lines`, each element starts a line and its field is noted, so that a validator's line names a field.
-    fn write(&self, out: &mut String, mut lines: Option<&mut Vec<Option<Field<'c>>>>) {
-        let start = out.len();
-        out.extend(lines.as_ref().map(|_| '\n'));
-        out.extend(["<", self.name.as_str(), &self.attributes, ">", &escape(self.text.as_deref().unwrap_or(""))]);
-        if let Some(lines) = lines.as_deref_mut() {
-            lines.extend(out[start..].matches('\n').map(|_| self.field));
-        }
-        self.children.iter().for_each(|child| child.write(out, lines.as_deref_mut()));
-        out.extend(["</", self.name.as_str(), ">"]);
+    /// The escaped document that the signature goes in, if it goes in one.
+    pub fn signed_payload(&self, signature: &str) -> Option<String> {
+        let path = self.signed?;
+        let mut steps = path.elements[..=path.escapes?].iter();
+        let holder =
+            steps.try_fold(&self.operation, |parent, name| parent.children.iter().find(|it| it.name == name))?;
+        Some(Pen::new(self.contract, signature).write(&holder.children).out)
     }
 }
 
 impl Contract {
     /// Whether `values` make a valid message. A problem's `field` argument names the value at fault.
     pub fn validate(&self, operation: &str, values: &Values) -> Result<()> {
-        self.element(self.operation(operation)?, values)?;
-        Ok(())
+        self.message(self.operation(operation)?, values).map(drop).map_err(|flaw| self.blame(flaw))
     }
 
-    pub(crate) fn element<'c>(&'c self, spec: &'c OperationSpec, values: &Values) -> Result<String, Flaw<'c>> {
-        let mut root = Element::new(&spec.element, None);
-        for (prefix, namespace) in &self.spec.namespaces {
-            let _ = write!(root.attributes, r#" xmlns:{prefix}="{}""#, escape(namespace));
+    pub(crate) fn blame(&self, flaw: Flaw) -> Problem {
+        match flaw.field.and_then(|field| self.source(field.get_ref())) {
+            Some(name) => flaw.problem.with("field", name),
+            None => flaw.problem,
         }
-        for field in &spec.request {
+    }
+
+    pub(crate) fn message<'c>(&'c self, spec: &'c OperationSpec, values: &Values) -> Result<Message<'c>, Flaw<'c>> {
+        let header = self.filled(spec, self.header(spec), values)?;
+        let mut operation = self.filled(spec, &spec.request, values)?;
+        let form = &self.spec.signature;
+        let path = spec.signed.as_ref().map_or(&[][..], |path| &path.elements);
+        let unwritten =
+            || Flaw { problem: Code::SchemaViolation.because("no field writes the `signed` element"), field: None };
+        match form.place {
+            Place::Header | Place::Body => {}
+            Place::Operation => operation.slot = Some(Slot::Inside),
+            Place::Inside => operation.descendant(path).ok_or_else(unwritten)?.slot = Some(Slot::Inside),
+            Place::Beside => operation.descendant(path).ok_or_else(unwritten)?.slot = Some(Slot::After),
+        }
+
+        let mut documents: Vec<_> = header.children.iter().chain([&operation]).collect();
+        for part in [&header, &operation] {
+            part.visit(&mut |element| documents.extend(element.children.iter().filter(|_| element.escapes)));
+        }
+        documents.into_iter().try_for_each(|root| self.check_against_schema(root))?;
+
+        let signed_id = match form.covers {
+            Covers::Element => Some(identify(operation.descendant(path).ok_or_else(unwritten)?, values)),
+            Covers::Body | Covers::Document => None,
+        };
+        Ok(Message { contract: self, header, operation, signed: spec.signed.as_ref(), signed_id })
+    }
+
+    fn filled<'c>(
+        &self,
+        spec: &'c OperationSpec,
+        fields: &'c Fields,
+        values: &Values,
+    ) -> Result<Element<'c>, Flaw<'c>> {
+        let mut root = Element::new(&spec.element, None);
+        for field in fields {
             let texts = self.texts(field.get_ref(), values).map_err(|problem| Flaw { problem, field: Some(field) })?;
             texts.into_iter().enumerate().for_each(|(nth, text)| root.put(0, field, nth, text));
         }
-        let mut compact = String::with_capacity(1024);
-        root.write(&mut compact, None);
-        if self.schema_errors(spec, &compact).is_empty() {
-            return Ok(compact);
-        }
+        Ok(root)
+    }
 
-        let (mut spread, mut lines) = (String::new(), vec![None]);
-        root.write(&mut spread, Some(&mut lines));
-        let errors = self.schema_errors(spec, &spread);
-        // A misnamed element is reported twice: as missing from its parent, and as itself. The second names the field.
-        let line = errors
-            .iter()
-            .find(|error| !error.message.contains(", found 0"))
-            .or(errors.first())
-            .and_then(|error| error.line);
-        let messages: Vec<_> = errors.iter().take(3).map(|error| error.message.as_str()).collect();
-        Err(Flaw {
-            problem: Code::SchemaViolation.because(messages.join("; ")),
-            field: line.and_then(|line| *lines.get(line.checked_sub(1)?)?),
-        })
+    fn check_against_schema<'c>(&'c self, root: &Element<'c>) -> Result<(), Flaw<'c>> {
+        let mut unknown = Vec::new();
+        root.visit(&mut |element| {
+            let (namespace, local) = self.resolve(element.name);
+            unknown.extend((!self.validators.has(namespace)).then_some(local));
+        });
+        let errors = |pen: &Pen| self.validators.errors(&pen.out, &unknown);
+        // A schema may require the signature in its place, or know nothing of it.
+        let is_in_element = !matches!(self.spec.signature.place, Place::Header | Place::Body);
+        let mut signatures = [Some(""), is_in_element.then_some(signature::SHAPE.as_str())].into_iter().flatten();
+        if signatures.clone().any(|signature| errors(&Pen::new(self, signature).write([root])).is_empty()) {
+            return Ok(());
+        }
+        let spread = |signature| {
+            let mut pen = Pen::new(self, signature);
+            pen.lines = Some(vec![None]);
+            let pen = pen.write([root]);
+            (errors(&pen), pen.lines.unwrap_or_default())
+        };
+        let (errors, lines) =
+            signatures.by_ref().map(spread).min_by_key(|(errors, _)| errors.len()).unwrap_or_default();
+        Err(flaw(&errors, &lines))
     }
 
     fn texts(&self, field: &FieldSpec, values: &Values) -> Result<Vec<String>> {
-        match field.constant.as_ref().or_else(|| values.get(field.value.as_ref()?)) {
+        let given = match self.derived(field) {
+            Some(derived) => match values.get(&derived.source().to_string()).map(|source| derived.of(source)) {
+                Some(None) if derived.is_alternative() => return Ok(Vec::new()),
+                part => part.flatten(),
+            },
+            None => field.constant.as_ref().or_else(|| values.get(field.value.as_ref()?)).map(String::as_str),
+        };
+        match given {
             Some(list) if field.path.repeated.is_some() => list.lines().map(|item| self.text(field, item)).collect(),
             Some(value) => Ok(vec![self.text(field, value)?]),
             None if field.optional => Ok(Vec::new()),
@@ -148,11 +162,25 @@ impl Contract {
             None => Ok(value.to_owned()),
         }
     }
+}
 
-    fn schema_errors(&self, spec: &OperationSpec, element: &str) -> Vec<ValidationError> {
-        match xml::parse(element) {
-            Ok(document) => self.validators[self.resolve(&spec.element).0.unwrap_or_default()].validate(&document),
-            Err(error) => vec![ValidationError { message: error.to_string(), line: None, column: None }],
+/// The element's own `Id`, or else one that is added to it.
+fn identify(element: &mut Element, values: &Values) -> String {
+    match element.attributes.iter().find(|(name, _)| name.local().eq_ignore_ascii_case("id")) {
+        Some((_, id)) => id.clone(),
+        None => {
+            element.added_id.insert(format!("ID{}", values.get(value::REQUEST_ID).map_or("", String::as_str))).clone()
         }
+    }
+}
+
+/// `lines` has the field behind each line of the document.
+fn flaw<'c>(errors: &[ValidationError], lines: &[Option<Field<'c>>]) -> Flaw<'c> {
+    // A misnamed element is reported twice: as missing from its parent, and as itself. The second names the field.
+    let culprit = errors.iter().find(|error| !error.message.contains(", found 0")).or(errors.first());
+    let messages: Vec<_> = errors.iter().take(3).map(|error| error.message.as_str()).collect();
+    Flaw {
+        problem: Code::SchemaViolation.because(messages.join("; ")),
+        field: culprit.and_then(|error| *lines.get(error.line?.checked_sub(1)?)?),
     }
 }

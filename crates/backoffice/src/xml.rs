@@ -32,3 +32,12 @@ pub(crate) fn children<'d>(
 pub(crate) fn local_part(qualified: &str) -> &str {
     qualified.rsplit(':').next().unwrap_or(qualified)
 }
+
+/// The qualified name in an attribute, as its namespace, which is empty for none, and its local part.
+pub(crate) fn name_in(document: &Document, node: NodeId, attribute: &str) -> Option<(String, String)> {
+    let text = document.get_attribute(node, attribute)?.trim();
+    let (prefix, local) = text.split_once(':').unwrap_or(("", text));
+    let scopes = [node].into_iter().chain(document.ancestors(node)).filter_map(|node| document.element(node));
+    let declared = scopes.flat_map(|element| &element.namespace_declarations).find(|(declared, _)| declared == prefix);
+    Some((declared.map(|(_, namespace)| namespace.to_string()).unwrap_or_default(), local.to_owned()))
+}

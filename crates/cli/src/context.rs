@@ -4,6 +4,7 @@ use std::{
     cell::OnceCell,
     io::{IsTerminal, Write},
     path::PathBuf,
+    sync::Arc,
 };
 
 use domain::{Code, Context as _, Environment, Problem, Result};
@@ -11,7 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::{Value, json};
 use station::{
-    Destination, Duties, Folder, Language, Policy, Texts,
+    Destination, Duties, Folder, Language, Policy, Station, Texts,
     command::{GetStatus, SignIn, UseCase},
     usecases::accounts::{Access, Credentials},
 };
@@ -45,6 +46,18 @@ pub struct Context {
     pub texts: Texts,
     console: OnceCell<Console>,
     credentials: OnceCell<Credentials>,
+}
+
+/// A station at work. Dropping it waits for the replies that are out, so that ending a command makes no doubt.
+pub struct Working {
+    station: Arc<Station>,
+    _duties: Duties,
+}
+
+impl Drop for Working {
+    fn drop(&mut self) {
+        self.station.finish_sending();
+    }
 }
 
 /// A command's result, for scripts and for people.
@@ -162,8 +175,21 @@ impl Context {
     }
 
     /// Starts the station's own work, which goes on until the value is dropped.
-    pub fn duties(&self) -> Result<Duties> {
-        Ok(self.console()?.station.start_duties(Policy::default()))
+    pub fn duties(&self) -> Result<Working> {
+        let station = self.console()?.station.clone();
+        let own = Arc::downgrade(&station);
+        let end = move |status| {
+            if let Some(station) = own.upgrade() {
+                station.stop_sending();
+            }
+            std::process::exit(status)
+        };
+        station::when_asked_to_end(end).context(Code::Unexpected)?;
+        Ok(Working { _duties: station.start_duties(Policy::default()), station })
+    }
+
+    pub fn names_an_account(&self) -> bool {
+        self.options.user.is_some()
     }
 
     /// A password to be set. A typed one is asked for twice.

@@ -3,6 +3,7 @@
 mod backup;
 mod certificate;
 mod context;
+mod contract;
 mod desk;
 mod errands;
 mod fleet;

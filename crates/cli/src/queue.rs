@@ -8,7 +8,7 @@ use std::{
 use clap::{Args, Subcommand};
 use domain::{Code, Problem, RequestId, Result};
 use station::{
-    Duties, KeyState, LinkStatus, Page, RemoteRequest, RequestFilter,
+    KeyState, LinkStatus, Page, RemoteRequest, RequestFilter,
     command::*,
     usecases::{
         install::form::Purpose,
@@ -21,7 +21,7 @@ use station::{
 
 use crate::{
     certificate,
-    context::{Context, Output},
+    context::{Context, Output, Working},
     hub::share_in_passing,
     tag::VehicleOptions,
 };
@@ -72,7 +72,13 @@ pub enum Command {
     },
     /// Give an exhausted request new attempts
     Retry { id: RequestId },
-    /// Send the same bytes again, though the back office may have acted on them
+    /// Go on after the first requests all got the same fault, and queue again those that it refused
+    Resume {
+        /// Also send again those that it left in doubt, for this reason
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Send a request again, though the back office may have acted on it
     Resend(Reasoned),
     /// Enter what the back office said about a request in doubt
     Settle {
@@ -161,7 +167,11 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
     let station = station.filter(|name| own.is_none_or(|own| own.name != *name));
     let reasoned = |Reasoned { id, reason }, decision| (id, decision, Some(reason));
     let (id, decision, note) = match command {
-        Command::List { .. } | Command::Run { .. } | Command::ExportDoubts { .. } | Command::Correct { .. }
+        Command::List { .. }
+        | Command::Run { .. }
+        | Command::ExportDoubts { .. }
+        | Command::Correct { .. }
+        | Command::Resume { .. }
             if station.is_some() =>
         {
             return Err(Code::OnlyAtOwnStation.into());
@@ -171,6 +181,11 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
         Command::List { limit, .. } => return Ok(list(context, RequestFilter::Open, limit)?.1),
         Command::Show { id } => return show(context, station, id),
         Command::Run { watch } => return send(context, watch),
+        Command::Resume { reason } => {
+            let put_back = context.call(ResumeQueue { reason })?;
+            let count = put_back.refused + put_back.in_doubt;
+            return Ok(Output::new(&put_back, context.texts.with("queue-resumed", &[("count", &count)])));
+        }
         Command::ExportDoubts { file } => {
             return Ok(
                 context.counted("doubts-exported", context.call(ExportDoubts { file: context.destination(file) })?)
@@ -245,12 +260,12 @@ fn show(context: &Context, station: Option<String>, id: RequestId) -> Result<Out
 }
 
 /// Sends with whatever key can be had, since what is already signed needs none. Gives why there was no key.
-pub fn drain(context: &Context) -> Result<(Duties, Option<Problem>)> {
+pub fn drain(context: &Context) -> Result<(Working, Option<Problem>)> {
     let started = start_sending(context)?;
     context.console()?.station.settle_requests().map(|()| started)
 }
 
-fn start_sending(context: &Context) -> Result<(Duties, Option<Problem>)> {
+fn start_sending(context: &Context) -> Result<(Working, Option<Problem>)> {
     let locked = certificate::unlock(context).err();
     if let Some(problem) = &locked {
         context.warn(problem);

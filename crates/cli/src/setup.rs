@@ -6,10 +6,10 @@ use clap::{Args, Subcommand};
 use domain::{Code, Environment, Result};
 use serde_json::json;
 use station::{
-    Contract, Language, ProgrammerChoice, Proxy,
+    Language, ProgrammerChoice, Proxy,
     command::*,
     usecases::{
-        contracts, environments,
+        environments,
         settings::{ConnectionChanges, PreferenceChanges},
     },
 };
@@ -17,6 +17,7 @@ use station::{
 use crate::{
     certificate,
     context::{Context, Output, assignment},
+    contract,
 };
 
 #[derive(Subcommand)]
@@ -30,15 +31,15 @@ pub enum Command {
     /// Choose the RFID programmer
     #[command(subcommand)]
     Programmer(Programmer),
-    /// Draft, check and choose a contract folder
+    /// Draft, check, choose and rehearse a contract folder
     #[command(subcommand)]
-    Contract(ContractCommand),
+    Contract(contract::Command),
     /// Test every link from data folder to back office, and name the first broken one
     Doctor {
         /// Also save a report that holds no secret or personal data
         #[arg(long, value_name = "FILE")]
         report: Option<PathBuf>,
-        /// Unlock the key first, for a back office that wants a client certificate
+        /// Unlock the key first, to see whether the back office knows it
         #[arg(long)]
         unlock: bool,
     },
@@ -63,7 +64,7 @@ pub struct Config {
     /// Ask for the proxy's password, and keep it in the system's keyring
     #[arg(long, requires = "proxy_user")]
     keep_proxy_password: bool,
-    /// Trust this root certificate too
+    /// Trust the certificates in this .pem, .cer or .p7b file too, and complete the key's chain with them
     #[arg(long, value_name = "FILE")]
     add_root: Vec<PathBuf>,
     /// Trust only the system's roots again
@@ -115,26 +116,6 @@ pub enum Programmer {
     Forget,
 }
 
-#[derive(Subcommand)]
-pub enum ContractCommand {
-    /// Draft a contract folder from a WSDL, and list what is left to map
-    Init {
-        #[arg(long, value_name = "FILE")]
-        wsdl: PathBuf,
-        #[arg(default_value = "contract")]
-        dir: PathBuf,
-    },
-    /// Build and validate a sample of each operation, and read the samples in DIR/replies
-    Check { dir: PathBuf },
-    /// Make new requests under this contract, or under the shipped one
-    Use {
-        dir: Option<PathBuf>,
-        /// Confirm a reconstructed contract for Produção
-        #[arg(long)]
-        accept_reconstructed: bool,
-    },
-}
-
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
         Command::Environment { name } => {
@@ -167,26 +148,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             context.perform(ChooseProgrammer { choice: Some(programmer) })
         }
         Command::Programmer(Programmer::Forget) => context.perform(ChooseProgrammer { choice: None }),
-        Command::Contract(ContractCommand::Init { wsdl, dir }) => {
-            let left = contracts::draft(&wsdl, &context.destination(dir.clone()))?;
-            let head = context.texts.with("out-contract-drafted", &[("path", &dir.display())]);
-            Ok(Output::lines(
-                json!({ "left": left }),
-                [head].into_iter().chain(left.iter().map(|item| format!("- {item}"))),
-            ))
-        }
-        Command::Contract(ContractCommand::Check { dir }) => {
-            let report = Contract::load(&dir)?.check(&dir)?;
-            let replies =
-                report.replies.iter().map(|(file, reply)| format!("{file}: {} {}", reply.class, json!(reply.values)));
-            Ok(Output::lines(
-                &report,
-                report.requests.keys().map(|operation| format!("{operation}: ok")).chain(replies),
-            ))
-        }
-        Command::Contract(ContractCommand::Use { dir, accept_reconstructed }) => {
-            context.perform(UseContract { folder: dir, accept_reconstructed })
-        }
+        Command::Contract(command) => contract::run(context, command),
         Command::Doctor { report, unlock } => {
             if unlock {
                 certificate::unlock(context)?;

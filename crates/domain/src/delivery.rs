@@ -90,8 +90,9 @@ pub enum Verdict {
     /// Not processed; the same bytes may be sent again.
     TryLater(Problem),
     Refused(Problem),
-    /// The back office knows neither the client id nor the key, so no request can succeed.
-    UnknownClient(Problem),
+    /// The operation never ran, and the cause is in the set-up: the address, the contract, the key or the client id.
+    #[strum(serialize = "unknown-client")]
+    TurnedAway(Problem),
     /// The back office has no record of what a poll or a query asked about.
     NotFound(Problem),
 }

@@ -12,7 +12,7 @@ pub enum Scheme {
 
 /// An unlocked private key, on a card or in memory.
 pub trait SigningKey: Send + Sync {
-    /// DER certificates, the holder's first.
+    /// DER certificates: the holder's, then any others that came with it.
     fn chain(&self) -> &[Vec<u8>];
 
     fn supports(&self, scheme: Scheme) -> bool;

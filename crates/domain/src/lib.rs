@@ -3,6 +3,7 @@
 //! Nothing here reads a file, a clock or a device.
 
 mod delivery;
+mod derived;
 mod environment;
 mod event;
 mod identifier;
@@ -19,6 +20,7 @@ pub mod tag;
 mod vehicle;
 
 pub use delivery::{Delivery, Reply, Values, Verdict, value};
+pub use derived::Derived;
 pub use environment::Environment;
 pub use event::{Attachment, Entry, Event, Fact, Loss, Passage, Role, Seq};
 pub use identifier::{Chassi, Cnpj, Cpf, Documento, Placa, Renavam, Tid};
@@ -30,4 +32,4 @@ pub use problem::{Code, Context, Problem, Result};
 pub use record::TagRecord;
 pub use request::{Request, RequestId};
 pub use tag::Tag;
-pub use vehicle::{Field, FieldProblems, Vehicle, VehicleForm, VehicleId, fold, same_name};
+pub use vehicle::{Field, FieldProblems, UFS, Vehicle, VehicleForm, VehicleId, fold, same_name};

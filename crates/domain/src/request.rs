@@ -314,8 +314,7 @@ impl Request {
 
     /// Whether a person may enter what the back office told them.
     pub fn outcome_is_unknown(&self) -> bool {
-        matches!(self.state, State::Polling | State::InDoubt)
-            || (matches!(self.state, State::Held | State::Queued) && self.doubts > 0)
+        matches!(self.state, State::Polling | State::InDoubt) || self.awaits_resend()
     }
 
     fn is_asking(&self) -> bool {
@@ -331,10 +330,23 @@ impl Request {
         }
     }
 
+    /// Whether it was in doubt, and is to go again.
+    fn awaits_resend(&self) -> bool {
+        matches!(self.state, State::Held | State::Queued) && self.doubts > 0
+    }
+
+    /// Whether it is sent again by itself because the back office recognises the same bytes, which a new signature would
+    /// change.
+    pub fn repeats_its_bytes(&self) -> bool {
+        let terms = self.opening.terms;
+        terms.safe_repeat && !terms.query && !self.opening.operation.is_read()
+    }
+
     /// Whether it holds an envelope that should be signed again by `signer`.
     pub fn is_signed_by_another(&self, signer: &str) -> bool {
         let stale = |part: &Option<Signed>| part.as_ref().is_some_and(|signed| signed.signer != signer);
-        (self.is_unsent() && stale(&self.change)) || (self.is_asking() && stale(&self.question))
+        ((self.is_unsent() || (self.awaits_resend() && !self.repeats_its_bytes())) && stale(&self.change))
+            || (self.is_asking() && stale(&self.question))
     }
 
     pub fn step(&self) -> Option<Step> {

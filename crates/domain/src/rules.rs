@@ -31,7 +31,7 @@ pub enum Action {
     EnterIdentifier,
     EnterToken,
     ConfirmRefused,
-    /// Sends the same bytes again, though the back office may have acted on them.
+    /// Sends it again, though the back office may have acted on it.
     Resend,
     /// Gives up a request whose outcome is unknown, and its tag if it has one.
     Abandon,
@@ -136,9 +136,8 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
     let refused = request.state == State::Refused && request.is_open() && request.tid().is_some();
     let is_surely_unbound = !request.by_hand && !request.follows_doubt;
     let initialises = operation == Operation::Initialise;
-    let needs_identifier = initialises && !request.opening.terms.keyed_elsewhere;
     // A list cannot be taken down over the phone, and an order or a sale goes on by its token.
-    let can_be_told = initialises || (operation.answer().is_none() && operation.poll().is_none());
+    let can_be_told = operation.answer().is_none() && operation.poll().is_none();
 
     let (possible, least, permit) = match action {
         Action::Approve => (to_approve, Supervisor, ROUTINE),
@@ -147,8 +146,8 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         Action::Retry => (request.state == State::Exhausted, Technician, ROUTINE),
         Action::Withdraw => return request.is_unsent().then(|| withdrawal(request, partner)),
         Action::SendNow => (request.is_resting(), Technician, PLAIN),
-        Action::ConfirmDone => (unknown && can_be_told && !needs_identifier, Supervisor, overruling),
-        Action::EnterIdentifier => (unknown && needs_identifier, Supervisor, REASONED),
+        Action::ConfirmDone => (unknown && can_be_told, Supervisor, overruling),
+        Action::EnterIdentifier => (unknown && initialises, Supervisor, REASONED),
         Action::EnterToken => (in_doubt && operation.poll().is_some(), Supervisor, REASONED),
         Action::ConfirmRefused => (unknown, Supervisor, REASONED),
         Action::Resend => (in_doubt, Supervisor, overruling),

@@ -11,7 +11,7 @@ use crate::{Chassi, Code, Documento, Placa, Problem, Renavam, Result, Values};
 const TEXT_CHARS: usize = 60;
 /// No road vehicle weighs this much: a larger number of tonnes was meant as kilograms.
 const MAX_KG: u32 = 999_999;
-const UFS: [&str; 27] = [
+pub const UFS: [&str; 27] = [
     "AC", "AL", "AM", "AP", "BA", "CE", "DF", "ES", "GO", "MA", "MG", "MS", "MT", "PA", "PB", "PE", "PI", "PR", "RJ",
     "RN", "RO", "RR", "RS", "SC", "SE", "SP", "TO",
 ];

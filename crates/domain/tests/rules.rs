@@ -183,7 +183,7 @@ fn requests_with_a_past() {
         ("an unverified tag, refused", unverified(Refused), "correct reclaim! scrap!$"),
         ("an unverified tag, refused by hand", Request { by_hand: true, ..unverified(Refused) }, "correct scrap!$"),
         ("an unverified tag, once in doubt", Request { follows_doubt: true, ..unverified(Refused) }, "correct scrap!$"),
-        ("a tag keyed elsewhere", keyed_elsewhere, "sendNow CONFIRMDONE! CONFIRMREFUSED! ABANDON!$"),
+        ("a tag keyed elsewhere", keyed_elsewhere, "sendNow ENTERIDENTIFIER! CONFIRMREFUSED! ABANDON!$"),
     ];
     for (what, request, cell) in rows {
         check(what, alone(&request), cell);

@@ -1,8 +1,18 @@
 //! The connection, the one way in which queries are run, and what their errors mean to a person.
 
-use std::{error::Error as _, net::IpAddr, sync::LazyLock, time::Duration};
+use std::{
+    error::Error as _,
+    net::IpAddr,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use domain::{Code, Context, Problem, Result};
+use rustls::{
+    ClientConfig,
+    pki_types::{CertificateDer, pem::PemObject},
+};
+use rustls_platform_verifier::Verifier;
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -46,15 +56,28 @@ fn is_local(config: &Config) -> bool {
     config.get_hosts().iter().all(local) && config.get_hostaddrs().iter().all(IpAddr::is_loopback)
 }
 
+fn tls(roots: &[String]) -> Result<ClientConfig> {
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let roots = CertificateDer::pem_slice_iter(roots.concat().as_bytes()).collect::<Result<Vec<_>, _>>();
+    // On Windows, extra roots take a chain engine of their own, which Wine cannot make.
+    let verifier = match roots.context(Code::CertificateUnreadable)? {
+        roots if roots.is_empty() => Verifier::new(provider.clone()),
+        roots => Verifier::new_with_extra_roots(roots, provider.clone()),
+    };
+    let builder =
+        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions().context(Code::TlsFailed)?;
+    // rustls calls any verifier but its own dangerous. This one is the operating system's.
+    let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier.context(Code::TlsFailed)?));
+    Ok(builder.with_no_client_auth())
+}
+
 impl Hub {
-    /// Whatever the address says, any host but this machine must prove itself to `tls`.
-    pub fn connect(
-        address: &str,
-        password: Option<&SecretString>,
-        tls: impl FnOnce() -> Result<rustls::ClientConfig>,
-    ) -> Result<Self> {
-        // The parser's own error could repeat a password that was put in the address.
-        let mut config: Config = address.trim().parse().map_err(|_| Code::HubAddress)?;
+    /// Whatever the address says, any host but this machine must prove itself, to the system's roots or to `roots`.
+    pub fn connect(address: &str, password: Option<&SecretString>, roots: &[String]) -> Result<Self> {
+        // The parser knows no mode above `require`, which here checks as much as `verify-full` does.
+        let address = address.trim().replace("=verify-full", "=require").replace("=verify-ca", "=require");
+        // Its own error could repeat a password that was put in the address.
+        let mut config: Config = address.parse().map_err(|_| Code::HubAddress)?;
         if config.get_password().is_some() || config.get_user().is_none() || config.get_hosts().is_empty() {
             return Err(Code::HubAddress.into());
         }
@@ -67,7 +90,7 @@ impl Hub {
         if is_local(&config) && config.get_ssl_mode() != SslMode::Require {
             Self::open(&config, NoTls)
         } else {
-            Self::open(config.ssl_mode(SslMode::Require), MakeRustlsConnect::new(tls()?))
+            Self::open(config.ssl_mode(SslMode::Require), MakeRustlsConnect::new(tls(roots)?))
         }
     }
 

@@ -3,6 +3,7 @@
 //! It touches nothing but the store. Its caller gives it the time and the outcomes of earlier [`Work`], and carries
 //! out the work that it returns. So a simulation with virtual time runs exactly the code that a station runs.
 
+mod acquaintance;
 mod link;
 mod policy;
 mod sender;
@@ -10,6 +11,7 @@ mod settle;
 
 use std::time::Duration;
 
+pub use acquaintance::{Acquaintance, Trial};
 use domain::{Delivery, Problem, Request, Result, request::Part};
 use jiff::Timestamp;
 pub use link::LinkStatus;
@@ -44,13 +46,32 @@ pub enum Work {
     Send(Job, Vec<u8>),
     /// Find out whether the back office can be reached, with a request that changes nothing.
     Probe,
+    /// Find out whether it takes this station's messages, with a signed read.
+    Trial,
 }
 
 #[derive(Debug)]
 pub enum Outcome {
-    Signed { job: Job, signer: String, envelope: Result<Vec<u8>> },
+    Signed {
+        job: Job,
+        signer: String,
+        envelope: Result<Vec<u8>>,
+    },
     Delivered(Job, Delivery),
-    Probed(Result<(), Outage>),
+    /// With the HTTP status that came.
+    Probed(Result<u16, Outage>),
+    Tried(Trial),
+}
+
+/// What the station has to send with, at a turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Means<'a> {
+    /// Stands for the address, the contract, the key and the client id.
+    pub set_up: &'a str,
+    /// Stands for the unlocked key and the client id, if there are both.
+    pub signer: Option<&'a str>,
+    /// Whether [`Work::Trial`] can be carried out.
+    pub has_trial: bool,
 }
 
 /// Why the back office cannot be used.

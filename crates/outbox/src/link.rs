@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use domain::{Delivery, Problem, Verdict, request::Part};
+use domain::{Code, Delivery, Problem, Verdict, request::Part};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Now, Outage, policy::Pacer};
+use crate::{Now, Outage, Trial, policy::Pacer};
 
 /// What people are told about the back office.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -22,7 +22,7 @@ pub enum LinkStatus {
         #[ts(type = "string")]
         since: Timestamp,
     },
-    /// The back office does not know this client. Requests wait until a person mends that.
+    /// Something in the set-up is wrong. Requests wait until a person mends it.
     Paused {
         problem: Problem,
         #[ts(type = "string")]
@@ -43,8 +43,11 @@ enum Phase {
 pub(crate) struct Link {
     phase: Phase,
     pub status: LinkStatus,
-    /// Failures since the last good answer, of probes and of requests.
+    /// When the back office last answered anything.
+    heard: Option<Now>,
+    /// Failures since the last good answer, of probes, of trials and of requests.
     failed_probes: u32,
+    failed_trials: u32,
     failed_requests: u32,
     /// Answers still needed, after a lost reply, before the window may grow.
     unsteady: u32,
@@ -55,7 +58,9 @@ impl Link {
         Self {
             phase: Phase::Closed(Duration::ZERO),
             status: LinkStatus::Unknown,
+            heard: None,
             failed_probes: 0,
+            failed_trials: 0,
             failed_requests: 0,
             unsteady: 0,
         }
@@ -74,12 +79,23 @@ impl Link {
         self.phase = Phase::Probing;
     }
 
+    /// For a probe whose outcome is of no use.
+    pub fn probe_again(&mut self) {
+        self.phase = Phase::Closed(Duration::ZERO);
+    }
+
     /// Something changed that may have mended the link, or a person asked for a try.
     pub fn recheck(&mut self) {
-        (self.failed_probes, self.failed_requests) = (0, 0);
+        (self.failed_probes, self.failed_trials, self.failed_requests) = (0, 0, 0);
         if self.phase != Phase::Probing {
             self.phase = Phase::Closed(Duration::ZERO);
         }
+    }
+
+    /// The steady clock stands still through a suspend, so both are asked.
+    pub fn has_lain_idle(&self, now: Now, pacer: &Pacer) -> bool {
+        let since = |heard: Now| (now.steady - heard.steady).max(now.wall.duration_since(heard.wall).unsigned_abs());
+        self.heard.is_none_or(|heard| since(heard) > pacer.policy.idle)
     }
 
     /// Treats the link as one that has just lost a reply.
@@ -87,16 +103,17 @@ impl Link {
         self.unsteady = pacer.policy.steady_after;
     }
 
-    pub fn probed(&mut self, outcome: &Result<(), Outage>, now: Now, pacer: &mut Pacer) {
+    /// With `trial_follows`, it is for that to say how the back office is.
+    pub fn probed(&mut self, outcome: &Result<u16, Outage>, trial_follows: bool, now: Now, pacer: &mut Pacer) {
         // A request that ended while the probe was out knows better.
         if self.phase != Phase::Probing {
             return;
         }
         match outcome {
-            Ok(()) => {
-                (self.phase, self.failed_probes) = (Phase::Open(1), 0);
-                // A probe is unsigned, so it cannot show that the back office now knows this client.
-                if !matches!(self.status, LinkStatus::Paused { .. }) {
+            Ok(_) => {
+                (self.phase, self.failed_probes, self.heard) = (Phase::Open(1), 0, Some(now));
+                // A probe is unsigned, so it cannot show that the set-up is now right.
+                if !trial_follows && !matches!(self.status, LinkStatus::Paused { .. }) {
                     self.status = LinkStatus::Online;
                 }
             }
@@ -107,6 +124,29 @@ impl Link {
                 self.status = LinkStatus::Offline { problem: outage.problem.clone(), since: self.bad_since(now) };
             }
         }
+    }
+
+    pub fn tried(&mut self, trial: Trial, now: Now, pacer: &mut Pacer) {
+        if self.phase != Phase::Probing {
+            return;
+        }
+        let since = self.bad_since(now);
+        let (status, longest, asked) = match trial {
+            Trial::Passed | Trial::Unexplained(_) => {
+                (self.phase, self.status) = (Phase::Open(1), LinkStatus::Online);
+                (self.failed_trials, self.heard) = (0, Some(now));
+                return;
+            }
+            Trial::TurnedAway(problem) => {
+                (LinkStatus::Paused { problem, since }, pacer.policy.longest_retry_pause, None)
+            }
+            Trial::Failed(Outage { problem, retry_after }) => {
+                (LinkStatus::Offline { problem, since }, pacer.policy.longest_poll_pause, retry_after)
+            }
+        };
+        self.phase = Phase::Closed(now.steady + pacer.pause(self.failed_trials, longest, asked));
+        self.failed_trials += 1;
+        self.status = status;
     }
 
     pub fn delivered(&mut self, part: Part, delivery: &Delivery, now: Now, pacer: &mut Pacer) {
@@ -125,7 +165,7 @@ impl Link {
                 self.close(offline(problem), long, *retry_after, now, pacer);
             }
             Delivery::Answered(reply) => match &reply.verdict {
-                Verdict::UnknownClient(problem) => {
+                Verdict::TurnedAway(problem) => {
                     self.close(
                         LinkStatus::Paused { problem: problem.clone(), since },
                         long,
@@ -137,17 +177,21 @@ impl Link {
                 Verdict::TryLater(problem) if reply.retry_after.is_some() => {
                     self.close(offline(problem), short, reply.retry_after, now, pacer);
                 }
-                verdict => self.answered(matches!(verdict, Verdict::TryLater(_)), pacer.policy.parallel),
+                Verdict::TryLater(_) => self.answered(1, now),
+                // The next message may be no better.
+                Verdict::Refused(problem) if problem.code == Code::MessageRejected => self.answered(1, now),
+                _ => self.answered(pacer.policy.parallel, now),
             },
         }
     }
 
-    fn answered(&mut self, busy: bool, parallel: usize) {
+    fn answered(&mut self, widest: usize, now: Now) {
+        self.heard = Some(now);
         // An answer that was already on its way when the link closed does not reopen it.
         if let Phase::Open(window) = &mut self.phase {
             (self.status, self.failed_requests) = (LinkStatus::Online, 0);
             self.unsteady = self.unsteady.saturating_sub(1);
-            *window = if busy || self.unsteady > 0 { 1 } else { parallel.min(*window + 1) };
+            *window = if self.unsteady > 0 { 1 } else { widest.min(*window + 1) };
         }
     }
 

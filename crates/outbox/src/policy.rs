@@ -9,6 +9,8 @@ pub struct Policy {
     pub steady_after: u32,
     /// "Try later" answers before a request is exhausted; also the limit on queries and on safe repeats.
     pub attempts: u32,
+    /// A link that has carried nothing for this long is probed before a change goes.
+    pub idle: Duration,
     /// The first pause. Each further one is twice as long, up to one of the limits below.
     pub first_pause: Duration,
     pub longest_probe_pause: Duration,
@@ -22,6 +24,7 @@ impl Default for Policy {
             parallel: 8,
             steady_after: 10,
             attempts: 10,
+            idle: Duration::from_secs(5),
             first_pause: Duration::from_secs(1),
             longest_probe_pause: Duration::from_secs(15),
             longest_poll_pause: Duration::from_secs(5 * 60),

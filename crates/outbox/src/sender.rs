@@ -4,14 +4,15 @@ use std::{
 };
 
 use domain::{
-    Code, Delivery, Problem, Request, RequestId, Result,
+    Code, Delivery, Problem, Reply, Request, RequestId, Result, Verdict,
     request::{Change, Part, Signed, State, Step},
 };
 use jiff::Timestamp;
 use store::{Store, Writer};
 
 use crate::{
-    Job, LINK_NOTE, LinkStatus, Now, Outcome, Policy, Turn, Work, link::Link, policy::Pacer, settle::Settlement,
+    Acquaintance, Job, LINK_NOTE, LinkStatus, Means, Now, Outcome, Policy, Turn, Work, link::Link, policy::Pacer,
+    settle::Settlement,
 };
 
 /// Envelopes handed out for signing at a time: enough that the key never waits for a commit, or for a checkpoint.
@@ -31,6 +32,13 @@ pub struct Sender {
 struct Memory {
     pacer: Pacer,
     link: Link,
+    /// As of the last turn.
+    set_up: String,
+    has_trial: bool,
+    /// Read afresh at each commit, since a person may resume the queue from another process.
+    acquaintance: Acquaintance,
+    /// The set-up under which the last probe or trial left.
+    probed_under: String,
     published: Option<LinkStatus>,
     last_turn: Option<Timestamp>,
     /// The signer that stored envelopes were last checked against.
@@ -56,6 +64,10 @@ impl Sender {
         let state = Memory {
             pacer: Pacer { policy, random: fastrand::Rng::with_seed(seed) },
             link: Link::new(),
+            set_up: String::new(),
+            has_trial: false,
+            acquaintance: Acquaintance::default(),
+            probed_under: String::new(),
             published: None,
             last_turn: None,
             signer: None,
@@ -88,6 +100,12 @@ impl Sender {
             < self.state.on_wire.len()
     }
 
+    /// Whether that is so of a change.
+    pub fn awaits_reply_to_change(&self) -> bool {
+        let is_change = |outcome: &&Outcome| matches!(outcome, Outcome::Delivered(job, _) if job.part == Part::Change);
+        self.outcomes.iter().filter(is_change).count() < self.state.changes_on_wire()
+    }
+
     /// What a person must know of requests that are passed over.
     pub fn damage(&self) -> Option<Problem> {
         self.state.unreadable.first().map(|id| Code::DataDamaged.because(format!("request {id}")))
@@ -102,12 +120,12 @@ impl Sender {
     }
 
     /// Records the reported outcomes and the intent of the next sends, all in one commit.
-    ///
-    /// `signer` stands for the unlocked key and the client id, if there are both.
-    pub fn turn(&mut self, store: &Store, now: Now, signer: Option<&str>) -> Result<Turn> {
+    pub fn turn(&mut self, store: &Store, now: Now, means: Means) -> Result<Turn> {
+        means.set_up.clone_into(&mut self.state.set_up);
+        self.state.has_trial = means.has_trial;
         let mut in_hand = None;
         let turn = self.commit(store, now, |next, writer| {
-            let mut work = next.sign(writer, now, signer, &mut in_hand)?;
+            let mut work = next.sign(writer, now, means.signer, &mut in_hand)?;
             work.extend(next.send(writer, now, &mut in_hand)?);
             Ok(Turn { work, again_in: next.next_turn_in(writer, now)? })
         });
@@ -124,7 +142,8 @@ impl Sender {
 
     /// Records the reported outcomes and starts nothing, for a sender that is about to stop.
     pub fn wind_down(&mut self, store: &Store, now: Now) -> Result<()> {
-        self.commit(store, now, |_, _| Ok(()))
+        // A sender that never took a turn knows no set-up, and has nothing on the wire.
+        if self.state.last_turn.is_none() { Ok(()) } else { self.commit(store, now, |_, _| Ok(())) }
     }
 
     fn commit<T>(
@@ -135,8 +154,13 @@ impl Sender {
     ) -> Result<T> {
         let mut next = self.state.clone();
         let result = store.write(None, now.wall, |writer| {
+            let stored = Acquaintance::read(writer);
+            next.remember(stored.clone());
             next.recover(writer)?;
             self.outcomes.iter().try_for_each(|outcome| next.take(writer, now, outcome))?;
+            if next.acquaintance != stored {
+                next.acquaintance.write(writer)?;
+            }
             next.publish(writer)?;
             then(&mut next, writer)
         })?;
@@ -147,6 +171,22 @@ impl Sender {
 }
 
 impl Memory {
+    fn remember(&mut self, stored: Acquaintance) {
+        let is_new = !stored.is_of(&self.set_up);
+        let before = std::mem::replace(&mut self.acquaintance, stored.under(&self.set_up));
+        if is_new || (before.stop().is_some() && self.acquaintance.stop().is_none()) {
+            self.link.recheck();
+            self.link.status = LinkStatus::Unknown;
+        }
+    }
+
+    fn settle(&mut self, writer: &mut Writer, request: Request, delivery: &Delivery) -> Result<()> {
+        let signers = request.change.as_ref().zip(self.signer.as_ref());
+        let has_old_signature = signers.is_some_and(|(signed, signer)| signed.signer != *signer);
+        let (pacer, acquaintance) = (&mut self.pacer, &mut self.acquaintance);
+        Settlement { writer, pacer, acquaintance, request, has_old_signature }.record(delivery)
+    }
+
     /// Mends what a crash, or a clock that went back, left behind.
     fn recover(&mut self, writer: &mut Writer) -> Result<()> {
         let now = writer.now();
@@ -160,7 +200,7 @@ impl Memory {
         for request in writer.sending_or_waiting(now)? {
             if request.state == State::Sending && last_turn.is_none() {
                 self.link.distrust(&self.pacer);
-                Settlement { writer, pacer: &mut self.pacer, request }.record(&Delivery::lost(Code::Interrupted))?;
+                self.settle(writer, request, &Delivery::lost(Code::Interrupted))?;
             } else if let Some(due) = request.due.filter(|due| request.changed_at > now && *due > now) {
                 let wait = due.duration_since(request.changed_at).max(jiff::SignedDuration::ZERO);
                 writer.change_request(&request, Change::Rescheduled { due: now + wait })?;
@@ -171,7 +211,12 @@ impl Memory {
 
     fn take(&mut self, writer: &mut Writer, now: Now, outcome: &Outcome) -> Result<()> {
         match outcome {
-            Outcome::Probed(result) => self.link.probed(result, now, &mut self.pacer),
+            Outcome::Probed(_) | Outcome::Tried(_) if self.probed_under != self.set_up => self.link.probe_again(),
+            Outcome::Probed(result) => {
+                result.iter().for_each(|status| self.acquaintance.probed(*status));
+                self.link.probed(result, self.wants_trial(), now, &mut self.pacer);
+            }
+            Outcome::Tried(trial) => self.link.tried(self.acquaintance.tried(trial.clone()), now, &mut self.pacer),
             Outcome::Signed { job, envelope: Err(problem), .. } => {
                 let again = now.steady + self.pacer.policy.longest_probe_pause;
                 self.signing.insert(job.request.id, Signing::Failed(again, problem.clone()));
@@ -190,13 +235,16 @@ impl Memory {
             Outcome::Delivered(job, delivery) => {
                 self.on_wire.remove(&job.request.id);
                 self.link.delivered(job.part, delivery, now, &mut self.pacer);
+                if let Delivery::Answered(Reply { verdict: Verdict::TurnedAway(_), .. }) = delivery {
+                    self.acquaintance.suspect();
+                }
                 let request = writer.request(job.request.id)?;
                 // Nobody can touch a change on the wire, but a person may settle a request while it is asked about.
                 if job.part == Part::Change || (request.step() == Some(Step::Ask) && same_stage(&request, &job.request))
                 {
                     let is_stale = |signed: &Signed| self.signer.as_ref() != Some(&signed.signer);
                     let (id, stale) = (request.id, request.change.iter().chain(&request.question).any(is_stale));
-                    Settlement { writer, pacer: &mut self.pacer, request }.record(delivery)?;
+                    self.settle(writer, request, delivery)?;
                     if stale {
                         self.drop_stale_signature(writer, &writer.request(id)?)?;
                     }
@@ -207,9 +255,13 @@ impl Memory {
     }
 
     fn publish(&mut self, writer: &Writer) -> Result<()> {
-        if self.published.as_ref() != Some(&self.link.status) {
-            writer.set_note(&LINK_NOTE, &self.link.status)?;
-            self.published = Some(self.link.status.clone());
+        let status = match self.acquaintance.stop().cloned() {
+            Some((problem, since)) => LinkStatus::Paused { problem, since },
+            None => self.link.status.clone(),
+        };
+        if self.published.as_ref() != Some(&status) {
+            writer.set_note(&LINK_NOTE, &status)?;
+            self.published = Some(status);
         }
         Ok(())
     }
@@ -252,16 +304,19 @@ impl Memory {
             writer.change_request(&writer.request(id)?, Change::Released)?;
             *in_hand = None;
         }
-        if self.link.probe_at().is_some_and(|at| at <= now.steady) {
+        if self.acquaintance.stop().is_some() {
+            return Ok(Vec::new());
+        }
+        if let Some(check) = self.check_due(writer, now)? {
             self.link.start_probe();
-            return Ok(vec![Work::Probe]);
+            self.probed_under.clone_from(&self.set_up);
+            return Ok(vec![check]);
         }
         let mut work = Vec::new();
         if self.link.window() == 0 {
             return Ok(work);
         }
-        let parallel = self.pacer.policy.parallel;
-        let changes = self.on_wire.values().filter(|part| **part == Part::Change).count();
+        let (parallel, changes) = (self.pacer.policy.parallel, self.changes_on_wire());
         let room = self.link.window().saturating_sub(changes).min(parallel - self.on_wire.len());
         for (step, part, limit) in [(Step::Send, Part::Change, room), (Step::Ask, Part::Question, parallel)] {
             for id in self.due(writer, step, now, limit)? {
@@ -273,6 +328,27 @@ impl Memory {
             }
         }
         Ok(work)
+    }
+
+    /// The probe or the trial that must come before anything else.
+    fn check_due(&self, writer: &Writer, now: Now) -> Result<Option<Work>> {
+        if self.link.window() == 0 {
+            return Ok(self.link.probe_at().is_some_and(|at| at <= now.steady).then_some(Work::Probe));
+        }
+        if self.wants_trial() {
+            return Ok(Some(Work::Trial));
+        }
+        let has_room = self.changes_on_wire() < self.link.window();
+        let is_idle = has_room && self.link.has_lain_idle(now, &self.pacer);
+        Ok((is_idle && !self.due(writer, Step::Send, now, 1)?.is_empty()).then_some(Work::Probe))
+    }
+
+    fn wants_trial(&self) -> bool {
+        self.has_trial && self.acquaintance.wants_trial()
+    }
+
+    fn changes_on_wire(&self) -> usize {
+        self.on_wire.values().filter(|part| **part == Part::Change).count()
     }
 
     fn due(&self, writer: &Writer, step: Step, now: Now, limit: usize) -> Result<Vec<RequestId>> {
@@ -296,7 +372,8 @@ impl Memory {
             Signing::Failed(again, _) => Some(*again),
             Signing::UnderWay => None,
         });
-        let mut waits: Vec<_> = failed.chain(self.link.probe_at()).map(|at| at.saturating_sub(now.steady)).collect();
+        let probe = self.link.probe_at().filter(|_| self.acquaintance.stop().is_none());
+        let mut waits: Vec<_> = failed.chain(probe).map(|at| at.saturating_sub(now.steady)).collect();
         for step in [Step::Release, Step::Send, Step::Ask] {
             waits.extend(writer.next_due(step, now.wall)?.map(|due| due.duration_since(now.wall).unsigned_abs()));
         }

@@ -10,19 +10,25 @@ use domain::{
 use jiff::Timestamp;
 use store::Writer;
 
-use crate::policy::Pacer;
+use crate::{Acquaintance, policy::Pacer};
 
 /// Records the end of one send of one request.
 pub(crate) struct Settlement<'a, 'w> {
     pub writer: &'a mut Writer<'w>,
     pub pacer: &'a mut Pacer,
+    pub acquaintance: &'a mut Acquaintance,
     pub request: Request,
+    /// Whether its signature is by a key that the station has since replaced.
+    pub has_old_signature: bool,
 }
 
 impl Settlement<'_, '_> {
     pub fn record(mut self, delivery: &Delivery) -> Result<()> {
         let change = match self.request.state {
-            State::Sending => Some(self.of_change(delivery)?),
+            State::Sending => {
+                let change = self.of_change(delivery)?;
+                Some(self.acquaintance.weigh(&self.request, change, self.writer.now()))
+            }
             _ => self.of_question(delivery)?,
         };
         let Some(mut change) = change else { return Ok(()) };
@@ -48,9 +54,13 @@ impl Settlement<'_, '_> {
         let was_in_doubt = self.request.doubts > 0 && !self.request.opening.operation.is_read();
         Ok(match reply.verdict.clone() {
             Verdict::Done | Verdict::Pending => self.success(reply)?,
-            // Bytes that may have been acted on are never signed again, so waiting cannot mend this.
-            Verdict::UnknownClient(reason) if was_in_doubt => self.doubt(reason),
-            Verdict::UnknownClient(reason) => Change::Returned { reason },
+            // Only a person can allow other bytes to go, so waiting cannot mend this.
+            Verdict::TurnedAway(reason)
+                if was_in_doubt && self.has_old_signature && self.request.repeats_its_bytes() =>
+            {
+                self.doubt(reason)
+            }
+            Verdict::TurnedAway(reason) => Change::Returned { reason },
             Verdict::TryLater(reason) if self.has_attempts_left() => {
                 let longest = self.pacer.policy.longest_retry_pause;
                 Change::Deferred { reason: Some(reason), due: self.after_pause(longest, reply.retry_after) }
@@ -76,7 +86,7 @@ impl Settlement<'_, '_> {
         };
         let polling = self.request.state == State::Polling;
         Ok(Some(match reply.verdict.clone() {
-            Verdict::UnknownClient(_) => return Ok(None),
+            Verdict::TurnedAway(_) => return Ok(None),
             Verdict::Pending if polling || !reply.values.contains_key(value::TOKEN) => {
                 self.ask_again(None, reply.retry_after)
             }
@@ -103,7 +113,7 @@ impl Settlement<'_, '_> {
         let asynchronous = opening.operation.poll().is_some();
         let polling = self.request.state == State::Polling;
         let has_answer = opening.operation.answer().is_some_and(|answer| values.contains_key(answer));
-        let needs_none = opening.operation.answer().is_none() || (initialises && opening.terms.keyed_elsewhere);
+        let needs_none = opening.operation.answer().is_none();
         let complete = has_answer || (needs_none && (!asynchronous || polling || token.is_none()));
         let granted = identifier.as_ref().zip(self.request.tid());
         if let Some(Err(taken)) = granted.map(|(identifier, tid)| self.writer.check_identifier_is_free(identifier, tid))
@@ -148,11 +158,7 @@ impl Settlement<'_, '_> {
     /// Follows a lost reply with the same bytes, where the contract declares that safe and offers no query.
     fn repeat_if_safe(self, delivery: &Delivery) -> Result<()> {
         let terms = self.request.opening.terms;
-        let unheard = matches!(
-            delivery,
-            Delivery::Unknown { .. } | Delivery::Answered(Reply { verdict: Verdict::UnknownClient(_), .. })
-        );
-        let lost = self.request.state == State::Sending && unheard;
+        let lost = self.request.state == State::Sending && matches!(delivery, Delivery::Unknown { .. });
         if lost && terms.safe_repeat && !terms.query && self.may_resend_by_itself() {
             let doubted = self.writer.request(self.request.id)?;
             if doubted.state == State::InDoubt {

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use domain::{
     Code, Environment, Event, Operation, Subject, Values,
-    request::{Change, Opening, Part, Signed},
+    request::{Change, Opening, Part, Signed, Terms},
 };
 use jiff::Timestamp;
-use outbox::{Now, Policy, Sender, Work};
+use outbox::{Means, Now, Policy, Sender, Work};
 use store::Store;
 
 #[test]
-fn a_new_key_signs_again_all_but_the_bytes_that_may_have_arrived() {
+fn a_new_key_signs_again_all_but_the_bytes_that_are_repeated_as_they_are() {
     let (folder, now) = (tempfile::tempdir().unwrap(), Timestamp::now());
     let store = Store::open(&folder.path().join("a.db"), Environment::Producao).unwrap();
     let stored = store.write(None, now, |writer| writer.attach_json(&Values::new())).unwrap();
@@ -25,6 +25,7 @@ fn a_new_key_signs_again_all_but_the_bytes_that_may_have_arrived() {
     let stories = [
         vec![signed(Part::Change, "old")],
         vec![signed(Part::Change, "new"), Change::Sent, accepted, signed(Part::Question, "old")],
+        vec![signed(Part::Change, "old"), Change::Sent, doubted.clone(), Change::Requeued { due: now }],
         vec![signed(Part::Change, "old"), Change::Sent, doubted, Change::Requeued { due: now }],
         vec![signed(Part::Change, "new")],
     ];
@@ -36,7 +37,7 @@ fn a_new_key_signs_again_all_but_the_bytes_that_may_have_arrived() {
             vehicle: None,
             values: stored.clone(),
             contract: String::new(),
-            terms: Default::default(),
+            terms: Terms { safe_repeat: number == 3, ..Terms::default() },
             held_until: None,
             needs_approval: false,
             replaces: None,
@@ -51,9 +52,13 @@ fn a_new_key_signs_again_all_but_the_bytes_that_may_have_arrived() {
         ids.push(id);
     }
 
-    let turn = Sender::new(Policy::default(), 0).turn(&store, Now { wall: now, steady: Duration::ZERO }, Some("new"));
+    let turn = Sender::new(Policy::default(), 0).turn(
+        &store,
+        Now { wall: now, steady: Duration::ZERO },
+        Means { signer: Some("new"), ..Means::default() },
+    );
 
     let to_sign = |work| if let Work::Sign(job) = work { Some((job.request.id, job.part)) } else { None };
     let to_sign: Vec<_> = turn.unwrap().work.into_iter().filter_map(to_sign).collect();
-    assert_eq!(to_sign, [(ids[0], Part::Change), (ids[1], Part::Question)]);
+    assert_eq!(to_sign, [(ids[0], Part::Change), (ids[1], Part::Question), (ids[2], Part::Change)]);
 }

@@ -4,6 +4,8 @@
 //! - a send may not leave, be lost before or after the back office acts, or be answered "try later" or "who are you";
 //! - the back office may refuse a request for good, or forget a token;
 //! - a probe may fail, and the key may be away;
+//! - a person may set a wrong address and mend it later, or renew the certificate, after which the old one is unknown;
+//! - the process may be told to stop, and then waits for its replies;
 //! - the process may die just before or just after any commit, while what it put on the wire travels on;
 //! - the wall clock may jump years either way;
 //! - a person may withdraw a request, or resend one in doubt.
@@ -11,7 +13,10 @@
 //! `IVCE_SCHEDULES` sets how many schedules run; `cargo xtask soak` runs 10,000.
 #![allow(clippy::unwrap_used)]
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use domain::{
     Code, Delivery, Environment, Event, Operation, Reply, Request, RequestId, Tid, Values, VehicleId, Verdict,
@@ -20,7 +25,7 @@ use domain::{
 };
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
-use outbox::{Job, Now, Outage, Outcome, Policy, Sender, Work};
+use outbox::{Job, Means, Now, Outage, Outcome, Policy, Sender, Trial, Turn, Work};
 use store::{Page, RequestFilter, Store};
 
 const JOBS: usize = 6;
@@ -34,13 +39,21 @@ struct AtOffice {
     resends_allowed: u32,
     carried_out: bool,
     token_forgotten: bool,
+    /// Sends of the change whose reply the station never got to record.
+    replies_lost: u32,
 }
 
 enum Happening {
     Accept(usize),
     Person,
+    /// A person sets the address.
+    Address {
+        is_right: bool,
+    },
+    Renewal,
+    Stop,
     /// Sent by the process that had this life.
-    Arrive(u32, Box<Job>),
+    Arrive(u32, Box<Job>, Vec<u8>),
     Report(u32, Box<Outcome>),
 }
 
@@ -69,6 +82,18 @@ struct World {
     quiet_until: Duration,
     answers_since_loss: u32,
     changes_on_wire: u32,
+    heard_at: Duration,
+    /// Whether a trial must pass before a change goes.
+    is_suspect: bool,
+    has_trial: bool,
+    /// How many times the address was set, and whether it is right.
+    address: (u32, bool),
+    /// How many times the certificate was renewed.
+    key: u32,
+    is_stopping: bool,
+    /// Changes that were put on the wire, whose outcome no commit has.
+    unrecorded: BTreeSet<RequestId>,
+    reported: Vec<RequestId>,
 }
 
 impl World {
@@ -161,10 +186,18 @@ impl World {
         }
     }
 
-    fn deliver(&mut self, job: &Job) -> Delivery {
+    fn signer(&self) -> String {
+        format!("key {}", self.key)
+    }
+
+    fn deliver(&mut self, job: &Job, envelope: &[u8]) -> Delivery {
         let answer = |(verdict, values), retry_after| {
             Delivery::Answered(Reply { verdict, values, bytes: b"reply".to_vec(), retry_after })
         };
+        if !self.address.1 || envelope != self.signer().as_bytes() {
+            let cause = if self.address.1 { Code::ClientUnknown } else { Code::AddressWrong };
+            return answer((Verdict::TurnedAway(cause.into()), Values::new()), None);
+        }
         match self.faulty(1.0).then(|| self.random.u8(..6)) {
             None => answer(self.office_acts(job), None),
             Some(0) => Delivery::NotSent(Code::Offline.into()),
@@ -173,7 +206,7 @@ impl World {
                 (Verdict::TryLater(Code::BackofficeBusy.into()), Values::new()),
                 self.random.bool().then_some(RETRY_AFTER),
             ),
-            Some(3) => answer((Verdict::UnknownClient(Code::ClientUnknown.into()), Values::new()), None),
+            Some(3) => answer((Verdict::TurnedAway(Code::ClientUnknown.into()), Values::new()), None),
             Some(_) => {
                 self.office_acts(job);
                 Delivery::lost(Code::ReplyLost)
@@ -183,9 +216,20 @@ impl World {
 
     fn report(&mut self, outcome: Outcome) {
         match &outcome {
-            Outcome::Probed(result) => self.link_proven = result.is_ok(),
+            Outcome::Probed(result) => (self.link_proven, self.heard_at) = (result.is_ok(), self.steady),
+            Outcome::Tried(trial) => {
+                self.is_suspect &= !matches!(trial, Trial::Passed);
+                self.heard_at = self.steady;
+            }
             Outcome::Delivered(job, delivery) => {
-                self.changes_on_wire -= u32::from(job.part == Part::Change);
+                self.heard_at = self.steady;
+                if job.part == Part::Change {
+                    let is_lost = matches!(delivery, Delivery::Unknown { .. });
+                    self.changes_on_wire -= 1;
+                    self.reported.push(job.request.id);
+                    self.is_suspect |= is_lost;
+                    self.office.get_mut(&job.request.id).unwrap().replies_lost += u32::from(is_lost);
+                }
                 match delivery {
                     Delivery::NotSent(_) => self.link_proven = false,
                     Delivery::Unknown { .. } => (self.link_proven, self.answers_since_loss) = (false, 0),
@@ -204,38 +248,67 @@ impl World {
         let life = self.life;
         match work {
             Work::Sign(job) => {
-                let envelope = if self.faulty(0.3) { Err(Code::CardRemoved.into()) } else { Ok(b"envelope".to_vec()) };
-                self.within(
-                    400,
-                    Happening::Report(life, Box::new(Outcome::Signed { job, signer: "key".to_owned(), envelope })),
-                );
+                let signer = self.signer();
+                let envelope = if self.faulty(0.3) { Err(Code::CardRemoved.into()) } else { Ok(signer.clone().into()) };
+                self.within(400, Happening::Report(life, Box::new(Outcome::Signed { job, signer, envelope })));
             }
             Work::Probe => {
                 let result = if self.faulty(1.0) {
                     Err(Outage { problem: Code::Offline.into(), retry_after: None })
                 } else {
-                    Ok(())
+                    Ok(200)
                 };
                 self.within(300, Happening::Report(life, Box::new(Outcome::Probed(result))));
             }
-            Work::Send(job, _) => {
+            Work::Trial => {
+                let trial = match self.faulty(1.0) {
+                    true => Trial::from(Delivery::lost(Code::ReplyLost)),
+                    false if self.address.1 => Trial::Passed,
+                    false => Trial::TurnedAway(Code::AddressWrong.into()),
+                };
+                self.within(300, Happening::Report(life, Box::new(Outcome::Tried(trial))));
+            }
+            Work::Send(job, envelope) => {
                 assert!(self.link_proven, "sent with no probe since the link failed");
                 assert!(self.steady >= self.quiet_until, "sent before Retry-After had passed");
                 if job.part == Part::Change {
                     let steady = self.answers_since_loss >= Policy::default().steady_after;
                     assert!(steady || self.changes_on_wire == 0, "changes went side by side on an unsteady link");
+                    assert!(self.steady - self.heard_at <= Policy::default().idle, "sent over a link that lay idle");
+                    assert!(!(self.has_trial && self.is_suspect), "a change went before the harmless read");
                     self.changes_on_wire += 1;
                 }
-                self.within(2000, Happening::Arrive(life, Box::new(job)));
+                self.within(2000, Happening::Arrive(life, Box::new(job), envelope));
             }
         }
     }
 
     fn die(&mut self) {
         self.life += 1;
+        for id in std::mem::take(&mut self.unrecorded) {
+            self.office.get_mut(&id).unwrap().replies_lost += 1;
+        }
+        (self.is_stopping, self.reported) = (false, Vec::new());
         self.sender = Sender::new(Policy::default(), self.random.u64(..));
         (self.link_proven, self.quiet_until, self.answers_since_loss, self.changes_on_wire) =
             (false, Duration::ZERO, u32::MAX, 0);
+    }
+
+    fn commit(&mut self, signer: Option<&str>) -> Turn {
+        let (set_up, now) = (format!("{} {}", self.address.0, self.key), self.now());
+        let turn = match self.is_stopping {
+            true => self.sender.wind_down(&self.store, now).map(|()| Turn::default()),
+            false => self.sender.turn(&self.store, now, Means { set_up: &set_up, signer, has_trial: self.has_trial }),
+        };
+        let turn = turn.unwrap();
+        let reported = std::mem::take(&mut self.reported);
+        self.unrecorded.retain(|id| !reported.contains(id));
+        for work in &turn.work {
+            if let Work::Send(Job { request, part: Part::Change, .. }, _) = work {
+                self.unrecorded.insert(request.id);
+            }
+        }
+        turn
     }
 
     /// Takes one turn, unless the process dies around it. Gives how soon the next is due.
@@ -243,9 +316,14 @@ impl World {
         self.commits += 1;
         let planned = self.crash.filter(|crash| crash.at_commit == self.commits).map(|crash| crash.after_it);
         let crash = planned.or_else(|| self.faulty(0.1).then(|| self.random.bool()));
-        let signer = (!self.faulty(0.5)).then_some("key");
-        let turn = (crash != Some(false)).then(|| self.sender.turn(&self.store, self.now(), signer).unwrap());
+        let signer = (!self.faulty(0.5)).then(|| self.signer());
+        let turn = (crash != Some(false)).then(|| self.commit(signer.as_deref()));
         match (turn, crash) {
+            (_, None) if self.is_stopping && self.sender.is_idle() => {
+                assert!(self.unrecorded.is_empty(), "it stopped in good order with a reply unrecorded");
+                self.die();
+                Some(Duration::from_secs(1))
+            }
             (Some(turn), None) => {
                 turn.work.into_iter().for_each(|work| self.carry_out(work));
                 if signer.is_some() { turn.again_in } else { Some(Duration::from_secs(1)) }
@@ -278,8 +356,16 @@ impl World {
             match self.agenda.first_entry().filter(|entry| entry.key().0 == at).map(|entry| entry.remove()) {
                 Some(Happening::Accept(number)) => self.accept(number),
                 Some(Happening::Person) => self.person(),
-                Some(Happening::Arrive(life, job)) => {
-                    let delivery = self.deliver(&job);
+                Some(Happening::Address { is_right }) => {
+                    (self.address, self.is_suspect) = ((self.address.0 + 1, is_right), true);
+                    if !is_right {
+                        self.within(60_000, Happening::Address { is_right: true });
+                    }
+                }
+                Some(Happening::Renewal) => (self.key, self.is_suspect) = (self.key + 1, true),
+                Some(Happening::Stop) => self.is_stopping = true,
+                Some(Happening::Arrive(life, job, envelope)) => {
+                    let delivery = self.deliver(&job, &envelope);
                     self.within(2000, Happening::Report(life, Box::new(Outcome::Delivered(*job, delivery))));
                 }
                 Some(Happening::Report(life, outcome)) if life == self.life => self.report(*outcome),
@@ -298,6 +384,8 @@ impl World {
             // Where the contract has a query, a refusal leaves no trace for it to find, and is simply asked for again.
             let allowed = self.terms.safe_repeat || (self.terms.query && !record.carried_out);
             assert!(allowed || record.arrivals <= 1 + record.resends_allowed, "a change reached the back office twice");
+            let is_explained = record.replies_lost > 0 || record.token_forgotten;
+            assert!(request.doubts == 0 || is_explained, "a doubt that no lost reply explains: {request:?}");
             match request.state {
                 State::Done => assert!(record.carried_out, "done, and the back office never did it"),
                 State::Withdrawn => assert_eq!(record.arrivals, 0, "withdrawn after the back office had it"),
@@ -306,8 +394,11 @@ impl World {
                 }
                 State::InDoubt => {
                     assert!(listed.contains(&request) && request.due.is_none());
-                    let hopeless =
-                        record.token_forgotten || !record.carried_out || request.doubts >= Policy::default().attempts;
+                    let has_old_bytes = request.repeats_its_bytes() && self.key > 0;
+                    let hopeless = record.token_forgotten
+                        || !record.carried_out
+                        || has_old_bytes
+                        || request.doubts >= Policy::default().attempts;
                     assert!(self.terms == Terms::default() || hopeless, "the contract could have settled {request:?}");
                 }
                 state => panic!("left {state} with nothing more to happen"),
@@ -340,7 +431,20 @@ fn simulate(seed: u64, crash: Option<Crash>) -> u32 {
         quiet_until: Duration::ZERO,
         answers_since_loss: u32::MAX,
         changes_on_wire: 0,
+        heard_at: Duration::ZERO,
+        is_suspect: true,
+        has_trial: seed % 3 != 2,
+        address: (0, true),
+        key: 0,
+        is_stopping: false,
+        unrecorded: BTreeSet::new(),
+        reported: Vec::new(),
     };
+    for slip in [Happening::Address { is_right: false }, Happening::Renewal, Happening::Stop] {
+        if world.random.bool() {
+            world.within(20_000, slip);
+        }
+    }
     (0..JOBS).for_each(|number| world.within(8000, Happening::Accept(number)));
     (0..2).for_each(|_| world.within(60_000, Happening::Person));
     world.run();

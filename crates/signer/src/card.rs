@@ -55,23 +55,10 @@ impl Module {
         let limit = if token.pin_pad { PIN_PAD_LIMIT } else { CALL_LIMIT };
         let pin = (!token.pin_pad).then(|| pin.expose_secret().to_owned());
         self.call::<()>(&Request::Login { module: self.path.clone(), certificate: certificate.to_vec(), pin }, limit)?;
-        let chain = issuers_of(certificate, &token.certificates);
+        let others = token.certificates.iter().filter(|other| *other != certificate).cloned();
+        let chain = [certificate.to_vec()].into_iter().chain(others).collect();
         Ok(CardKey { module: Mutex::new(Ok(self)), chain, pss: token.pss, limit })
     }
-}
-
-/// The certificate, then those of its issuers that the card also holds.
-fn issuers_of(certificate: &[u8], on_card: &[Vec<u8>]) -> Vec<Vec<u8>> {
-    use openssl::x509::{X509, X509VerifyResult};
-    let issued = |issuer: &[u8], subject: &[u8]| {
-        X509::from_der(issuer).and_then(|issuer| Ok(issuer.issued(&*X509::from_der(subject)?))).ok()
-            == Some(X509VerifyResult::OK)
-    };
-    let mut chain = vec![certificate.to_vec()];
-    while let Some(next) = on_card.iter().find(|der| !chain.contains(der) && issued(der, &chain[chain.len() - 1])) {
-        chain.push(next.clone());
-    }
-    chain
 }
 
 /// A logged-in key. After its first failure it stays locked: only a person logs in again.

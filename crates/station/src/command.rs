@@ -20,10 +20,12 @@ use crate::{
         backups::{erasing, making, shelf},
         bench::tend,
         call::Call,
-        contracts, doctor, environments, errands, fleets, hub as sharing,
+        contracts,
+        doctor::diagnosis,
+        environments, errands, fleets, hub as sharing,
         install::{bind, drafts, form, tag_source},
         keys, lots, passages,
-        queue::{decide, export, remote, view},
+        queue::{decide, export, remote, resume, view},
         records, review, settings, status, stock, vehicles,
     },
 };
@@ -51,7 +53,7 @@ impl Station {
     }
 
     /// Calls as someone else and at another time, to give Treinamento a past.
-    pub fn rehearse<U: UseCase>(&self, by: &str, role: Role, at: Timestamp, use_case: U) -> Result<U::Answer> {
+    pub fn call_as<U: UseCase>(&self, by: &str, role: Role, at: Timestamp, use_case: U) -> Result<U::Answer> {
         if self.data.environment != Environment::Treinamento {
             return Err(Code::OnlyInTraining.into());
         }
@@ -173,6 +175,9 @@ commands! {
     Supervisor: DecideMany { ids: Vec<RequestId>, decision: decide::Decision, note: Option<String> } -> usize = decide::decide_many;
     /// Tries the back office now, however long the pause was to be.
     Anyone: RetryLink {} -> () = view::retry_link;
+    /// Goes on after a fault that was common to all, and queues again what it refused. With a supervisor's `reason`,
+    /// also what it left in doubt.
+    Technician: ResumeQueue { reason: Option<String> } -> resume::Struck = resume::resume;
     /// Saves every request in doubt as one sheet. Gives their number.
     Supervisor: ExportDoubts { file: Destination } -> usize = export::export_doubts;
     /// Saves every signed envelope that is stored. Gives their number.
@@ -217,10 +222,12 @@ commands! {
         changes: settings::ConnectionChanges,
         #[ts(type = "string | null")] proxy_password: Option<SecretString>,
     } -> () = settings::set_connection;
-    /// Trusts the certificates in a PEM or DER file as roots.
+    /// Trusts the certificates in a PEM, DER or PKCS#7 file as roots.
     Supervisor: AddRoot { path: PathBuf } -> () = settings::add_root;
     Technician: ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
     Technician: ChooseProgrammer { choice: Option<programmer::Choice> } -> () = settings::choose_programmer;
+    /// Drafts a contract folder from a WSDL's file or URL. Gives what is left to decide.
+    Supervisor: DraftContract { wsdl: String, folder: Destination } -> Vec<String> = contracts::draft_as_station [keys];
     /// With no folder, the shipped contract, which Produção takes only with `accept_reconstructed`.
     Supervisor: UseContract { folder: Option<PathBuf>, accept_reconstructed: bool } -> () = contracts::choose;
 
@@ -237,7 +244,7 @@ commands! {
     Supervisor: ExportPublicKey { file: Destination } -> () = keys::export_public [keys];
 
     /// Walks the chain from data folder to back office, and saves the report if given a path.
-    Technician: Diagnose { report: Option<Destination> } -> doctor::Diagnosis = doctor::diagnose [keys, bench, hub];
+    Technician: Diagnose { report: Option<Destination> } -> diagnosis::Diagnosis = diagnosis::diagnose [keys, bench, hub];
     Supervisor: VerifyAudit {} -> Audit = status::audit;
 
     Anyone: ListAccounts {} -> Vec<accounts::Person> = accounts::list;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use domain::{Code, Context, Problem, Result};
-use openssl::x509::X509;
+use openssl::{pkcs7::Pkcs7, x509::X509};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -88,11 +88,21 @@ pub(crate) fn own_program() -> Result<PathBuf> {
     std::env::current_exe().context(Code::WorkerCrashed)
 }
 
-/// The certificates in a PEM or DER file, each as PEM.
+/// The certificates in a file, each as PEM. It may be a PKCS#7 chain (`.p7b`), and either kind may be DER or PEM.
 pub(crate) fn read_roots(path: &Path) -> Result<Vec<String>> {
-    let bytes = documents::read_file(path, 1)?;
-    let roots = X509::from_der(&bytes).map(|root| vec![root]).or_else(|_| X509::stack_from_pem(&bytes));
-    let roots = roots.ok().filter(|roots| !roots.is_empty()).ok_or(Code::CertificateUnreadable)?;
+    let bytes = documents::read_file(path, 4)?;
+    let roots = match Pkcs7::from_der(&bytes).or_else(|_| Pkcs7::from_pem(&bytes)) {
+        Ok(chain) => {
+            let certificates = chain.signed().and_then(|signed| signed.certificates());
+            certificates.into_iter().flatten().map(ToOwned::to_owned).collect()
+        }
+        Err(_) => {
+            X509::from_der(&bytes).map(|root| vec![root]).or_else(|_| X509::stack_from_pem(&bytes)).unwrap_or_default()
+        }
+    };
+    if roots.is_empty() {
+        return Err(Code::CertificateUnreadable.into());
+    }
     let pem =
         |root: &X509| Ok(String::from_utf8_lossy(&root.to_pem().context(Code::CertificateUnreadable)?).into_owned());
     roots.iter().map(pem).collect()

@@ -27,7 +27,7 @@ mod text;
 pub use self::station::{StandIns, Station};
 pub use backoffice::{Connection, Contract, Proxy};
 pub use devices::{
-    bench::Mode as BenchMode,
+    bench::{Mode as BenchMode, OpenProgrammer},
     keys::{KeyState, KeyStatus},
 };
 pub use files::{Destination, read_text};
@@ -39,6 +39,7 @@ pub use programmer::{Choice as ProgrammerChoice, connectors};
 pub use runtime::{
     clock::{Clock, SystemClock},
     duties::Duties,
+    signals::when_asked_to_end,
 };
 pub use signer::PinState;
 pub use store::{Page, RequestFilter};

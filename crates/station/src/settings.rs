@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use backoffice::Connection;
+use backoffice::{Connection, Identity};
 use domain::Result;
 use hub::Limits;
 use jiff::{SignedDuration, Timestamp};
@@ -36,6 +36,12 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// Stands for the chosen certificate and the client id, as a signed request records them.
+    pub fn signer(&self) -> Option<String> {
+        let (KeySource::Card { certificate, .. } | KeySource::File { certificate, .. }) = self.key.as_ref()?;
+        Some(Identity::fingerprint_of(certificate, self.client_id.as_ref()?))
+    }
+
     pub fn limits(&self, now: Timestamp) -> Limits {
         Limits {
             overdue: now - SignedDuration::from_hours(self.preferences.overdue_h.into()),

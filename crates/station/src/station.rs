@@ -16,12 +16,19 @@ use crate::{
         clock::{Clock, SystemClock},
         data::Data,
         duties::Duties,
+        postbox::Message,
         relay::Relay,
         sending,
         session::Session,
         settling,
     },
-    usecases::{backups::making, bench::watch::Watch, call::Call, hub},
+    usecases::{
+        backups::making,
+        bench::watch::Watch,
+        call::Call,
+        hub,
+        rehearsal::{self, Props, Rehearsal},
+    },
 };
 
 const KEY_WATCH: Duration = Duration::from_millis(500);
@@ -102,6 +109,28 @@ impl Station {
             hub::keep_in_step(&Call::unattended(&station.data), &station.hub)
         });
         duties
+    }
+
+    /// For a caller that would otherwise spend a PIN try, or start sending, to no purpose.
+    pub fn check_can_rehearse(&self) -> Result<()> {
+        Call::signed_in(&self.data, &self.session, Some(Role::Supervisor))?;
+        rehearsal::check_environment(&self.data)
+    }
+
+    /// Runs the whole job once, in Homologação, for a supervisor. A sender with the key must be at work.
+    pub fn rehearse(&self, props: Props) -> Result<Rehearsal> {
+        let call = Call::signed_in(&self.data, &self.session, Some(Role::Supervisor))?;
+        rehearsal::run(&call, self.data.clone(), &self.keys, props)
+    }
+
+    /// Ends this process's sending, once each change that is out has its reply or has timed out.
+    pub fn finish_sending(&self) {
+        self.data.sender.end_with(Message::Finish);
+    }
+
+    /// The same for a process that was told to end, which waits only briefly.
+    pub fn stop_sending(&self) {
+        self.data.sender.end_with(Message::Stop);
     }
 
     /// Waits until nothing more can move without a person, or the back office stays out of reach.

@@ -4,6 +4,7 @@
 
 mod demo;
 mod port;
+mod rehearsal;
 mod samples;
 mod week;
 

@@ -1,11 +1,13 @@
-//! The virtual programmer's serial line: the real driver on one end, a simulated module on the other.
+//! A virtual programmer's line: the real driver on one end, a simulated device on the other.
 
 use std::{sync::Arc, time::Duration};
 
 use domain::{Code, Context, Result};
 use parking_lot::Mutex;
-use programmer::BytePort;
-use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, SerialDevice, SharedBench, Shelf, Transmitter};
+use programmer::{ApduPort, BytePort};
+use sandbox::devices::{
+    Bench, CardDevice, Chip, Dialect, Gen2Tag, Mercury, NfcReader, Ntag, SerialDevice, SharedBench, Shelf, Transmitter,
+};
 
 pub(crate) struct VirtualPort {
     module: Mercury,
@@ -47,5 +49,28 @@ impl BytePort for VirtualPort {
         std::thread::sleep(if heard { Duration::ZERO } else { patience });
         buffer.append(&mut self.unread);
         Ok(heard)
+    }
+}
+
+pub(crate) struct VirtualReader(NfcReader);
+
+impl VirtualReader {
+    pub fn new(bench: SharedBench<Ntag>) -> Self {
+        let mut reader = NfcReader::new(bench, Dialect::Acr122);
+        reader.reset();
+        Self(reader)
+    }
+}
+
+impl ApduPort for VirtualReader {
+    fn connect(&mut self, afresh: bool) -> Result<Option<Vec<u8>>> {
+        if afresh {
+            self.0.reset();
+        }
+        Ok(self.0.arrival().map(|_| self.0.atr()))
+    }
+
+    fn transmit(&mut self, apdu: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.transmit(apdu))
     }
 }

@@ -31,11 +31,11 @@ impl Console {
         let prepare = |tid: &Tid, hours| {
             world.present(Some(tid))?;
             let request = InitialiseTag { tid: tid.clone(), overwrite: false, outside_lots: true };
-            station.rehearse(BENCHES[0], Role::Technician, ago(hours), request)
+            station.call_as(BENCHES[0], Role::Technician, ago(hours), request)
         };
         let write = |tid: &Tid| {
             world.present(Some(tid))?;
-            station.rehearse(BENCHES[0], Role::Technician, ago(8 * 24), TendBench { initialise: false }).map(drop)
+            station.call_as(BENCHES[0], Role::Technician, ago(8 * 24), TendBench { initialise: false }).map(drop)
         };
         let with_policy = |approve_bindings| {
             let before = station.call(GetSettings {})?.preferences.approve_bindings;
@@ -69,7 +69,7 @@ impl Console {
                 tag: TagSource::Programmer { tid: tid.clone() },
                 confirmed: Confirmed { form, accepted: vec!["exercicio".into()], ..Confirmed::default() },
             };
-            station.rehearse(BENCHES[number % 3 % 2], Role::Technician, ago(hours), binding)?;
+            station.call_as(BENCHES[number % 3 % 2], Role::Technician, ago(hours), binding)?;
         }
         with_policy(policy)?;
         station.settle_requests()?;

@@ -2,6 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::{Timestamp, fmt::strtime, tz::Offset};
+use openssl::bn::BigNum;
 use serde::Deserialize;
 
 #[derive(Clone, Deserialize)]
@@ -14,6 +15,10 @@ pub(crate) enum Format {
     Date(String),
     /// Moves a whole number's decimal point this many places left: 3 turns kilograms into tonnes.
     Scale(usize),
+    /// Bytes as a whole number. One that is read fills this many.
+    Number(u8),
+    /// Puts this text first, as an `xs:ID` needs a letter to start with.
+    Prefix(String),
 }
 
 impl TryFrom<String> for Format {
@@ -25,9 +30,12 @@ impl TryFrom<String> for Format {
             None if text == "base64" => Some(Self::Base64),
             Some(("date", pattern)) => Some(Self::Date(pattern.to_owned())),
             Some(("scale", places)) => places.parse().ok().filter(|n| (1..=9).contains(n)).map(Self::Scale),
+            Some(("number", bytes)) => bytes.parse().ok().filter(|n| (1..=32).contains(n)).map(Self::Number),
+            Some(("prefix", prefix)) => Some(Self::Prefix(prefix.to_owned())),
             _ => None,
         };
-        format.ok_or_else(|| format!("unknown format `{text}`; use hex, base64, date:PATTERN or scale:PLACES"))
+        let known = "hex, base64, number:BYTES, date:PATTERN, scale:PLACES or prefix:TEXT";
+        format.ok_or_else(|| format!("unknown format `{text}`; use {known}"))
     }
 }
 
@@ -46,16 +54,22 @@ impl Format {
                 let (whole, fraction) = digits.split_at(digits.len() - places);
                 Some(format!("{whole}.{fraction}"))
             }
+            Self::Number(_) => Some(BigNum::from_slice(&hex::decode(value).ok()?).ok()?.to_dec_str().ok()?.to_string()),
+            Self::Prefix(prefix) => Some(format!("{prefix}{value}")),
         }
     }
 
     pub fn reads_replies(&self) -> bool {
-        matches!(self, Self::Hex | Self::Base64)
+        matches!(self, Self::Hex | Self::Base64 | Self::Number(_))
     }
 
     pub fn read(&self, text: &str) -> Option<String> {
         match self {
             Self::Base64 => BASE64_STANDARD.decode(text.replace(char::is_whitespace, "")).ok().map(hex::encode_upper),
+            Self::Number(bytes) => {
+                let digits = Some(text).filter(|text| text.bytes().all(|byte| byte.is_ascii_digit()))?;
+                BigNum::from_dec_str(digits).ok()?.to_vec_padded((*bytes).into()).ok().map(hex::encode_upper)
+            }
             _ => Self::Hex.write(text),
         }
     }

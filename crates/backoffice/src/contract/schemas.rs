@@ -4,13 +4,15 @@ use std::{
     collections::{BTreeMap, btree_map::Entry},
     fs,
     path::{Component, Path},
+    sync::Arc,
 };
 
 use domain::{Code, Context, Problem, Result};
-use uppsala::{Document, XmlError, XsdValidator};
+use quick_xml::escape::escape;
+use uppsala::{Document, ValidationError, XS_NAMESPACE, XmlError, XsdValidator};
 
 use super::{Files, fault, read_text};
-use crate::xml;
+use crate::{signature::DS, xml};
 
 /// Reads the named schemas and all that they import or include.
 pub(super) fn gather(folder: &Path, roots: &[String]) -> Result<Files> {
@@ -28,11 +30,11 @@ pub(super) fn gather(folder: &Path, roots: &[String]) -> Result<Files> {
     Ok(files)
 }
 
-/// The files that a schema or a WSDL names, by path inside the folder.
-pub(super) fn references(name: &str, document: &Document) -> Result<Vec<String>> {
+/// The files that a schema names, by path inside the folder.
+fn references(name: &str, document: &Document) -> Result<Vec<String>> {
     let located = document.descendants(document.root()).into_iter().filter_map(|node| {
         let location = document.get_attribute(node, "schemaLocation");
-        Some((node, location.filter(|_| xml::name(document, node).0 == Some(uppsala::XS_NAMESPACE))?))
+        Some((node, location.filter(|_| xml::name(document, node).0 == Some(XS_NAMESPACE))?))
     });
     located
         .map(|(node, to)| inside(name, to).ok_or_else(|| fault(name, document.node_line(node), outside(to))))
@@ -74,28 +76,86 @@ fn xml_fault(name: &str, error: &XmlError) -> Problem {
     fault(name, line, error)
 }
 
-pub(super) fn compile(files: &Files, roots: &[String]) -> Result<BTreeMap<String, XsdValidator>> {
-    let mut validators = BTreeMap::new();
-    for root in roots {
-        let name = inside("", root).unwrap_or_default();
-        let text = files.get(&name).ok_or_else(|| Code::FileUnreadable.with("path", root))?;
-        let document = parse(&name, text)?;
-        // uppsala follows imports only on disk.
-        let folder = (!references(&name, &document)?.is_empty()).then(|| unpack(files)).transpose()?;
-        let path = folder.as_ref().map(|folder| folder.path().join(&name));
-        let validator = XsdValidator::from_schema_with_base_path(&document, path.as_deref());
-        let namespace =
-            document.document_element().and_then(|schema| document.get_attribute(schema, "targetNamespace"));
-        validators
-            .insert(namespace.unwrap_or_default().to_owned(), validator.map_err(|error| xml_fault(&name, &error))?);
-    }
-    Ok(validators)
+pub(super) fn target_namespace<'d>(schema: &'d Document) -> &'d str {
+    schema.document_element().and_then(|root| schema.get_attribute(root, "targetNamespace")).unwrap_or_default()
 }
 
-fn unpack(files: &Files) -> Result<tempfile::TempDir> {
+/// By target namespace.
+pub(crate) struct Validators(BTreeMap<String, Arc<XsdValidator>>);
+
+impl Validators {
+    pub(super) fn compile(files: &Files, roots: &[String]) -> Result<Self> {
+        let roots: Vec<_> = roots.iter().map(|root| inside("", root).unwrap_or_default()).collect();
+        if let Some(missing) = roots.iter().find(|root| !files.contains_key(*root)) {
+            return Err(Code::FileUnreadable.with("path", missing));
+        }
+        let schemas = files.iter().filter(|(name, _)| *name != super::SPEC_FILE);
+        let schemas = schemas.map(|(name, text)| Ok((name, parse(name, text)?))).collect::<Result<Vec<_>>>()?;
+        let by_namespace: BTreeMap<_, _> = schemas.iter().map(|schema| (target_namespace(&schema.1), schema)).collect();
+        let looks_elsewhere = |schema: &Document| {
+            let has = |name| !schema.get_elements_by_tag_name_ns(XS_NAMESPACE, name).is_empty();
+            ["import", "include", "redefine", "any"].into_iter().any(has)
+        };
+        // Schemas that stand alone, as the shipped ones do, need no disk.
+        let stand_alone = by_namespace.len() == schemas.len() && !schemas.iter().any(|it| looks_elsewhere(&it.1));
+        let joint = (!stand_alone).then(|| compile_together(files, &roots)).transpose()?.map(Arc::new);
+        let validators = by_namespace.into_iter().map(|(namespace, (name, schema))| {
+            let own = || XsdValidator::from_schema(schema).map(Arc::new).map_err(|error| xml_fault(name, &error));
+            Ok((namespace.to_owned(), joint.clone().map_or_else(own, Ok)?))
+        });
+        validators.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn has(&self, namespace: Option<&str>) -> bool {
+        self.0.contains_key(namespace.unwrap_or_default())
+    }
+
+    /// What is wrong in a document. `unknown` has the local names of its elements whose namespace no schema has.
+    pub fn errors(&self, text: &str, unknown: &[&str]) -> Vec<ValidationError> {
+        let mut errors = self.validate(text);
+        if !text.is_ascii() {
+            // uppsala counts bytes where XSD counts characters, so lengths are judged on a copy of one-byte ones.
+            let is_length = |error: &ValidationError| error.message.starts_with("Value length");
+            errors.retain(|error| !is_length(error));
+            let narrow = text.replace(|c: char| !c.is_ascii(), "x");
+            errors.extend(self.validate(&narrow).into_iter().filter(is_length));
+        }
+        // A payload under `xs:any` need not come with a schema.
+        let undeclared = |name: &&str| format!("No global element declaration found for '{name}' (strict wildcard)");
+        errors.retain(|error| !unknown.iter().map(undeclared).any(|message| message == error.message));
+        errors
+    }
+
+    fn validate(&self, text: &str) -> Vec<ValidationError> {
+        let document = match xml::parse(text) {
+            Ok(document) => document,
+            Err(error) => return vec![ValidationError { message: error.to_string(), line: None, column: None }],
+        };
+        let namespace = document.document_element().and_then(|root| xml::name(&document, root).0);
+        self.0.get(namespace.unwrap_or_default()).map(|validator| validator.validate(&document)).unwrap_or_default()
+    }
+}
+
+/// One validator that knows every schema, so that a payload of one is found under a wildcard of another.
+///
+/// uppsala follows imports only on disk, and reads a file for its first importer only. So each root gets its own copy.
+fn compile_together(files: &Files, roots: &[String]) -> Result<XsdValidator> {
     let folder = tempfile::tempdir().context(Code::DiskFailed)?;
-    write_all(files, folder.path())?;
-    Ok(folder)
+    let schema =
+        |attributes: &str, content: &str| format!(r#"<schema xmlns="{XS_NAMESPACE}" {attributes}>{content}</schema>"#);
+    let import = |location: &str| format!(r#"<import schemaLocation="{}"/>"#, escape(location));
+    let mut imports = String::new();
+    for (copy, root) in roots.iter().enumerate() {
+        write_all(files, &folder.path().join(copy.to_string()))?;
+        imports += &import(&format!("{copy}/{root}"));
+    }
+    // Schemas often name `ds:Signature` and leave its own schema out. An earlier declaration of it wins over this one.
+    let signature = schema(&format!(r#"targetNamespace="{DS}""#), r#"<element name="Signature" type="anyType"/>"#);
+    write_all(&Files::from([("signature.xsd".to_owned(), signature)]), folder.path())?;
+    let all = schema("", &(imports + &import("signature.xsd")));
+    let name = roots.join(", ");
+    XsdValidator::from_schema_with_base_path(&parse(&name, &all)?, Some(folder.path()))
+        .map_err(|error| xml_fault(&name, &error))
 }
 
 fn write_all(files: &Files, folder: &Path) -> Result<()> {

@@ -11,6 +11,11 @@ use toml::Spanned;
 
 use super::{SPEC_FILE, fault, format::Format, line_at};
 
+/// Stands in a draft where a person must choose. Nothing that has one is ever sent.
+pub(crate) const BLANK: &str = "?";
+
+pub(crate) type Fields = Vec<Spanned<FieldSpec>>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spec {
@@ -22,12 +27,22 @@ pub(crate) struct Spec {
     pub soap: Soap,
     /// Fetched with GET to see whether the back office is there.
     pub probe: String,
+    /// The read that tries a set-up out, or `none`.
+    pub trial: Option<String>,
+    /// The SOAP header of each operation that has none of its own.
+    #[serde(default)]
+    pub header: Fields,
+    /// Where a fault's `detail` has its code and its text.
+    #[serde(default)]
+    pub faults: Fields,
     pub namespaces: BTreeMap<String, String>,
     pub signature: SignatureForm,
     pub tag: TagRules,
-    pub results: BTreeMap<String, ResultSpec>,
+    pub results: BTreeMap<String, Spanned<ResultSpec>>,
     #[serde(default)]
-    pub maps: BTreeMap<String, BTreeMap<String, String>>,
+    pub statuses: BTreeMap<String, Spanned<ResultSpec>>,
+    #[serde(default)]
+    pub maps: BTreeMap<String, Spanned<BTreeMap<String, String>>>,
     #[serde(default)]
     pub extras: BTreeMap<String, Extra>,
     pub operations: BTreeMap<String, Spanned<OperationSpec>>,
@@ -70,6 +85,12 @@ pub(crate) struct SignatureForm {
     pub place: Place,
     pub key_info: KeyInfo,
     pub hash: Hash,
+    #[serde(default)]
+    pub covers: Covers,
+    #[serde(default)]
+    pub c14n: C14n,
+    /// The console value that goes in the signature's own `Id` (manual, 3.2.3 j).
+    pub id: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -79,6 +100,32 @@ pub(crate) enum Place {
     Header,
     /// Last in the Body (manual, 3.2.3 j).
     Body,
+    /// Last in the operation's element.
+    Operation,
+    /// Last in the operation's `signed` element.
+    Inside,
+    /// Right after that element, as in an NF-e.
+    Beside,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Covers {
+    #[default]
+    Body,
+    /// The operation's `signed` element, by its `Id`.
+    Element,
+    /// The envelope or, if the signature is in an escaped payload, that payload.
+    Document,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum C14n {
+    #[default]
+    Exclusive,
+    /// The message then has no prefixes, so its signature holds both in the envelope and taken out of it.
+    Inclusive,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -126,6 +173,8 @@ pub(crate) enum Class {
     AlreadyDone,
     UnknownClient,
     NotFound,
+    #[serde(rename = "?")]
+    Blank,
 }
 
 /// A value that the back office wants and the console does not know by itself.
@@ -157,8 +206,15 @@ pub(crate) struct OperationSpec {
     pub element: Name,
     /// `element` with `Response` added, unless given.
     pub reply_element: Option<Name>,
-    pub request: Vec<Spanned<FieldSpec>>,
-    pub reply: Vec<Spanned<FieldSpec>>,
+    pub soap: Option<Soap>,
+    pub header: Option<Fields>,
+    pub request: Fields,
+    pub reply: Fields,
+    /// The element that the signature is about, where that is not the operation's own.
+    pub signed: Option<FieldPath>,
+    /// The service has it, and the console never sends it.
+    #[serde(default)]
+    pub unused: bool,
     #[serde(default)]
     pub doubt: Doubt,
     /// Whether another operation names it as its `doubt.query`.
@@ -169,6 +225,14 @@ pub(crate) struct OperationSpec {
 impl OperationSpec {
     pub fn reply_element(&self) -> Name {
         self.reply_element.clone().unwrap_or_else(|| Name(format!("{}Response", self.element.0)))
+    }
+
+    pub fn sends(&self, name: &str) -> bool {
+        self.request.iter().any(|field| field.get_ref().is(name))
+    }
+
+    pub fn replies(&self, name: &str) -> bool {
+        self.reply.iter().any(|field| field.get_ref().is(name))
     }
 }
 
@@ -191,6 +255,18 @@ pub(crate) struct FieldSpec {
     pub format: Option<Format>,
     #[serde(default)]
     pub optional: bool,
+    /// A value that the schema accepts, where the built-in sample does not do.
+    pub example: Option<String>,
+}
+
+impl FieldSpec {
+    pub fn is(&self, value: &str) -> bool {
+        self.value.as_deref() == Some(value)
+    }
+
+    pub fn has_blank(&self) -> bool {
+        self.is(BLANK) || self.path.elements.iter().any(|name| name.as_str() == BLANK)
+    }
 }
 
 /// An XML name, with a prefix from `[namespaces]` or with none for no namespace.
@@ -220,29 +296,41 @@ impl TryFrom<String> for Name {
             part.starts_with(|c: char| c.is_alphabetic() || c == '_')
                 && part.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
         };
-        if text.splitn(2, ':').all(part) { Ok(Self(text)) } else { Err(format!("`{text}` is not an XML name")) }
+        if text == BLANK || text.splitn(2, ':').all(part) {
+            Ok(Self(text))
+        } else {
+            Err(format!("`{text}` is not an XML name"))
+        }
     }
 }
 
 /// `veiculo/placa` or `veiculo/@versao`, from the operation's element. In `tidEP*/ep`, a list repeats `tidEP`.
-#[derive(Deserialize)]
+/// In `dados!/pedido/tid`, the text of `dados` is a document of its own.
+#[derive(PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct FieldPath {
     pub elements: Vec<Name>,
     pub attribute: Option<Name>,
     /// Which of the elements is repeated.
     pub repeated: Option<usize>,
+    /// Which of them holds the rest as escaped XML.
+    pub escapes: Option<usize>,
 }
 
 impl TryFrom<String> for FieldPath {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let mut steps: Vec<_> = text.split('/').collect();
+        // A dot is the element that the path starts from.
+        let mut steps: Vec<_> = text.split('/').filter(|step| *step != ".").collect();
         let attribute = steps.pop_if(|last| last.starts_with('@')).map(|last| last[1..].to_owned().try_into());
-        let repeated = steps.iter().position(|step| step.ends_with('*'));
-        repeated.into_iter().for_each(|at| steps[at] = steps[at].trim_end_matches('*'));
+        let mut marked = |mark| {
+            let at = steps.iter().position(|step| step.ends_with(mark))?;
+            steps[at] = steps[at].trim_end_matches(mark);
+            Some(at)
+        };
+        let (repeated, escapes) = (marked('*'), marked('!'));
         let elements = steps.into_iter().map(|step| step.to_owned().try_into()).collect::<Result<_, _>>()?;
-        Ok(Self { elements, attribute: attribute.transpose()?, repeated })
+        Ok(Self { elements, attribute: attribute.transpose()?, repeated, escapes })
     }
 }

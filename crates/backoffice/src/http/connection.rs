@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use domain::{Code, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -52,6 +54,11 @@ impl Connection {
         }
         super::tls::parse_roots(&self.roots)?;
         self.address.as_ref().map_or(Ok(()), |_| self.checked_address().map(drop))
+    }
+
+    /// The longest that a request can be on the wire.
+    pub fn longest_exchange(&self) -> Duration {
+        super::route::CONNECT_TIMEOUT + Duration::from_secs(self.timeout_s.into())
     }
 
     pub fn is_loopback(&self) -> bool {

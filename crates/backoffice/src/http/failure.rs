@@ -1,55 +1,71 @@
 //! What a transport error means, and whether the request can have got through.
 
-use std::{error::Error, io, iter};
+use std::{error::Error, fmt, io, iter};
 
-use domain::{Code, Problem};
-use rustls::AlertDescription as Alert;
+use domain::{Code, Delivery, Problem};
 
-pub(super) struct Failure {
-    pub problem: Problem,
+#[derive(Clone, Debug)]
+pub(super) enum Failure {
     /// No byte of the request can have been processed.
-    pub before_request: bool,
+    NotSent(Problem),
+    Lost(Problem),
 }
 
+type Cause = dyn Error + 'static;
+
 /// An error and all its causes. `io::Error::source` skips the error that it wraps, so that one is asked for apart.
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+fn causes(error: &Cause) -> impl Iterator<Item = &Cause> {
     iter::successors(Some(error), |error| match error.downcast_ref::<io::Error>() {
-        Some(io) => io.get_ref().map(|inner| inner as &(dyn Error + 'static)),
+        Some(io) => io.get_ref().map(|inner| inner as &Cause),
         None => (*error).source(),
     })
 }
 
-impl From<reqwest::Error> for Failure {
-    fn from(error: reqwest::Error) -> Self {
-        let error = error.without_url();
-        let story = causes(&error).map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        let tls = causes(&error).find_map(|cause| cause.downcast_ref::<rustls::Error>());
-        let connecting = error.is_connect();
-        let (code, before_request) = match tls {
-            // The key failed inside the handshake, which is no fault of the network.
-            Some(rustls::Error::Other(other)) if other.0.is::<Problem>() => {
-                let problem = other.0.downcast_ref().cloned().unwrap_or_else(|| Code::TlsFailed.into());
-                return Self { problem, before_request: true };
-            }
-            // Under TLS 1.3 this arrives after the request was written, from a server that never read it.
-            Some(rustls::Error::AlertReceived(
-                Alert::BadCertificate
-                | Alert::UnsupportedCertificate
-                | Alert::CertificateRevoked
-                | Alert::CertificateExpired
-                | Alert::CertificateUnknown
-                | Alert::CertificateRequired
-                | Alert::UnknownCA,
-            )) => (Code::ClientCertificateRefused, true),
-            Some(rustls::Error::InvalidCertificate(_)) if connecting => (Code::ServerUntrusted, true),
-            Some(_) if connecting => (Code::TlsFailed, true),
-            // The HTTP library does not export the types of these errors.
-            _ if connecting && story.contains("proxy authorization required") => (Code::ProxyRefused, true),
-            _ if connecting && story.contains("dns error") => (Code::DnsFailed, true),
-            _ if connecting || error.is_builder() => (Code::Offline, true),
-            _ if error.is_timeout() => (Code::ReplyTimeout, false),
-            _ => (Code::ReplyLost, false),
-        };
-        Self { problem: code.because(story), before_request }
+fn story(error: &Cause) -> String {
+    causes(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// Why no connection was made.
+pub(super) fn of_connecting(error: &Cause) -> Problem {
+    if let Some(known) = causes(error).find_map(|cause| cause.downcast_ref::<Problem>()) {
+        return known.clone();
+    }
+    // The HTTP library does not export the types of these errors.
+    match story(error) {
+        story if story.contains("proxy authorization required") => Code::ProxyRefused.because(story),
+        story if story.contains("dns error") => Code::DnsFailed.because(story),
+        story => Code::Offline.because(story),
     }
 }
+
+impl Failure {
+    /// For an error on a connection that was open.
+    pub fn of_exchange(error: &Cause) -> Self {
+        let known = causes(error).find_map(|cause| cause.downcast_ref::<Self>());
+        known.cloned().unwrap_or_else(|| Self::Lost(Code::ReplyLost.because(story(error))))
+    }
+}
+
+impl From<Failure> for Problem {
+    fn from(failure: Failure) -> Self {
+        let (Failure::NotSent(problem) | Failure::Lost(problem)) = failure;
+        problem
+    }
+}
+
+impl From<Failure> for Delivery {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::NotSent(problem) => Self::NotSent(problem),
+            Failure::Lost(problem) => Self::lost(problem),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        Problem::from(self.clone()).fmt(formatter)
+    }
+}
+
+impl Error for Failure {}

@@ -1,94 +1,68 @@
 //! HTTP to the back office. Every failure is sorted by one question: can the request have been processed?
+//!
+//! No redirect is followed and nothing is retried, since either would post a change a second time.
 
 mod connection;
 mod failure;
+mod patience;
+mod provider;
+mod response;
+mod route;
 mod tls;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub use connection::{Connection, Proxy};
-use domain::{Code, Context, Delivery, Problem, Result, Values};
-use jiff::Timestamp;
-use reqwest::{RequestBuilder, header, redirect};
-pub use tls::{ClientKey, anonymous_tls};
+use domain::{Code, Delivery, Result, Values};
+use failure::Failure;
+use http_body_util::Full;
+use hyper::{Request, Uri, body::Bytes, header, http::request};
+use hyper_util::{
+    client::legacy::Client,
+    rt::{TokioExecutor, TokioIo, TokioTimer},
+};
+use patience::patiently;
+pub use response::Response;
+use route::{Route, Wire};
+pub use tls::ClientKey;
+use tower::util::BoxCloneSyncService;
 use url::Url;
 
 use crate::{Contract, contract::Soap};
 
-const MAX_REPLY_BYTES: usize = 16 << 20;
-/// Long enough for a handshake that waits for a card.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A change written to a connection that the server has just closed would end in doubt, so none lies idle for long.
 const POOL_IDLE: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Default)]
-pub struct Response {
-    pub status: u16,
-    pub body: Vec<u8>,
-    pub charset: Option<String>,
-    pub retry_after: Option<Duration>,
-    /// The server's clock.
-    pub date: Option<Timestamp>,
-}
-
-impl Response {
-    pub(crate) fn is_web_page(&self) -> bool {
-        let start = String::from_utf8_lossy(&self.body[..self.body.len().min(512)]).to_lowercase();
-        start.contains("<html") || start.contains("<!doctype html")
-    }
-
-    /// Why a proxy or the server's front end turned the request away without passing it on.
-    pub(crate) fn stopped_at_the_door(&self) -> Option<Problem> {
-        // nginx finishes the handshake whatever the client certificate, and objects afterwards with this page.
-        let names_certificate =
-            || self.is_web_page() && String::from_utf8_lossy(&self.body).contains("SSL certificate");
-        match self.status {
-            407 => Some(Code::ProxyRefused.into()),
-            511 => Some(Code::CaptivePortal.into()),
-            400 if names_certificate() => Some(Code::ClientCertificateRefused.because("HTTP 400")),
-            _ => None,
-        }
-    }
-}
-
 pub struct Transport {
-    client: reqwest::Client,
+    client: Client<BoxCloneSyncService<Uri, TokioIo<Wire>, domain::Problem>, Full<Bytes>>,
+    route: Arc<Route>,
     address: Url,
+    patience: Duration,
 }
 
 impl Transport {
     pub fn new(connection: &Connection, proxy_password: Option<&str>, key: ClientKey) -> Result<Self> {
         let address = connection.checked_address()?;
-        let builder = reqwest::Client::builder()
-            .tls_backend_preconfigured(tls::config(&connection.roots, key)?)
-            .user_agent(concat!("ivce-console/", env!("CARGO_PKG_VERSION")))
-            // Following a 307 would post the change a second time.
-            .redirect(redirect::Policy::none())
-            .retry(reqwest::retry::never())
+        let route = Arc::new(Route::new(connection, &address, proxy_password, &key)?);
+        let own = route.clone();
+        let connector = BoxCloneSyncService::new(tower::service_fn(move |server| own.clone().open(server)));
+        let client = Client::builder(TokioExecutor::new())
+            .pool_timer(TokioTimer::new())
             .pool_idle_timeout(POOL_IDLE)
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(CONNECT_TIMEOUT + Duration::from_secs(connection.timeout_s.into()));
-        let builder = match &connection.proxy {
-            _ if connection::is_loopback(&address) => builder.no_proxy(),
-            Proxy::Direct => builder.no_proxy(),
-            Proxy::System => builder,
-            Proxy::Manual { url, user } => {
-                let proxy = reqwest::Proxy::all(url.clone()).context(Code::AddressInvalid)?;
-                builder.proxy(match user {
-                    Some(user) => proxy.basic_auth(user, proxy_password.unwrap_or_default()),
-                    None => proxy,
-                })
-            }
-        };
-        Ok(Self { client: builder.build().context(Code::TlsFailed)?, address })
+            // Some old servers look headers up by their usual spelling.
+            .http1_title_case_headers(true)
+            .build(connector);
+        Ok(Self { client, route, address, patience: connection.longest_exchange() })
     }
 
     /// Appends rather than resolves, so that no contract can point a signed request at another host.
     fn url(&self, path: &str) -> String {
-        match path.trim_start_matches('/') {
+        let url = match path.trim_start_matches('/') {
             tail if tail.is_empty() || tail.starts_with('?') => format!("{}{tail}", self.address),
             tail => format!("{}/{tail}", self.address.as_str().trim_end_matches('/')),
-        }
+        };
+        // Parsing escapes what a path cannot hold.
+        Url::parse(&url).map_or(url, String::from)
     }
 
     /// Posts one envelope, once. `sent` holds the values that it was made from.
@@ -97,8 +71,8 @@ impl Transport {
             Ok(spec) => spec,
             Err(problem) => return Delivery::NotSent(problem),
         };
-        let (post, action) = (self.client.post(self.url(&spec.path)).body(envelope), &spec.action);
-        let post = match contract.spec.soap {
+        let (post, action) = (Request::post(self.url(&spec.path)), &spec.action);
+        let post = match contract.soap(spec) {
             Soap::V11 => post
                 .header(header::CONTENT_TYPE, "text/xml; charset=utf-8")
                 .header("SOAPAction", format!("\"{action}\"")),
@@ -106,25 +80,38 @@ impl Transport {
                 post.header(header::CONTENT_TYPE, format!("application/soap+xml; charset=utf-8; action=\"{action}\""))
             }
         };
-        match exchange(post).await {
+        match self.exchange(post, envelope).await {
             Ok(response) => contract.interpret(operation, sent, response),
-            Err(failure) if failure.before_request => Delivery::NotSent(failure.problem),
-            Err(failure) => Delivery::lost(failure.problem),
+            Err(failure) => failure.into(),
         }
     }
 
     /// Posts JSON to the address itself. Gives the response only if it was not a success.
     pub async fn post_json(&self, body: String, headers: &[(&'static str, String)]) -> Result<Option<Response>> {
-        let post = self.client.post(self.address.clone()).header(header::CONTENT_TYPE, "application/json").body(body);
-        let response = exchange(headers.iter().fold(post, |post, (name, value)| post.header(*name, value))).await;
-        Ok(Some(response.map_err(|failure| failure.problem)?).filter(|response| !(200..300).contains(&response.status)))
+        let post = Request::post(self.address.as_str()).header(header::CONTENT_TYPE, "application/json");
+        let post = headers.iter().fold(post, |post, (name, value)| post.header(*name, value));
+        Ok(Some(self.exchange(post, body.into()).await?).filter(|response| !(200..300).contains(&response.status)))
+    }
+
+    async fn get(&self, path: &str) -> Result<Response> {
+        Ok(self.exchange(Request::get(self.url(path)), Vec::new()).await?)
+    }
+
+    /// The XML document at a path under the address.
+    pub async fn fetch(&self, path: &str) -> Result<String> {
+        let response = self.get(path).await?;
+        match response.status {
+            200 if response.is_web_page() => Err(Code::NotAWsdl.into()),
+            200 => Ok(response.text()),
+            status => Err(response.refusal().unwrap_or_else(|| Code::HttpStatus.with("status", status))),
+        }
     }
 
     /// Fetches the contract's harmless address. Gives the problem, if any, and the response, if one came.
     pub async fn probe(&self, contract: &Contract) -> (Result<()>, Option<Response>) {
-        let response = match exchange(self.client.get(self.url(&contract.spec.probe))).await {
+        let response = match self.get(&contract.spec.probe).await {
             Ok(response) => response,
-            Err(failure) => return (Err(failure.problem), None),
+            Err(problem) => return (Err(problem), None),
         };
         // A server need not publish its WSDL, so most statuses show that it is there. These come from in between.
         let problem = response.stopped_at_the_door().or_else(|| match response.status {
@@ -135,33 +122,23 @@ impl Transport {
         });
         (problem.map_or(Ok(()), Err), Some(response))
     }
-}
 
-async fn exchange(request: RequestBuilder) -> Result<Response, failure::Failure> {
-    let mut incoming = request.send().await?;
-    let text = |name| incoming.headers().get(name).and_then(|value| value.to_str().ok());
-    let time = |name| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text(name)?).ok();
-    let date = time(header::DATE);
-    let seconds = text(header::RETRY_AFTER).and_then(|text| text.trim().parse().ok()).map(Duration::from_secs);
-    // Measured against the server's own clock, since this machine's may be wrong.
-    let until = || time(header::RETRY_AFTER)?.duration_since(date.unwrap_or_else(Timestamp::now)).try_into().ok();
-    let media = text(header::CONTENT_TYPE).and_then(|text| text.parse::<mime::Mime>().ok());
-    let mut response = Response {
-        status: incoming.status().as_u16(),
-        body: Vec::new(),
-        charset: media.and_then(|media| Some(media.get_param(mime::CHARSET)?.to_string())),
-        retry_after: seconds.or_else(until),
-        date,
-    };
-    let announced = incoming.content_length().unwrap_or(0);
-    while announced <= MAX_REPLY_BYTES as u64 && response.body.len() <= MAX_REPLY_BYTES {
-        match incoming.chunk().await? {
-            Some(chunk) => response.body.extend_from_slice(&chunk),
-            None => return Ok(response),
+    async fn exchange(&self, request: request::Builder, body: Vec<u8>) -> Result<Response, Failure> {
+        let mut request = request
+            .header(header::USER_AGENT, concat!("ivce-console/", env!("CARGO_PKG_VERSION")))
+            .header(header::ACCEPT, "*/*");
+        if let Some(credentials) = self.route.proxy_credentials() {
+            request = request.header(header::PROXY_AUTHORIZATION, credentials);
         }
+        let request =
+            request.body(body.into()).map_err(|error| Failure::NotSent(Code::AddressInvalid.because(error)))?;
+        let exchange = async {
+            match self.client.request(request).await {
+                Ok(incoming) => Response::read(incoming).await,
+                Err(error) if error.is_connect() => Err(Failure::NotSent(failure::of_connecting(&error))),
+                Err(error) => Err(Failure::of_exchange(&error)),
+            }
+        };
+        patiently(self.patience, exchange).await.unwrap_or_else(|| Err(Failure::Lost(Code::ReplyTimeout.into())))
     }
-    Err(failure::Failure {
-        problem: Code::ReplyTooLarge.with("megabytes", MAX_REPLY_BYTES >> 20),
-        before_request: false,
-    })
 }

@@ -16,11 +16,11 @@ const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag 
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag RestockTag ExportReadyTags GetSettings \
     ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
     ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
-    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet";
+    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
-    PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote";
+    PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -35,7 +35,7 @@ fn arguments(desk: &Desk) -> Value {
     });
     let alike = [
         (
-            "reason name fleet text fingerprint password secret code current document sale url queue address station",
+            "reason name fleet text fingerprint password secret code current document sale url queue address station wsdl",
             json!(""),
         ),
         (
@@ -76,7 +76,7 @@ fn each_command_admits_exactly_the_roles_that_it_should() {
         let (last, others): (Vec<_>, Vec<_>) = rows.iter().partition(|(name, _)| *name == "SignOut");
         for (name, needed) in others.into_iter().chain(last) {
             let mut arguments = arguments(&desk);
-            if name.starts_with("Export") {
+            if name.starts_with("Export") || name == "DraftContract" {
                 arguments["folder"] = arguments["file"].clone();
             }
             let command = serde_json::from_value(json!({"name": name, "with": arguments}))

@@ -17,9 +17,9 @@ pub enum Change {
         part: Part,
         signed: Signed,
     },
-    /// The certificate or the client id changed, so what the back office has not seen is signed again.
+    /// The certificate or the client id changed, so what is yet to be sent is signed again.
     Unsigned,
-    /// The station has a new contract, and the back office has not seen this request under the old one.
+    /// The station has a new contract, and this request is to go under it.
     Moved {
         contract: String,
         terms: Terms,
@@ -76,7 +76,7 @@ pub enum Change {
     Exhausted {
         reason: Problem,
     },
-    /// The contract or a person allows the same bytes to go again.
+    /// The contract or a person allows it to go again.
     Requeued {
         due: Timestamp,
     },
@@ -115,8 +115,9 @@ impl Request {
         let awaits_outcome = self.state == Sending || self.outcome_is_unknown();
         match change {
             Change::Signed { part, .. } => self.unsigned() == Some(*part),
-            Change::Unsigned => self.is_unsent() || self.is_asking(),
-            Change::Moved { .. } | Change::Withdrawn | Change::Rejected { .. } => self.is_unsent(),
+            Change::Unsigned => self.is_unsent() || self.awaits_resend() || self.is_asking(),
+            Change::Moved { .. } => self.is_unsent() || self.awaits_resend(),
+            Change::Withdrawn | Change::Rejected { .. } => self.is_unsent(),
             Change::Redated { .. } => self.can_be_redated(),
             Change::Reverted => self.is_unsent() && self.corrects.is_some(),
             Change::Released => self.step() == Some(Step::Release),
@@ -144,10 +145,11 @@ impl Request {
         match change.clone() {
             Change::Signed { part: Part::Change, signed } => self.change = Some(signed),
             Change::Signed { part: Part::Question, signed } => self.question = Some(signed),
-            Change::Unsigned if self.is_unsent() => self.change = None,
-            Change::Unsigned => self.question = None,
+            Change::Unsigned if self.is_asking() => self.question = None,
+            Change::Unsigned => self.change = None,
             Change::Moved { contract, terms } => {
                 (self.opening.contract, self.opening.terms, self.change) = (contract, terms, None);
+                self.question = None;
                 // What was approved is no longer what would be sent.
                 if self.opening.needs_approval {
                     self.awaits_approval = true;

@@ -49,6 +49,12 @@ impl Chip for Gen2Tag {
 }
 
 impl Gen2Tag {
+    #[must_use]
+    pub fn with_tid(mut self, tid: Vec<u8>) -> Self {
+        self.banks[TID] = tid;
+        self
+    }
+
     pub(super) fn pc_and_epc(&self) -> &[u8] {
         let bank = &self.banks[EPC];
         &bank[2..(4 + usize::from(bank[2] >> 3) * 2).min(bank.len())]

@@ -56,7 +56,9 @@ impl<'d> Message<'d> {
         let operation = &document.element(element).context("empty Body")?.name.local_name;
         let mut alone = Vec::new();
         document.write_node_standalone_bytes(element, &XmlWriteOptions::compact(), false, &mut alone);
-        if let Some(error) = service.validator.validate(&uppsala::parse(str::from_utf8(&alone)?)?).first() {
+        // The validator counts bytes where XSD counts characters. These schemas care for no accented letter.
+        let alone = str::from_utf8(&alone)?.replace(|c: char| !c.is_ascii(), "x");
+        if let Some(error) = service.validator.validate(&uppsala::parse(&alone)?).first() {
             bail!("{}", error.message);
         }
         if operation.ends_with("Response") {

@@ -39,6 +39,8 @@ type Device = (Option<Choice>, Box<dyn Programmer>);
 pub(crate) struct Bench {
     data: Arc<Data>,
     stand_in: Option<OpenProgrammer>,
+    /// The stand-in is used even where a programmer was chosen.
+    is_virtual: bool,
     mode: Mutex<Mode>,
     device: Mutex<Option<Device>>,
     /// The outcome of the last look, if there was one.
@@ -52,11 +54,16 @@ impl Bench {
         Self {
             data,
             stand_in,
+            is_virtual: false,
             mode: Mutex::default(),
             device: Mutex::default(),
             sight: Mutex::default(),
             mishap: Mutex::default(),
         }
+    }
+
+    pub fn only_virtual(data: Arc<Data>, programmer: OpenProgrammer) -> Self {
+        Self { is_virtual: true, ..Self::new(data, Some(programmer)) }
     }
 
     pub fn mode(&self) -> Mode {
@@ -79,7 +86,7 @@ impl Bench {
     ) -> Result<T> {
         let mut device = self.device.lock();
         let open = device.take().filter(|(choice, _)| *choice == settings.programmer);
-        let mut programmer = match (open, &settings.programmer, &self.stand_in) {
+        let mut programmer = match (open, settings.programmer.as_ref().filter(|_| !self.is_virtual), &self.stand_in) {
             (Some((_, programmer)), ..) => programmer,
             (None, Some(choice), _) => choice.open()?,
             (None, None, Some(open)) => open()?,

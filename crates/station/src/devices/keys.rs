@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use crate::{
     files::own_program,
-    runtime::{data::Data, postbox::Message, sending::KeyHolder},
+    runtime::{contact::KeyHolder, data::Data, postbox::Message},
     settings::{KeySource, Settings},
 };
 
@@ -155,10 +155,12 @@ impl Keys {
     fn examine(&self, source: Option<&KeySource>, readers: &Readers) -> Result<KeyState> {
         let key: Arc<dyn SigningKey> = match source {
             None => self.stand_in.clone().ok_or(Code::KeyNotChosen)?,
-            Some(KeySource::File { path, remembered, .. }) => {
+            Some(source @ KeySource::File { path, remembered, .. }) => {
                 let password = remembered.then(|| signer::secrets::recall(&self.data.secret_name("key"))).flatten();
                 match FileKey::open(path, password.unwrap_or_default().expose_secret()) {
-                    Err(problem) if problem.code == Code::PasswordWrong => return Ok(KeyState::NeedsPassword),
+                    Err(problem) if problem.code == Code::PasswordWrong => {
+                        return source.certificate()?.check(self.data.now()).map(|()| KeyState::NeedsPassword);
+                    }
                     key => Arc::new(key?),
                 }
             }

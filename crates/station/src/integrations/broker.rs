@@ -4,7 +4,7 @@ use backoffice::Broker;
 use domain::{Entry, Event, Fact, Result, Seq};
 use outbox::Outage;
 
-use crate::runtime::{changes::Duty, data::Data, relay::Outlet, sending};
+use crate::runtime::{changes::Duty, contact, data::Data, relay::Outlet};
 
 impl Outlet for Broker {
     const NAME: &'static str = "broker";
@@ -21,6 +21,6 @@ impl Outlet for Broker {
         }
         let mut places = places.into_iter();
         let publishing = self.publish(reads, || places.next().into_iter().for_each(&mut *taken));
-        Ok(sending::network_runtime()?.block_on(publishing)?)
+        Ok(contact::network_runtime()?.block_on(publishing)?)
     }
 }

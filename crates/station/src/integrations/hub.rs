@@ -55,7 +55,7 @@ pub struct Exchange {
 pub(crate) type Obey<'a> = &'a dyn Fn(Order) -> Result<Option<Problem>>;
 
 pub(crate) fn connect(address: &str, roots: &[String], password: Option<&SecretString>) -> Result<Hub> {
-    Hub::connect(address, password, || backoffice::anonymous_tls(roots))
+    Hub::connect(address, password, roots)
 }
 
 /// Named by the address, which holds the role, so that a password goes to no other server.

@@ -8,7 +8,7 @@ use store::Note;
 
 use crate::{
     crypto::hmac_sha256,
-    runtime::{changes::Duty, data::Data, relay::Outlet, sending},
+    runtime::{changes::Duty, contact, data::Data, relay::Outlet},
 };
 
 pub(crate) const SECRET: Note<Option<String>> = Note::named("webhook-secret");
@@ -56,7 +56,7 @@ impl Outlet for Webhook {
         let Some(connection) = data.settings()?.webhook.filter(|_| !messages.is_empty()) else { return Ok(()) };
         let secret: String = data.read(|reader| reader.note(&SECRET))?.flatten().unwrap_or_default();
         let (transport, network) =
-            (Transport::new(&connection, None, ClientKey::Anonymous)?, sending::network_runtime()?);
+            (Transport::new(&connection, None, ClientKey::Anonymous)?, contact::network_runtime()?);
         let failed = |cause: Problem| Code::WebhookFailing.because(cause);
         for (seq, json) in messages {
             let body = json.to_string();

@@ -3,6 +3,7 @@
 pub(crate) mod calendar;
 pub(crate) mod changes;
 pub(crate) mod clock;
+pub(crate) mod contact;
 pub(crate) mod contracts;
 pub(crate) mod data;
 pub(crate) mod duties;
@@ -11,4 +12,5 @@ pub(crate) mod relay;
 pub(crate) mod sending;
 pub(crate) mod session;
 pub(crate) mod settling;
+pub(crate) mod signals;
 pub(crate) mod threads;

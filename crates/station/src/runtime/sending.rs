@@ -9,15 +9,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use backoffice::{ClientKey, Connection, Contract, Identity, Transport};
-use domain::{Code, Context, Delivery, Environment, Result, SigningKey, request::Part};
-use outbox::{Job, LINK_NOTE, LinkStatus, Now, Outage, Outcome, Policy, Sender, Work};
-use secrecy::{ExposeSecret, SecretString};
-use tokio::runtime::{self, Runtime};
+use backoffice::{Connection, Contract, Identity, Transport};
+use domain::{Code, Delivery, Result, SigningKey, request::Part};
+use outbox::{Job, LINK_NOTE, LinkStatus, Means, Now, Outage, Outcome, Policy, Sender, Trial, Work};
+use tokio::runtime::Runtime;
 
 use crate::{
     log,
-    runtime::{calendar, changes::Duty, data::Data, duties::Duties, postbox::Message, threads::Pool},
+    runtime::{
+        changes::Duty,
+        contact::{self, KeyHolder, SetUp},
+        data::Data,
+        duties::Duties,
+        postbox::Message,
+        threads::Pool,
+    },
     settings::Settings,
 };
 
@@ -32,28 +38,6 @@ const LINGER: Duration = Duration::from_millis(2);
 /// The marks are forced to the disk before a send, but no more often than this, or each commit would cost three.
 const SYNC_MARKS: Duration = Duration::from_secs(1);
 
-/// Whoever has the signing key, while it is unlocked.
-pub(crate) trait KeyHolder: Send + Sync {
-    fn unlocked_key(&self) -> Option<Arc<dyn SigningKey>>;
-
-    /// What signs requests now, if the key is unlocked and its certificate is good.
-    fn identity(&self, settings: &Settings) -> Option<Arc<Identity>>;
-}
-
-pub(crate) fn transport(data: &Data, keys: &dyn KeyHolder, settings: &Settings) -> Result<Transport> {
-    let key = keys.unlocked_key().map_or(ClientKey::Locked(Code::KeyLocked.into()), ClientKey::Unlocked);
-    let password = match std::env::var("IVCE_PROXY_PASSWORD") {
-        Ok(given) => Some(SecretString::from(given)),
-        Err(_) if settings.proxy_password_kept => signer::secrets::recall(&data.secret_name("proxy")),
-        Err(_) => None,
-    };
-    Transport::new(&settings.connection, password.as_ref().map(ExposeSecret::expose_secret), key)
-}
-
-pub(crate) fn network_runtime() -> Result<Runtime> {
-    runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().context(Code::Offline)
-}
-
 /// Sends whenever this process is the one that should, until the duties stop.
 pub(crate) fn start(duties: &mut Duties, data: Arc<Data>, keys: Arc<dyn KeyHolder>, policy: Policy) {
     let (post, inbox) = data.sender.connect();
@@ -61,14 +45,15 @@ pub(crate) fn start(duties: &mut Duties, data: Arc<Data>, keys: Arc<dyn KeyHolde
     let work = move || {
         loop {
             match Run::begin(&data, &*keys, &policy, &post).map(|run| run.map(|run| run.work(&inbox))) {
-                Ok(Some(End::Stop)) => return,
+                Ok(Some(End::Stop | End::Finish)) => break,
                 outcome => data.changes.report_fault(Duty::Sender, outcome.err()),
             }
             data.notice_commits();
-            if let Ok(Message::Stop) = inbox.recv_timeout(GLANCE) {
-                return;
+            if let Ok(Message::Stop | Message::Finish) = inbox.recv_timeout(GLANCE) {
+                break;
             }
         }
+        data.sender.close();
     };
     duties.run(work, move || drop(stop.send(Message::Stop)));
 }
@@ -81,6 +66,7 @@ fn should_make_way(data: &Data, keys: &dyn KeyHolder) -> bool {
 #[derive(Clone, Copy)]
 enum End {
     Stop,
+    Finish,
     MakeWay,
 }
 
@@ -118,7 +104,7 @@ impl<'a> Run<'a> {
         }
         let (own, signed) = (data.clone(), post.clone());
         let signers = Pool::new(move |job| drop(signed.send(sign(&own, job))));
-        let network = network_runtime()?;
+        let network = contact::network_runtime()?;
         Ok(Some(Self {
             data,
             keys,
@@ -154,7 +140,8 @@ impl<'a> Run<'a> {
             }
             if let Some((end, deadline)) = self.ending {
                 let recorded = self.sender.wind_down(&self.data.store, self.now()).is_ok();
-                if (recorded && self.sender.is_idle()) || now >= deadline {
+                let is_patient = matches!(end, End::Finish) && self.sender.awaits_reply_to_change();
+                if (recorded && self.sender.is_idle()) || (now >= deadline && !is_patient) {
                     return end;
                 }
                 next_turn = next_glance;
@@ -198,6 +185,8 @@ impl<'a> Run<'a> {
                 self.sender.recheck();
             }
             Message::Stop => self.ending = Some((End::Stop, Instant::now() + GRACE)),
+            Message::Finish if matches!(self.ending, Some((End::Stop, _))) => {}
+            Message::Finish => self.ending = Some((End::Finish, Instant::now() + GRACE)),
             Message::Wake => {}
         }
     }
@@ -215,10 +204,11 @@ impl<'a> Run<'a> {
     /// Gives how long the next turn can wait.
     fn turn(&mut self) -> Result<Duration> {
         let settings = self.data.settings()?;
-        let identity = self.keys.identity(&settings);
-        let contract = self.data.chosen_contract(&settings)?;
+        let set_up = SetUp::of(self.data, self.keys, &settings)?;
         let transport = self.transport(&settings);
-        let turn = self.sender.turn(&self.data.store, self.now(), identity.as_deref().map(Identity::fingerprint))?;
+        let signer = set_up.identity.as_deref().map(Identity::fingerprint);
+        let means = Means { set_up: &set_up.id, signer, has_trial: set_up.has_trial(self.data) };
+        let turn = self.sender.turn(&self.data.store, self.now(), means)?;
         let sends = turn.work.iter().any(|work| matches!(work, Work::Send(..)));
         if sends && self.marks_synced.is_none_or(|at| at.elapsed() > SYNC_MARKS) {
             self.data.store.sync_marks();
@@ -229,7 +219,7 @@ impl<'a> Run<'a> {
             let report = move |outcome| drop(post.send(Message::Outcome(Box::new(outcome))));
             match work {
                 Work::Sign(job) => {
-                    if let Some(identity) = &identity {
+                    if let Some(identity) = &set_up.identity {
                         self.signers.give((job, identity.clone()));
                     }
                 }
@@ -239,9 +229,18 @@ impl<'a> Run<'a> {
                     report(Outcome::Delivered(job, delivery));
                 })),
                 Work::Probe => {
-                    let contract = contract.clone();
+                    let contract = set_up.contract.clone();
                     self.network
                         .spawn(async move { report(Outcome::Probed(probe(&data, transport, &contract).await)) });
+                }
+                Work::Trial => {
+                    let set_up = set_up.clone();
+                    self.network.spawn(async move {
+                        report(Outcome::Tried(match transport {
+                            Ok(transport) => set_up.try_out(&data, &transport).await,
+                            Err(problem) => Trial::Failed(problem.into()),
+                        }));
+                    });
                 }
             }
         }
@@ -258,7 +257,8 @@ impl<'a> Run<'a> {
             .take()
             .filter(|(connection, held, _)| *connection == settings.connection && address(held) == address(&key));
         let route = kept.unwrap_or_else(|| {
-            (settings.connection.clone(), key, transport(self.data, self.keys, settings).map(Arc::new))
+            let transport = contact::transport(self.data, self.keys, settings, &settings.connection);
+            (settings.connection.clone(), key, transport.map(Arc::new))
         });
         self.route.insert(route).2.clone()
     }
@@ -288,14 +288,6 @@ async fn send(data: &Data, transport: Result<Arc<Transport>>, job: &Job, envelop
     Ok(transport?.send(&contract, &name, &job.values.unpack()?, envelope).await)
 }
 
-pub(crate) async fn probe(data: &Data, transport: Result<Arc<Transport>>, contract: &Contract) -> Result<(), Outage> {
-    let (outcome, response) = transport?.probe(contract).await;
-    if let Some(date) = response.as_ref().and_then(|response| response.date).filter(|_| outcome.is_ok()) {
-        data.write(|writer| {
-            let finding = calendar::compare(writer, date)?;
-            // Treinamento's made-up past is dated so on purpose.
-            if data.environment == Environment::Treinamento { Ok(()) } else { finding.redate(writer) }
-        })?;
-    }
-    outcome.map_err(|problem| Outage { problem, retry_after: response.and_then(|response| response.retry_after) })
+async fn probe(data: &Data, transport: Result<Arc<Transport>>, contract: &Contract) -> Result<u16, Outage> {
+    contact::probe(data, &*transport?, contract).await.map(|response| response.status)
 }

@@ -2,21 +2,53 @@
 
 use std::path::{Path, PathBuf};
 
-use backoffice::Contract;
-use domain::{Code, Result, request::Change};
+use backoffice::{
+    ClientKey, Connection, Contract, Transport,
+    contract::{Draft, Source},
+};
+use domain::{Code, Request, Result, request::Change};
+use store::Writer;
+use url::{Position, Url};
 
 use crate::{
-    files::Destination,
+    devices::keys::Keys,
+    files::{Destination, read_roots},
+    runtime::contact,
+    settings::Settings,
     usecases::{call::Call, new_request::validate},
 };
 
-/// Saves a contract folder for a WSDL, and lists what a person has yet to decide. It needs no station.
-pub fn draft(wsdl: &Path, folder: &Destination) -> Result<Vec<String>> {
-    let (mut files, left) = backoffice::contract::draft(wsdl)?;
-    // A draft made beside its WSDL has the schemas in place already.
-    files.retain(|name, text| {
-        name.ends_with(".toml") || std::fs::read(folder.path.join(name)).ok().as_deref() != Some(text.as_bytes())
-    });
+/// Saves a contract folder for a WSDL's file or URL, and lists what a person has yet to decide. It needs no station.
+pub fn draft(wsdl: &str, roots: &[PathBuf], folder: &Destination) -> Result<Vec<String>> {
+    let roots = roots.iter().map(|root| read_roots(root)).collect::<Result<Vec<_>>>()?.concat();
+    let connection = Connection { roots, ..Connection::default() };
+    draft_over(wsdl, connection, |connection| Transport::new(connection, None, ClientKey::Anonymous), folder)
+}
+
+/// The same with the station's proxy, roots and key, since some servers show their WSDL only to a client certificate.
+pub(crate) fn draft_as_station(call: &Call, keys: &Keys, wsdl: String, folder: Destination) -> Result<Vec<String>> {
+    let settings = call.settings()?;
+    keys.watch()?;
+    draft_over(&wsdl, settings.connection.clone(), |to| contact::transport(call.data, keys, &settings, to), &folder)
+}
+
+fn draft_over(
+    wsdl: &str,
+    connection: Connection,
+    connect: impl FnOnce(&Connection) -> Result<Transport>,
+    folder: &Destination,
+) -> Result<Vec<String>> {
+    let Draft { files, left } = match Url::parse(wsdl).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+        None => backoffice::contract::draft(&Source::File(Path::new(wsdl)))?,
+        Some(url) => {
+            // A WSDL names no owner, so it may come in the clear.
+            let address = Some(url[..Position::BeforePath].to_owned());
+            let transport = connect(&Connection { address, allow_plain_http: true, ..connection })?;
+            let network = contact::network_runtime()?;
+            let fetch = |url: &Url| network.block_on(transport.fetch(&url[Position::BeforePath..Position::AfterQuery]));
+            backoffice::contract::draft(&Source::Web { url, fetch: &fetch })?
+        }
+    };
     let files: Vec<_> = files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     folder.save_all(&files).map(|()| left)
 }
@@ -24,6 +56,7 @@ pub fn draft(wsdl: &Path, folder: &Destination) -> Result<Vec<String>> {
 pub(crate) fn choose(call: &Call, folder: Option<PathBuf>, accept_reconstructed: bool) -> Result<()> {
     call.check_not_training()?;
     let contract = folder.as_deref().map_or_else(Contract::shipped, Contract::load)?;
+    contract.check_is_whole()?;
     if call.data.must_confirm(&contract) && !accept_reconstructed {
         return Err(Code::ContractUnconfirmed.into());
     }
@@ -34,15 +67,21 @@ pub(crate) fn choose(call: &Call, folder: Option<PathBuf>, accept_reconstructed:
         writer.keep_contract(contract.digest(), contract.files())?;
         settings.contract = folder.map(|_| contract.digest().to_owned());
         settings.accepts_reconstructed = accept_reconstructed;
-        // What the back office has not seen moves to the new contract, if that one can express it.
-        for request in writer.open_requests()? {
-            let operation = request.opening.operation;
-            let movable = request.is_unsent() && request.opening.contract != contract.digest();
-            if movable && validate(&contract, operation, &writer.values(&request)?, settings).is_ok() {
-                let moved = Change::Moved { contract: contract.digest().to_owned(), terms: contract.terms(operation)? };
-                writer.change_request(&request, moved)?;
-            }
-        }
-        Ok(())
+        // What the back office has not seen goes under the new contract.
+        let mut unsent = writer.open_requests()?.into_iter().filter(Request::is_unsent);
+        unsent.try_for_each(|request| move_to(writer, &request, &contract, settings))
     })
+}
+
+/// Leaves the request as it is if that contract cannot express it.
+pub(crate) fn move_to(writer: &mut Writer, request: &Request, contract: &Contract, settings: &Settings) -> Result<()> {
+    let operation = request.opening.operation;
+    if request.opening.contract != contract.digest()
+        && validate(contract, operation, &writer.values(request)?, settings).is_ok()
+    {
+        writer.keep_contract(contract.digest(), contract.files())?;
+        let moved = Change::Moved { contract: contract.digest().to_owned(), terms: contract.terms(operation)? };
+        writer.change_request(request, moved)?;
+    }
+    Ok(())
 }

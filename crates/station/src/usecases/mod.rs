@@ -18,6 +18,7 @@ pub(crate) mod new_request;
 pub mod passages;
 pub mod queue;
 pub mod records;
+pub mod rehearsal;
 pub mod review;
 pub mod settings;
 pub mod status;

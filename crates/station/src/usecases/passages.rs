@@ -72,7 +72,8 @@ pub(crate) fn store(call: &Call, reads: Vec<Read>) -> Result<usize> {
 }
 
 pub(crate) fn publish(call: &Call, url: SecretString, queue: String) -> Result<usize> {
-    let (broker, mut relay) = (Broker::new(url.expose_secret(), &queue)?, Relay::default());
+    let broker = Broker::new(url.expose_secret(), &queue, &call.settings()?.connection.roots)?;
+    let mut relay = Relay::default();
     while relay.step(call.data, &broker).map_err(|outage| outage.problem)? {}
     Ok(relay.delivered)
 }

@@ -3,7 +3,7 @@
 use backoffice::Contract;
 use domain::{Code, Environment, Problem, Result};
 use hub::Limits;
-use outbox::{LINK_NOTE, LinkStatus};
+use outbox::{Acquaintance, LINK_NOTE, LinkStatus};
 use serde::Serialize;
 use store::{Audit, Page, RequestFilter};
 use ts_rs::TS;
@@ -14,14 +14,16 @@ use crate::{
         keys::{KeyState, KeyStatus, Keys},
     },
     integrations::hub::{HubLink, HubStatus},
-    runtime::calendar,
+    runtime::{calendar, contact::SetUp},
     settings::Settings,
     text::Language,
     usecases::{
         accounts::{self, Access},
         backups::shelf,
         call::Call,
-        environments, review,
+        environments,
+        queue::resume::Struck,
+        review,
         stock::Cover,
     },
 };
@@ -40,6 +42,7 @@ pub struct Status {
     pub programmer: Option<ProgrammerStatus>,
     pub key: KeyStatus,
     pub link: LinkStatus,
+    pub struck: Struck,
     pub hub: Option<HubStatus>,
     /// Requests that are not settled, and those of them that need a person.
     pub open: i64,
@@ -96,9 +99,15 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
     let own = [contract.clone().err(), expiry, hub_fault, shelf::trouble(&call.data.folder, call.data.environment)];
     let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
     let programmer = (settings.programmer.is_some() || !can_do_without).then(|| bench.status(&settings));
+    let set_up = SetUp::of(call.data, keys, &settings)?;
     let has_sender = call.data.has_sender();
     call.read(|reader| {
         let (link, loss) = (reader.note(&LINK_NOTE)?, reader.loss()?);
+        let acquaintance = Acquaintance::read(reader);
+        let stop = acquaintance.stop().filter(|_| acquaintance.is_of(&set_up.id)).cloned();
+        let stop = stop.map(|(problem, since)| LinkStatus::Paused { problem, since });
+        let struck = Struck::of(reader, &acquaintance);
+        let reminder = struck.reminder().filter(|_| stop.is_none());
         let has_requests =
             || reader.requests(RequestFilter::All, overdue, Page { offset: 0, limit: 1 }).map(|any| !any.is_empty());
         Ok(Status {
@@ -114,7 +123,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             access,
             must_vouch_to_leave,
             programmer,
-            link: link.filter(|_| has_sender).unwrap_or_default(),
+            link: stop.or(link.filter(|_| has_sender)).unwrap_or_default(),
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
             to_review: i64::from(loss.is_some())
@@ -128,10 +137,11 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             stock: Cover::of(reader, &settings, now)?,
             warnings: own
                 .into_iter()
-                .chain([calendar::warning(reader, now)?, loss.map(review::loss_warning)])
+                .chain([calendar::warning(reader, now)?, loss.map(review::loss_warning), reminder])
                 .flatten()
                 .chain(call.data.changes.faults().into_values())
                 .collect(),
+            struck,
             key,
         })
     })

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
 use domain::{Code, Delivery, Environment, Result, Role, Scheme, SigningKey, Tid};
 use fastrand::Rng;
 use jiff::Timestamp;
-use outbox::{Now, Outcome, Policy, Sender, Turn, Work};
+use outbox::{Means, Now, Outcome, Policy, Sender, Turn, Work};
 use parking_lot::Mutex;
 use programmer::{BytePort, Gen2};
 use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, SerialDevice, SharedBench, Transmitter};
@@ -151,7 +151,7 @@ impl Shop {
 
     pub fn call<U: UseCase>(&self, by: &str, role: Role, use_case: U) -> Result<U::Answer> {
         self.pass(Duration::from_millis(1));
-        self.station.rehearse(by, role, self.clock.now(), use_case)
+        self.station.call_as(by, role, self.clock.now(), use_case)
     }
 
     pub fn supervisor<U: UseCase>(&self, use_case: U) -> Result<U::Answer> {
@@ -201,13 +201,14 @@ impl Shop {
         for _ in 0..turns.min(100) {
             self.pass(Duration::from_millis(1));
             let now = *self.clock.0.lock();
-            let Turn { work, again_in } = self.sender.turn(&self.store, now, Some("key"))?;
+            let Turn { work, again_in } =
+                self.sender.turn(&self.store, now, Means { signer: Some("key"), ..Means::default() })?;
             if work.is_empty() && again_in != Some(Duration::ZERO) {
                 break;
             }
             for work in work {
                 let outcome = match work {
-                    Work::Probe => Outcome::Probed(Ok(())),
+                    Work::Probe | Work::Trial => Outcome::Probed(Ok(200)),
                     Work::Sign(job) => {
                         Outcome::Signed { job, signer: "key".into(), envelope: Ok(b"envelope".to_vec()) }
                     }

@@ -45,7 +45,7 @@
   }
 
   async function addRoot(): Promise<void> {
-    const path = await pickFile('crt', 'cer', 'pem', 'der');
+    const path = await pickFile('crt', 'cer', 'pem', 'der', 'p7b', 'p7c');
     if (path) await call('AddRoot', { path });
   }
 

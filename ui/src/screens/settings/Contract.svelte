@@ -7,6 +7,7 @@
   import { asProblem, call, pickFolder } from '../../shell';
   import { hint, t } from '../../text.svelte';
   import type { SettingsView } from '../../types';
+  import Rehearsal from './Rehearsal.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
   const task = new Task();
@@ -37,6 +38,7 @@
   <button onclick={() => task.run(() => use(null))}>{t('use-shipped')}</button>
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
+{#if settings.environment === 'homologacao'}<Rehearsal />{/if}
 
 {#if unconfirmed}
   {const { folder } = $derived(unconfirmed)}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
 
-  import { announce } from '../../app.svelte';
+  import { announce, place } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Note from '../../parts/Note.svelte';
@@ -9,11 +9,12 @@
   import { t } from '../../text.svelte';
   import type { Destination, Diagnosis } from '../../types';
 
-  const TONES = { fine: 'good', skipped: 'plain', broken: 'bad' } as const;
+  const TONES = { fine: 'good', skipped: 'plain', unseen: 'wait', broken: 'bad' } as const;
 
   const task = new Task();
   let diagnosis = $state.raw<Diagnosis>();
   const broken = $derived(diagnosis?.checks.filter((check) => check.result === 'broken') ?? []);
+  const unseen = $derived(diagnosis?.checks.filter((check) => check.result === 'unseen') ?? []);
 
   async function diagnose(report: Destination | null = null): Promise<void> {
     diagnosis = await call('Diagnose', { report });
@@ -33,7 +34,15 @@
     <h3>{t(step === diagnosis.first_broken ? 'start-here' : 'then', { step: t(`step-${step}`) })}</h3>
     <Note {problem} tone={step === diagnosis.first_broken ? 'bad' : 'warn'} />
   {:else}
-    <Note tone="good" text={t('all-fine')} />
+    <Note tone={unseen.length > 0 ? 'plain' : 'good'} text={t(unseen.length > 0 ? 'fine-so-far' : 'all-fine')} />
+  {/each}
+  {#each unseen as { step, problem } (step)}
+    <h3>{t('finding-unseen')}: {t(`step-${step}`)}</h3>
+    <Note {problem} tone="wait">
+      {#if problem.code === 'key-locked'}
+        <button class="compact" onclick={() => (place.unlocking = true)}>{t('unlock')}</button>
+      {/if}
+    </Note>
   {/each}
   <ol>
     {#each diagnosis.checks as { step, result } (step)}

@@ -54,7 +54,7 @@
     <button class={{ primary: !settings.hub }} disabled={task.busy}>
       {t(task.busy ? 'working' : settings.hub ? 'save' : 'join-hub')}
     </button>
-    <button type="button" onclick={async () => (form.root = await pickFile('crt', 'cer', 'pem', 'der'))}>
+    <button type="button" onclick={async () => (form.root = await pickFile('crt', 'cer', 'pem', 'der', 'p7b', 'p7c'))}>
       {t('add-root')}
     </button>
   </div>

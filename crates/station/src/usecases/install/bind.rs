@@ -1,7 +1,7 @@
 //! An installation's requests: its binding, a correction of that, and its cancellation.
 
 use domain::{
-    Code, Operation, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, VehicleId, installation,
+    Code, Operation, Request, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, VehicleId, installation,
     rules::{Action, Subject},
     tag::Origin,
 };
@@ -59,13 +59,27 @@ pub(crate) fn bind(call: &Call, bench: &Bench, tag: TagSource, confirmed: Confir
 
 pub(crate) fn correct(call: &Call, request: RequestId, confirmed: Confirmed) -> Result<RequestView> {
     let setup = Setup::of(call.data)?;
-    let id = call.write(|writer| {
-        permit_correction(call, writer, request)?;
-        let record = writer.known_record(writer.request(request)?.tid().ok_or(Code::RequestMovedOn)?)?;
-        let examined = examine(call, writer, &setup, &confirmed, &record.tag.tid, record.vehicle().cloned())?;
-        open(call, writer, &setup, &record, examined, &confirmed)
-    })?;
-    view::get(call, id)
+    view::get(call, call.write(|writer| open_correction(call, writer, &setup, request, &confirmed))?)
+}
+
+/// Corrects a refused binding by changing nothing in it.
+pub(crate) fn repeat(call: &Call, writer: &mut Writer, setup: &Setup, refused: &Request) -> Result<()> {
+    let form = view::form_of(writer.values(refused)?, &setup.contract);
+    let accepted = refused.opening.overridden.keys().cloned().collect();
+    open_correction(call, writer, setup, refused.id, &Confirmed { form, accepted, ..Confirmed::default() }).map(drop)
+}
+
+fn open_correction(
+    call: &Call,
+    writer: &mut Writer,
+    setup: &Setup,
+    refusal: RequestId,
+    confirmed: &Confirmed,
+) -> Result<RequestId> {
+    permit_correction(call, writer, refusal)?;
+    let record = writer.known_record(writer.request(refusal)?.tid().ok_or(Code::RequestMovedOn)?)?;
+    let examined = examine(call, writer, setup, confirmed, &record.tag.tid, record.vehicle().cloned())?;
+    open(call, writer, setup, &record, examined, confirmed)
 }
 
 pub(crate) fn cancel(call: &Call, tid: Tid, reason: String) -> Result<RequestView> {

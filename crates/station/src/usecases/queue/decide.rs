@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use domain::{
-    Code, Event, Request, RequestId, Result,
+    Code, Event, Problem, Request, RequestId, Result,
     request::{Change, State},
     rules::{Action, Permit, Subject},
     tag, value,
@@ -96,22 +96,26 @@ pub(super) struct Ruling<'a> {
     call: &'a Call<'a>,
     decision: Decision,
     note: Option<String>,
-    /// Only a decision that opens a request needs it.
+    /// Only a decision that opens a request, or sends one again, needs it.
     setup: Result<Setup>,
+    /// The bytes that the contract makes of an identifier that was entered.
+    tag_data: Option<String>,
 }
 
 impl<'a> Ruling<'a> {
-    fn new(call: &'a Call, decision: Decision, note: Option<String>) -> Result<Self> {
-        Ok(Self { call, decision, note: tidy_note(note)?, setup: Setup::of(call.data) })
+    pub fn new(call: &'a Call, decision: Decision, note: Option<String>) -> Result<Self> {
+        Ok(Self { call, decision, note: tidy_note(note)?, setup: Setup::of(call.data), tag_data: None })
     }
 
     /// For one request, whose contract says how an identifier is written.
     pub fn about(call: &'a Call, id: RequestId, mut decision: Decision, note: Option<String>) -> Result<Self> {
+        let mut tag_data = None;
         if let Decision::EnterIdentifier { identifier } = &mut decision {
             let contract = call.data.contract(&call.read(|reader| reader.request(id))?.opening.contract)?;
             *identifier = contract.read_typed(value::IDENTIFIER, identifier.trim())?;
+            tag_data = contract.tag_data_of(identifier)?;
         }
-        Self::new(call, decision, note)
+        Ok(Self { tag_data, ..Self::new(call, decision, note)? })
     }
 
     /// Applies it, unless the request has changed state since it was `seen`. Gives the request that now stands.
@@ -161,24 +165,44 @@ impl<'a> Ruling<'a> {
             Decision::Acknowledge => record(writer, Change::Reviewed)?,
             Decision::SendNow if request.state == State::Held => record(writer, Change::Released)?,
             Decision::SendNow => record(writer, Change::Rescheduled { due })?,
-            Decision::Retry | Decision::Resend => record(writer, Change::Requeued { due })?,
+            Decision::Retry => record(writer, Change::Requeued { due })?,
+            Decision::Resend => {
+                record(writer, Change::Requeued { due })?;
+                if self.needs_new_signature(request) {
+                    writer.change_request(&writer.request(request.id)?, Change::Unsigned)?;
+                }
+            }
             Decision::ConfirmDone => {
                 let learned = writer.attach_json(&writer.learned(request)?)?;
                 record(writer, Change::Done { identifier: None, learned })?;
             }
             Decision::EnterIdentifier { identifier } => {
-                let (identifier, learned) = learn(writer, request, value::IDENTIFIER, identifier)?;
+                let identifier = input::required(identifier)?;
+                let told = [
+                    Some((value::IDENTIFIER, &identifier)),
+                    self.tag_data.as_ref().map(|data| (value::TAG_DATA, data)),
+                ];
+                let learned = learn(writer, request, told.into_iter().flatten())?;
                 writer.check_identifier_is_free(&identifier, tid()?)?;
                 record(writer, Change::Done { identifier: Some(identifier), learned })?;
             }
             Decision::EnterToken { token } => {
-                let (token, learned) = learn(writer, request, value::TOKEN, token)?;
+                let token = input::required(token)?;
+                let learned = learn(writer, request, [(value::TOKEN, &token)])?;
                 record(writer, Change::Accepted { token, learned, due })?;
             }
             Decision::ConfirmRefused => record(writer, Change::Refused { reason: Code::RefusalReported.into() })?,
             Decision::Abandon => record(writer, Change::Abandoned)?,
         }
         Ok(request.id)
+    }
+
+    /// Whether the certificate or the client id has changed since it was signed, or the back office says so.
+    fn needs_new_signature(&self, request: &Request) -> bool {
+        let signer = self.setup.as_ref().ok().and_then(|setup| setup.settings.signer());
+        let is_old = request.change.as_ref().zip(signer).is_some_and(|(signed, signer)| signed.signer != signer);
+        let is_turned_away = |reason: &Problem| matches!(reason.code, Code::ClientUnknown | Code::SecurityRefused);
+        is_old || request.reason.as_ref().is_some_and(is_turned_away)
     }
 
     fn resubmit(&self, writer: &mut Writer, refused: &Request) -> Result<RequestId> {
@@ -192,11 +216,14 @@ impl<'a> Ruling<'a> {
 }
 
 /// Adds what a person was told to what the request's replies have said.
-fn learn(writer: &Writer, request: &Request, name: &str, text: &str) -> Result<(String, domain::Attachment)> {
-    let text = input::required(text)?;
+fn learn<'t>(
+    writer: &Writer,
+    request: &Request,
+    told: impl IntoIterator<Item = (&'t str, &'t String)>,
+) -> Result<domain::Attachment> {
     let mut values = writer.learned(request)?;
-    values.insert(name.to_owned(), text.clone());
-    Ok((text, writer.attach_json(&values)?))
+    values.extend(told.into_iter().map(|(name, text)| (name.to_owned(), text.clone())));
+    writer.attach_json(&values)
 }
 
 pub(crate) fn decide(

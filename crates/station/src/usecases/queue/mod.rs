@@ -4,5 +4,6 @@ pub mod decide;
 pub(crate) mod export;
 pub(crate) mod remote;
 mod replacement;
+pub mod resume;
 pub mod timeline;
 pub mod view;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use backoffice::{Contract, contract::Per};
 use domain::{
     Field, FieldProblems, InstallationId, Operation, Placa, Problem, Request, RequestId, Result, Role, Tid, Values,
     Vehicle, VehicleForm, installation,
@@ -285,16 +286,19 @@ pub(crate) fn list(call: &Call, filter: RequestFilter, page: Page) -> Result<Req
     })
 }
 
+/// What was typed for a binding.
+pub(crate) fn form_of(values: Values, contract: &Contract) -> VehicleForm {
+    let is_typed = |name: &String| contract.extras().get(name).is_some_and(|extra| extra.per == Per::Vehicle);
+    let mut form = Vehicle::from_values(&values).form();
+    form.extend(values.into_iter().filter(|(name, _)| is_typed(name)));
+    form
+}
+
 pub(crate) fn detail(call: &Call, id: RequestId) -> Result<RequestDetail> {
     let contract = call.data.chosen_contract(&call.settings()?)?;
     Scene::with(call, |scene| {
         let request = scene.reader.request(id)?;
-        let values = scene.reader.legible_values(&request);
-        let mut form = Vehicle::from_values(&values).form();
-        let typed = |name: &String| {
-            contract.extras().get(name).is_some_and(|extra| extra.per == backoffice::contract::Per::Vehicle)
-        };
-        form.extend(values.into_iter().filter(|(name, _)| typed(name)));
+        let form = form_of(scene.reader.legible_values(&request), &contract);
         let mut timeline = timeline::of(scene.reader, &request.story())?;
         // Messages can hold a tag's password or EP.
         if call.role != Some(Role::Supervisor) {

@@ -1,7 +1,5 @@
 //! Walks the chain from the data folder to the back office and the hub, and names the first broken link.
 
-use std::sync::Arc;
-
 use domain::{Code, Environment, Problem, Result};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -16,44 +14,21 @@ use crate::{
     },
     files::Destination,
     integrations::hub::HubLink,
-    runtime::{calendar, sending},
+    runtime::calendar,
     settings::{KeySource, Settings},
     text::Texts,
-    usecases::{backups::shelf, call::Call},
+    usecases::{
+        backups::shelf,
+        call::Call,
+        doctor::{
+            finding::{Finding, Step},
+            network,
+        },
+    },
 };
 
 /// Written to show that the data file can be.
 const DIAGNOSED: Note<Timestamp> = Note::named("diagnosed");
-
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(rename = "DoctorStep")]
-pub enum Step {
-    Folder,
-    Backups,
-    Clock,
-    Pcsc,
-    Programmer,
-    Module,
-    Certificate,
-    Setup,
-    Dns,
-    Proxy,
-    Tls,
-    Backoffice,
-    Hub,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[serde(tag = "result", rename_all = "snake_case")]
-pub enum Finding {
-    Fine,
-    /// This station does not use it, or an earlier link kept it from being tried.
-    Skipped,
-    Broken {
-        problem: Problem,
-    },
-}
 
 #[derive(Serialize, TS)]
 pub struct Check {
@@ -66,12 +41,6 @@ pub struct Check {
 pub struct Diagnosis {
     pub checks: Vec<Check>,
     pub first_broken: Option<Step>,
-}
-
-impl From<Option<Problem>> for Finding {
-    fn from(problem: Option<Problem>) -> Self {
-        problem.map_or(Self::Fine, |problem| Self::Broken { problem })
-    }
 }
 
 fn if_used(used: bool, problem: impl FnOnce() -> Option<Problem>) -> Finding {
@@ -99,7 +68,11 @@ pub(crate) fn diagnose(
             .or(shelf::trouble(place, environment).filter(|it| !is_stale(it)))
     };
     let key = keys.refresh()?;
-    let key_problem = if let KeyState::Unavailable { problem } = key.state { Some(problem) } else { None };
+    let key_problem = match key.state {
+        KeyState::Unavailable { problem } => Some(problem),
+        // An open key works from memory, and would be missed at the next start.
+        _ => settings.key.as_ref().and_then(unreadable_key_file),
+    };
     let of_module = |problem: &Problem| {
         matches!(
             problem.code,
@@ -117,7 +90,7 @@ pub(crate) fn diagnose(
         bench.status(&settings).problem
     };
     // First, because the back office's answer also checks the clock.
-    let network = network(call, keys, &settings);
+    let network = network::check(call, keys, &settings);
     let local = [
         (Step::Folder, folder.into()),
         (Step::Backups, if_used(environment != Environment::Treinamento, backups)),
@@ -144,45 +117,9 @@ pub(crate) fn diagnose(
     Ok(diagnosis)
 }
 
-/// One probe goes through every link in order, so its failure shows which were fine.
-fn network(call: &Call, keys: &Keys, settings: &Settings) -> Vec<(Step, Finding)> {
-    let reach = || {
-        let (contract, address) = (call.data.usable_contract(settings)?, settings.connection.checked_address());
-        address.and(settings.client_id.as_ref().ok_or(Code::ClientIdMissing.into()))?;
-        let probe = sending::probe(call.data, sending::transport(call.data, keys, settings).map(Arc::new), &contract);
-        sending::network_runtime()?.block_on(probe).map_err(|outage| outage.problem)?;
-        match call.read(|reader| reader.note(&outbox::LINK_NOTE))? {
-            Some(outbox::LinkStatus::Paused { problem, .. }) => Err(problem),
-            _ => Ok(()),
-        }
-    };
-    let typed_proxy =
-        matches!(settings.connection.proxy, backoffice::Proxy::Manual { .. }) && !settings.connection.is_loopback();
-    let https = settings.connection.checked_address().is_ok_and(|address| address.scheme() == "https");
-    let failure = reach().err().map(|problem: Problem| {
-        let step = match problem.code {
-            Code::ContractUnconfirmed
-            | Code::AddressMissing
-            | Code::AddressInvalid
-            | Code::PlainHttp
-            | Code::ClientIdMissing => Step::Setup,
-            Code::DnsFailed => Step::Dns,
-            Code::ProxyRefused | Code::CaptivePortal => Step::Proxy,
-            Code::Offline if typed_proxy => Step::Proxy,
-            Code::ServerUntrusted | Code::ClientCertificateRefused | Code::TlsFailed | Code::KeyLocked => Step::Tls,
-            _ => Step::Backoffice,
-        };
-        (step, problem)
-    });
-    let finding = |step: Step| match &failure {
-        Some((broken, problem)) if *broken == step => Finding::Broken { problem: problem.clone() },
-        Some((broken, problem)) if *broken < step || (step == Step::Tls && problem.code == Code::Offline) => {
-            Finding::Skipped
-        }
-        _ if (step == Step::Tls && !https) || (step == Step::Proxy && !typed_proxy) => Finding::Skipped,
-        _ => Finding::Fine,
-    };
-    [Step::Setup, Step::Dns, Step::Proxy, Step::Tls, Step::Backoffice].map(|step| (step, finding(step))).into()
+fn unreadable_key_file(source: &KeySource) -> Option<Problem> {
+    let KeySource::File { path, .. } = source else { return None };
+    signer::FileKey::open(path, "").err().filter(|problem| problem.code != Code::PasswordWrong)
 }
 
 impl Diagnosis {
@@ -192,6 +129,7 @@ impl Diagnosis {
             match finding {
                 Finding::Fine => format!("[ok] {step}"),
                 Finding::Skipped => format!("[--] {step}"),
+                Finding::Unseen { problem } => format!("[??] {step}: {} ({})", texts.problem(problem), problem.code),
                 Finding::Broken { problem } => {
                     let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
                     format!("[!!] {step}: {} ({}{detail})", texts.problem(problem), problem.code)
