@@ -31,7 +31,12 @@ public class Verify {
         var context = new DOMValidateContext(certificate.getPublicKey(), signature);
         // Java refuses SHA-1 by default, and the manual demands it.
         context.setProperty("org.jcp.xml.dsig.secureValidation", false);
-        context.setIdAttributeNS((Element) document.getElementsByTagNameNS("*", "Body").item(0), WSU, "Id");
+        var elements = document.getElementsByTagName("*");
+        for (int i = 0; i < elements.getLength(); i++) {
+            var element = (Element) elements.item(i);
+            if (element.hasAttributeNS(WSU, "Id")) context.setIdAttributeNS(element, WSU, "Id");
+            if (element.hasAttributeNS(null, "Id")) context.setIdAttributeNS(element, null, "Id");
+        }
         return XMLSignatureFactory.getInstance("DOM").unmarshalXMLSignature(context).validate(context);
     }
 

@@ -177,7 +177,7 @@ sources: { [key in string]: FieldSource },
  * Its tag, where that is not the one on the programmer.
  */
 typed: TypedTag | null, };
-export type DraftContract = { wsdl: string, folder: Destination, };
+export type DraftContract = { wsdl: string, steps: { [key in string]: string }, folder: Destination, };
 export type EditListedVehicle = { fleet: string, placa: Placa, changes: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };

@@ -1,8 +1,9 @@
 //! The long checks of the queue and the use cases: simulations, then the real program killed at random moments.
 
 use std::{
+    collections::BTreeSet,
     io::{BufRead, BufReader},
-    path::Path,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -24,6 +25,12 @@ pub struct Options {
     kills: u32,
     #[arg(long, default_value_t = 2000)]
     installs: u32,
+    /// Kill this build of `ivce`, in place of a new one
+    #[arg(long)]
+    program: Option<PathBuf>,
+    /// Times to ask it to end, between the kills. None of them may leave a doubt
+    #[arg(long, default_value_t = if cfg!(unix) { 200 } else { 0 })]
+    stops: u32,
 }
 
 struct Stopped(Child);
@@ -49,9 +56,11 @@ pub fn run(options: &Options) -> Result<()> {
             &[("IVCE_SEQUENCES", &options.sequences.to_string())],
         )?;
     }
-    system::run("cargo build --locked --release --package ivce", &[])?;
-    let folder = tempfile::tempdir()?;
-    kill_again_and_again(&std::path::absolute(crate::target_folder().join("release/ivce"))?, folder.path(), options)
+    if options.program.is_none() {
+        system::run("cargo build --locked --release --package ivce", &[])?;
+    }
+    let program = options.program.clone().unwrap_or_else(|| crate::target_folder().join("release/ivce"));
+    kill_again_and_again(&std::path::absolute(program)?, tempfile::tempdir()?.path(), options)
 }
 
 fn kill_again_and_again(program: &Path, folder: &Path, options: &Options) -> Result<()> {
@@ -74,25 +83,50 @@ fn kill_again_and_again(program: &Path, folder: &Path, options: &Options) -> Res
     let url = serde_json::from_str::<Value>(&line)?["url"].as_str().context("no address")?.to_owned();
     let demo = |installs: u32| format!("demo --installs {installs} --keep . --backoffice {url}");
 
+    let open_where = |is_wanted: &dyn Fn(&Value) -> bool| {
+        let list = json("--data data queue list")?;
+        let requests = list["requests"].as_array().into_iter().flatten().filter(|request| is_wanted(request));
+        anyhow::Ok(requests.filter_map(|request| request["id"].as_u64()).collect::<BTreeSet<_>>())
+    };
+
     // Each run has a few new tags to take all the way, so the kills fall on every stage.
-    let (mut kills, mut window) = (0, Duration::from_millis(200));
+    let (mut kills, mut stops, mut window) = (0, 0, Duration::from_millis(200));
+    // The changes that were on the wire at a kill, and how many kills had any.
+    let (mut cut, mut hits) = (BTreeSet::new(), 0);
+    let mut lived = Duration::ZERO;
     while kills < options.kills {
-        let installs = (u64::from(options.installs) * u64::from(kills + 1) / u64::from(options.kills)) as u32;
+        let ends = u64::from(options.kills + options.stops);
+        let installs = (u64::from(options.installs) * u64::from(kills + stops + 1) / ends) as u32;
         let (mut run, started) = (Stopped(ivce(&demo(installs)).spawn()?), Instant::now());
         let moment = window.mul_f64(fastrand::f64());
         while started.elapsed() < moment && run.0.try_wait()?.is_none() {
             thread::sleep(Duration::from_micros(200));
         }
-        match run.0.try_wait()? {
-            Some(_) => window = window.mul_f64(0.9),
-            None => kills += 1,
+        let is_stop = u64::from(stops) * u64::from(options.kills) < u64::from(options.stops) * u64::from(kills + 1);
+        if run.0.try_wait()?.is_some() {
+            window = window.mul_f64(0.9);
+            continue;
+        } else if is_stop {
+            system::command(&format!("kill -TERM {}", run.0.id())).status()?;
+            run.0.wait()?;
+        }
+        drop(run);
+        let before = cut.len();
+        cut.extend(open_where(&|request| request["state"] == "sending")?);
+        if is_stop {
+            ensure!(cut.len() == before, "a program that was asked to end left a change on the wire");
+            stops += 1;
+        } else {
+            (kills, hits, lived) = (kills + 1, hits + u32::from(cut.len() > before), lived + moment);
         }
     }
 
     let tally = json(&demo(options.installs))?;
     let (report, audit) = (json("--data office sandbox report")?, json("--data data audit verify")?);
     let listed = json("--data data queue list --attention")?["total"].clone();
-    println!("{kills} kills\nstation: {tally}\nback office: {report}\naudit, with SQLite's integrity check: {audit}");
+    let life = lived / kills.max(1);
+    println!("{stops} stops, and {kills} kills after {life:.0?} on average; {hits} of those cut {} changes", cut.len());
+    println!("station: {tally}\nback office: {report}\naudit, with SQLite's integrity check: {audit}");
     let count = |value: &Value| value.as_u64().with_context(|| format!("not a count: {value}"));
     let (bound, in_doubt) = (count(&tally["bound"])?, count(&tally["in_doubt"])?);
     ensure!(report["repeated"] == 0, "the back office received a change twice");
@@ -101,6 +135,8 @@ fn kill_again_and_again(program: &Path, folder: &Path, options: &Options) -> Res
         "a job is neither done nor listed as in doubt"
     );
     ensure!((bound..=bound + in_doubt).contains(&count(&report["bound"])?), "station and back office disagree");
+    let doubts = open_where(&|request| request["state"] == "in_doubt")?;
+    ensure!(doubts == cut, "no lost reply explains {:?}", doubts.symmetric_difference(&cut).collect::<Vec<_>>());
     ensure!(audit["events"].is_number(), "the data file does not verify");
     ensure!(options.kills < 200 || in_doubt > 0, "no kill fell during a send, so nothing was tested");
     Ok(())

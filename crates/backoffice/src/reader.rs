@@ -200,7 +200,9 @@ impl Contract {
         let said = values.remove(value::MESSAGE);
         let (result, known) = self.deciding_code(spec, values, said.as_ref())?;
 
-        let agrees = |name: &str| Some(same(name, sent.get(name)?, values.get(name)?));
+        let is_number =
+            |name: &str| spec.reply.iter().map(Spanned::get_ref).any(|field| field.is(name) && field.is_number());
+        let agrees = |name: &str| Some(same(name, sent.get(name)?, values.get(name)?, is_number(name)));
         let names_subject = |name: &&String| {
             [value::REQUEST_ID, value::IDENTIFIER, value::SALE, value::ORDER, "placa", "renavam", "chassi"]
                 .contains(&name.as_str())
@@ -256,12 +258,15 @@ pub(crate) fn classify(class: Class, result: &str, meaning: Option<&str>, said: 
     }
 }
 
-fn same(name: &str, ours: &str, theirs: &str) -> bool {
+fn same(name: &str, ours: &str, theirs: &str, is_number: bool) -> bool {
     let plate = |text: &str| text.parse::<Placa>().map(|placa| placa.key()).ok();
     match name.parse() {
         Ok(Field::Placa) => plate(ours) == plate(theirs),
         // A server that keeps a number drops its leading zeros.
-        _ => fold(ours).trim_start_matches('0') == fold(theirs).trim_start_matches('0'),
+        field if is_number || field == Ok(Field::Renavam) => {
+            ours.trim_start_matches('0') == theirs.trim_start_matches('0')
+        }
+        _ => fold(ours) == fold(theirs),
     }
 }
 

@@ -177,14 +177,7 @@ impl Context {
     /// Starts the station's own work, which goes on until the value is dropped.
     pub fn duties(&self) -> Result<Working> {
         let station = self.console()?.station.clone();
-        let own = Arc::downgrade(&station);
-        let end = move |status| {
-            if let Some(station) = own.upgrade() {
-                station.stop_sending();
-            }
-            std::process::exit(status)
-        };
-        station::when_asked_to_end(end).context(Code::Unexpected)?;
+        stop_sending_first(&station)?;
         Ok(Working { _duties: station.start_duties(Policy::default()), station })
     }
 
@@ -252,6 +245,18 @@ impl Context {
             let _ = writeln!(std::io::stdout(), "{text}");
         }
     }
+}
+
+/// From here on, Ctrl-C and its like end the process only once the replies that are out have had a moment to come.
+pub fn stop_sending_first(station: &Arc<Station>) -> Result<()> {
+    let station = Arc::downgrade(station);
+    let end = move |status| {
+        if let Some(station) = station.upgrade() {
+            station.stop_sending();
+        }
+        std::process::exit(status)
+    };
+    station::when_asked_to_end(end).context(Code::Unexpected)
 }
 
 /// Text from a file or a server must not be able to command the terminal.

@@ -26,6 +26,9 @@ pub enum Command {
         wsdl: String,
         #[arg(default_value = "contract")]
         dir: PathBuf,
+        /// Say which of the service's operations a step is, such as vinculaIVCe=Associar
+        #[arg(long = "step", value_name = "STEP=OPERATION", value_parser = assignment)]
+        steps: Vec<(String, String)>,
         /// Fetch the URL with no station, trusting the certificates in this file too
         #[arg(long, value_name = "FILE")]
         root: Vec<PathBuf>,
@@ -55,15 +58,15 @@ pub enum Command {
 
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     match command {
-        Command::Init { wsdl, dir, root, unlock } => {
+        Command::Init { wsdl, dir, steps, root, unlock } => {
             if unlock {
                 certificate::unlock(context)?;
             }
-            let folder = context.destination(dir.clone());
+            let (folder, steps) = (context.destination(dir.clone()), steps.into_iter().collect());
             let as_station = unlock || (context.names_an_account() && root.is_empty() && wsdl.contains("://"));
             let left = match as_station {
-                true => context.call(DraftContract { wsdl, folder })?,
-                false => contracts::draft(&wsdl, &root, &folder)?,
+                true => context.call(DraftContract { wsdl, steps, folder })?,
+                false => contracts::draft(&wsdl, &steps, &root, &folder)?,
             };
             let head = context.texts.with("out-contract-drafted", &[("path", &dir.display())]);
             let items = left.iter().map(|item| format!("- {item}"));

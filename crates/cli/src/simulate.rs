@@ -9,7 +9,7 @@ use serde_json::json;
 use station::Folder;
 use training::{Control, Demo};
 
-use crate::context::{Context, Output};
+use crate::context::{Context, Output, stop_sending_first};
 
 #[derive(Args)]
 pub struct DemoOptions {
@@ -77,6 +77,7 @@ pub fn demo(context: &Context, options: DemoOptions) -> Result<Output> {
     let scratch = tempfile::tempdir().context(Code::DiskFailed)?;
     let folder = Folder::locate(Some(options.keep.as_deref().unwrap_or(scratch.path()).join("data")))?;
     let demo = Demo::open(folder, options.backoffice)?;
+    stop_sending_first(&demo.console.station)?;
     let stage =
         |name: &str| context.remark(&context.texts.with(&format!("out-demo-{name}"), &[("count", &options.installs)]));
     let tally = demo.run(options.installs as usize, stage)?;

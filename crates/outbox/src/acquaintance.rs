@@ -181,7 +181,8 @@ impl Acquaintance {
             *streak = (fault, BTreeSet::new());
         }
         streak.1.insert(request.id);
-        let trial_had_it = self.trial_fault == Some(fault) && !self.proven.contains(operation);
+        // A doubt costs more than a refusal, so less is waited for.
+        let trial_had_it = self.trial_fault == Some(fault) && reason.code != Code::MessageRejected;
         let is_common = streak.1.len() >= FEW || trial_had_it;
         if is_common {
             self.struck.extend(&streak.1);

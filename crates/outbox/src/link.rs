@@ -81,7 +81,9 @@ impl Link {
 
     /// For a probe whose outcome is of no use.
     pub fn probe_again(&mut self) {
-        self.phase = Phase::Closed(Duration::ZERO);
+        if self.phase == Phase::Probing {
+            self.phase = Phase::Closed(Duration::ZERO);
+        }
     }
 
     /// Something changed that may have mended the link, or a person asked for a try.

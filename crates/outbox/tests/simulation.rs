@@ -283,6 +283,11 @@ impl World {
         }
     }
 
+    /// A pause that was asked for under another set-up no longer binds.
+    fn set_up_changed(&mut self) {
+        (self.is_suspect, self.quiet_until) = (true, Duration::ZERO);
+    }
+
     fn die(&mut self) {
         self.life += 1;
         for id in std::mem::take(&mut self.unrecorded) {
@@ -357,12 +362,16 @@ impl World {
                 Some(Happening::Accept(number)) => self.accept(number),
                 Some(Happening::Person) => self.person(),
                 Some(Happening::Address { is_right }) => {
-                    (self.address, self.is_suspect) = ((self.address.0 + 1, is_right), true);
+                    self.address = (self.address.0 + 1, is_right);
+                    self.set_up_changed();
                     if !is_right {
                         self.within(60_000, Happening::Address { is_right: true });
                     }
                 }
-                Some(Happening::Renewal) => (self.key, self.is_suspect) = (self.key + 1, true),
+                Some(Happening::Renewal) => {
+                    self.key += 1;
+                    self.set_up_changed();
+                }
                 Some(Happening::Stop) => self.is_stopping = true,
                 Some(Happening::Arrive(life, job, envelope)) => {
                     let delivery = self.deliver(&job, &envelope);

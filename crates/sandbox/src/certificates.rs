@@ -26,7 +26,15 @@ const A3_POLICY: &[u8] = b"\x30\x0A\x30\x08\x06\x06\x60\x4C\x01\x02\x03\x01";
 
 impl Credential {
     pub fn authority() -> Result<Self> {
-        Self::issue("AC de Treinamento", 3650, None, |builder| {
+        Self::of_authority("AC de Treinamento", None)
+    }
+
+    pub fn intermediate(&self, name: &str) -> Result<Self> {
+        Self::of_authority(name, Some(self))
+    }
+
+    fn of_authority(name: &str, issuer: Option<&Self>) -> Result<Self> {
+        Self::issue(name, 3650, issuer, |builder| {
             builder.append_extension(BasicConstraints::new().critical().ca().build()?)?;
             Ok(builder.append_extension(KeyUsage::new().key_cert_sign().build()?)?)
         })

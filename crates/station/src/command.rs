@@ -227,7 +227,7 @@ commands! {
     Technician: ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
     Technician: ChooseProgrammer { choice: Option<programmer::Choice> } -> () = settings::choose_programmer;
     /// Drafts a contract folder from a WSDL's file or URL. Gives what is left to decide.
-    Supervisor: DraftContract { wsdl: String, folder: Destination } -> Vec<String> = contracts::draft_as_station [keys];
+    Supervisor: DraftContract { wsdl: String, steps: Values, folder: Destination } -> Vec<String> = contracts::draft_as_station [keys];
     /// With no folder, the shipped contract, which Produção takes only with `accept_reconstructed`.
     Supervisor: UseContract { folder: Option<PathBuf>, accept_reconstructed: bool } -> () = contracts::choose;
 

@@ -13,7 +13,7 @@ use station::{
 use crate::{Console, truck};
 
 pub struct Demo {
-    console: Console,
+    pub console: Console,
     /// Whether the folder held an earlier run.
     is_resumed: bool,
 }

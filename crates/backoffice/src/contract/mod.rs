@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 pub use check::Report;
 use domain::{Code, Context, Derived, Operation, Problem, Result, request::Terms, value};
-pub use draft::{Draft, Source, draft};
+pub use draft::{Draft, Source, Steps, draft};
 use schemas::Validators;
 pub(crate) use spec::{
     C14n, Class, Covers, FieldPath, FieldSpec, Fields, Hash, KeyInfo, Name, OperationSpec, Place, ResultSpec,

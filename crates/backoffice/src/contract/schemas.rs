@@ -8,8 +8,7 @@ use std::{
 };
 
 use domain::{Code, Context, Problem, Result};
-use quick_xml::escape::escape;
-use uppsala::{Document, ValidationError, XS_NAMESPACE, XmlError, XsdValidator};
+use uppsala::{Document, NodeId, ValidationError, XS_NAMESPACE, XmlError, XsdValidator};
 
 use super::{Files, fault, read_text};
 use crate::{signature::DS, xml};
@@ -23,22 +22,21 @@ pub(super) fn gather(folder: &Path, roots: &[String]) -> Result<Files> {
     while let Some(name) = wanted.pop() {
         if let Entry::Vacant(file) = files.entry(name) {
             let text = read_text(&folder.join(file.key()))?;
-            wanted.extend(references(file.key(), &parse(file.key(), &text)?)?);
+            wanted.extend(references(file.key(), &parse(file.key(), &text)?)?.into_iter().map(|(_, name)| name));
             file.insert(text);
         }
     }
     Ok(files)
 }
 
-/// The files that a schema names, by path inside the folder.
-fn references(name: &str, document: &Document) -> Result<Vec<String>> {
+/// The files that a schema names, by path inside the folder, each with the node that names it.
+fn references(name: &str, document: &Document) -> Result<Vec<(NodeId, String)>> {
     let located = document.descendants(document.root()).into_iter().filter_map(|node| {
         let location = document.get_attribute(node, "schemaLocation");
         Some((node, location.filter(|_| xml::name(document, node).0 == Some(XS_NAMESPACE))?))
     });
-    located
-        .map(|(node, to)| inside(name, to).ok_or_else(|| fault(name, document.node_line(node), outside(to))))
-        .collect()
+    let outside_at = |node, location| fault(name, document.node_line(node), outside(location));
+    located.map(|(node, to)| Ok((node, inside(name, to).ok_or_else(|| outside_at(node, to))?))).collect()
 }
 
 fn outside(location: &str) -> String {
@@ -97,7 +95,9 @@ impl Validators {
             ["import", "include", "redefine", "any"].into_iter().any(has)
         };
         // Schemas that stand alone, as the shipped ones do, need no disk.
-        let stand_alone = by_namespace.len() == schemas.len() && !schemas.iter().any(|it| looks_elsewhere(&it.1));
+        let names_signature = files.values().any(|text| text.contains(DS));
+        let stand_alone =
+            by_namespace.len() == schemas.len() && !names_signature && !schemas.iter().any(|it| looks_elsewhere(&it.1));
         let joint = (!stand_alone).then(|| compile_together(files, &roots)).transpose()?.map(Arc::new);
         let validators = by_namespace.into_iter().map(|(namespace, (name, schema))| {
             let own = || XsdValidator::from_schema(schema).map(Arc::new).map_err(|error| xml_fault(name, &error));
@@ -137,32 +137,65 @@ impl Validators {
 }
 
 /// One validator that knows every schema, so that a payload of one is found under a wildcard of another.
-///
-/// uppsala follows imports only on disk, and reads a file for its first importer only. So each root gets its own copy.
 fn compile_together(files: &Files, roots: &[String]) -> Result<XsdValidator> {
-    let folder = tempfile::tempdir().context(Code::DiskFailed)?;
+    let mut copies =
+        Copies { files, folder: tempfile::tempdir().context(Code::DiskFailed)?, latest: BTreeMap::new(), made: 0 };
     let schema =
         |attributes: &str, content: &str| format!(r#"<schema xmlns="{XS_NAMESPACE}" {attributes}>{content}</schema>"#);
-    let import = |location: &str| format!(r#"<import schemaLocation="{}"/>"#, escape(location));
-    let mut imports = String::new();
-    for (copy, root) in roots.iter().enumerate() {
-        write_all(files, &folder.path().join(copy.to_string()))?;
-        imports += &import(&format!("{copy}/{root}"));
-    }
+    let mut imports = roots.iter().map(|root| copies.of(root, &[])).collect::<Result<Vec<_>>>()?;
     // Schemas often name `ds:Signature` and leave its own schema out. An earlier declaration of it wins over this one.
     let signature = schema(&format!(r#"targetNamespace="{DS}""#), r#"<element name="Signature" type="anyType"/>"#);
-    write_all(&Files::from([("signature.xsd".to_owned(), signature)]), folder.path())?;
-    let all = schema("", &(imports + &import("signature.xsd")));
-    let name = roots.join(", ");
-    XsdValidator::from_schema_with_base_path(&parse(&name, &all)?, Some(folder.path()))
+    copies.write("signature.xsd", &signature)?;
+    imports.push("signature.xsd".to_owned());
+    let imports: String = imports.iter().map(|file| format!(r#"<import schemaLocation="{file}"/>"#)).collect();
+    let (name, all) = (roots.join(", "), schema("", &imports));
+    XsdValidator::from_schema_with_base_path(&parse(&name, &all)?, Some(copies.folder.path()))
         .map_err(|error| xml_fault(&name, &error))
 }
 
-fn write_all(files: &Files, folder: &Path) -> Result<()> {
-    for (name, text) in files {
-        let path = folder.join(name);
-        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
-        written.context(Code::FileUnwritable.with("path", path.display()))?;
+/// The schemas, laid out for uppsala.
+///
+/// It follows imports only on disk, and only downwards. It also reads a file for its first importer alone, and any other
+/// then misses that file's groups and attributes. So all go in one folder, and such a file goes there once for each.
+struct Copies<'f> {
+    files: &'f Files,
+    folder: tempfile::TempDir,
+    /// The name of each file's latest copy.
+    latest: BTreeMap<String, String>,
+    made: usize,
+}
+
+impl Copies<'_> {
+    /// Past this many copies, importers share them.
+    const MOST: usize = 128;
+
+    /// Gives the name to import `name` by. `importers` are the files that led to it.
+    fn of(&mut self, name: &str, importers: &[&str]) -> Result<String> {
+        let text = self.files.get(name).ok_or_else(|| Code::FileUnreadable.with("path", name))?;
+        let mut document = parse(name, text)?;
+        let is_used_at_once =
+            |node| ["group", "attributeGroup", "attribute", "include"].contains(&xml::name(&document, node).1);
+        let needs_own =
+            document.document_element().is_some_and(|root| xml::elements(&document, root).any(is_used_at_once));
+        if let Some(copy) = self.latest.get(name)
+            && (!needs_own || importers.contains(&name) || self.made >= Self::MOST)
+        {
+            return Ok(copy.clone());
+        }
+        self.made += 1;
+        let copy = format!("{}.xsd", self.made);
+        self.latest.insert(name.to_owned(), copy.clone());
+        for (node, imported) in references(name, &document)? {
+            let location = self.of(&imported, &[importers, &[name]].concat())?;
+            if let Some(element) = document.element_mut(node) {
+                element.set_attribute(uppsala::QName::local("schemaLocation"), location.into());
+            }
+        }
+        self.write(&copy, &document.to_xml()).map(|()| copy)
     }
-    Ok(())
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.folder.path().join(name);
+        fs::write(&path, text).context(Code::FileUnwritable.with("path", path.display()))
+    }
 }

@@ -264,6 +264,10 @@ impl FieldSpec {
         self.value.as_deref() == Some(value)
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self.format, Some(Format::Number(_)))
+    }
+
     pub fn has_blank(&self) -> bool {
         self.is(BLANK) || self.path.elements.iter().any(|name| name.as_str() == BLANK)
     }

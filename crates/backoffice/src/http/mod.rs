@@ -49,8 +49,6 @@ impl Transport {
         let client = Client::builder(TokioExecutor::new())
             .pool_timer(TokioTimer::new())
             .pool_idle_timeout(POOL_IDLE)
-            // Some old servers look headers up by their usual spelling.
-            .http1_title_case_headers(true)
             .build(connector);
         Ok(Self { client, route, address, patience: connection.longest_exchange() })
     }

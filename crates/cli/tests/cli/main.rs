@@ -2,12 +2,15 @@
 #![allow(clippy::unwrap_used)]
 
 mod backups;
+mod contact;
 mod demo;
 mod desk;
+mod drafts;
 mod erasure;
 mod guards;
 mod installations;
 mod losses;
+mod messages;
 mod queue;
 mod roles;
 mod storage;

@@ -29,7 +29,7 @@ fn arguments(desk: &Desk) -> Value {
         "paths": [], "draft": {"id": "1", "form": {}}, "choices": {"meanings": {}, "fixes": []},
         "page": {"offset": 0, "limit": 1}, "filter": "open", "id": 1, "ids": [], "decision": {"action": "retry"},
         "state": "ready", "changes": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
-        "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {},
+        "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {}, "steps": {},
         "confirmed": {"form": {}, "accepted": [], "undoable": false}, "source": "crlv", "placa": "ABC1234",
         "environment": "producao", "role": "technician", "rows": "requests",
     });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use backoffice::{
     ClientKey, Connection, Contract, Transport,
-    contract::{Draft, Source},
+    contract::{Draft, Source, Steps},
 };
 use domain::{Code, Request, Result, request::Change};
 use store::Writer;
@@ -19,34 +19,47 @@ use crate::{
 };
 
 /// Saves a contract folder for a WSDL's file or URL, and lists what a person has yet to decide. It needs no station.
-pub fn draft(wsdl: &str, roots: &[PathBuf], folder: &Destination) -> Result<Vec<String>> {
+pub fn draft(wsdl: &str, steps: &Steps, roots: &[PathBuf], folder: &Destination) -> Result<Vec<String>> {
     let roots = roots.iter().map(|root| read_roots(root)).collect::<Result<Vec<_>>>()?.concat();
     let connection = Connection { roots, ..Connection::default() };
-    draft_over(wsdl, connection, |connection| Transport::new(connection, None, ClientKey::Anonymous), folder)
+    draft_over(wsdl, steps, connection, |connection| Transport::new(connection, None, ClientKey::Anonymous), folder)
 }
 
 /// The same with the station's proxy, roots and key, since some servers show their WSDL only to a client certificate.
-pub(crate) fn draft_as_station(call: &Call, keys: &Keys, wsdl: String, folder: Destination) -> Result<Vec<String>> {
+pub(crate) fn draft_as_station(
+    call: &Call,
+    keys: &Keys,
+    wsdl: String,
+    steps: Steps,
+    folder: Destination,
+) -> Result<Vec<String>> {
     let settings = call.settings()?;
     keys.watch()?;
-    draft_over(&wsdl, settings.connection.clone(), |to| contact::transport(call.data, keys, &settings, to), &folder)
+    draft_over(
+        &wsdl,
+        &steps,
+        settings.connection.clone(),
+        |to| contact::transport(call.data, keys, &settings, to),
+        &folder,
+    )
 }
 
 fn draft_over(
     wsdl: &str,
+    steps: &Steps,
     connection: Connection,
     connect: impl FnOnce(&Connection) -> Result<Transport>,
     folder: &Destination,
 ) -> Result<Vec<String>> {
     let Draft { files, left } = match Url::parse(wsdl).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
-        None => backoffice::contract::draft(&Source::File(Path::new(wsdl)))?,
+        None => backoffice::contract::draft(&Source::File(Path::new(wsdl)), steps)?,
         Some(url) => {
             // A WSDL names no owner, so it may come in the clear.
             let address = Some(url[..Position::BeforePath].to_owned());
             let transport = connect(&Connection { address, allow_plain_http: true, ..connection })?;
             let network = contact::network_runtime()?;
             let fetch = |url: &Url| network.block_on(transport.fetch(&url[Position::BeforePath..Position::AfterQuery]));
-            backoffice::contract::draft(&Source::Web { url, fetch: &fetch })?
+            backoffice::contract::draft(&Source::Web { url, fetch: &fetch }, steps)?
         }
     };
     let files: Vec<_> = files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();

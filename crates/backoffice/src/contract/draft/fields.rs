@@ -18,6 +18,8 @@ use crate::contract::{
 /// An EPC of 96 bits, which every Gen2 tag has room for.
 const TAG_BYTES: &str = "number:12";
 
+const OPTIONAL: &str = ", optional = true";
+
 /// The place of an element in its message.
 #[derive(Clone, Default)]
 struct Trail<'p> {
@@ -100,7 +102,11 @@ impl<'s, 'p> Drafter<'s, 'p> {
     }
 
     fn guess(&mut self, part: &Part, names: &[&str], siblings: &[&str], repeats: bool) {
-        let guessed = part.text.as_ref().and_then(|_| guess::value_of(self.step, self.side, names, siblings));
+        let guessed = part
+            .text
+            .as_ref()
+            .filter(|text| text.base != "ID")
+            .and_then(|_| guess::value_of(self.step, self.side, names, siblings));
         let is_list = |value: &str| [value::TIDS, value::EPS].contains(&value);
         // A reply's value is read once, and only a list or a message can be read from what repeats.
         let fits = |value: &String| match self.is_read() {
@@ -140,29 +146,37 @@ impl<'s, 'p> Drafter<'s, 'p> {
 
     /// `is_sent` is whether the element, if this is a request, goes in the message.
     fn element(&mut self, part: &'p Part, trail: &Trail<'p>, is_sent: bool) {
-        let before = self.active_lines();
+        let start = self.lines.len();
         if let Some(text) = &part.text {
             self.leaf(part, text, trail, is_sent);
         }
         let is_alone = part.members().len() == 1;
         part.parts.iter().for_each(|inner| self.part(inner, trail, is_sent, is_alone));
-        if is_sent && !self.is_read() && self.active_lines() == before && !trail.steps.is_empty() {
-            self.lines.push(format!("{{ path = {}, constant = \"\" }},", quoted(&trail.path(false))));
+        if is_sent && !self.is_read() && part.text.is_none() && !trail.steps.is_empty() {
+            self.make_sure_of(part, trail, start);
         }
         if is_sent && matches!(part.kind, Kind::Element(_)) {
             self.written = Some(trail.clone());
         }
     }
 
-    fn active_lines(&self) -> usize {
-        self.lines.len() - self.lines.iter().filter(|line| line.starts_with('#')).count()
+    /// An element is written only by its fields, which begin at the line `start`. So one of them must always be.
+    fn make_sure_of(&mut self, part: &Part, trail: &Trail, start: usize) {
+        let mut fields: Vec<_> = self.lines[start..].iter_mut().filter(|line| !line.starts_with('#')).collect();
+        let may_all_be_absent = fields.iter().all(|line| line.contains(OPTIONAL));
+        match fields.first_mut() {
+            Some(first) if may_all_be_absent && !part.optional => **first = first.replace(OPTIONAL, ""),
+            Some(_) => {}
+            None => self.lines.push(format!("{{ path = {}, constant = \"\" }},", quoted(&trail.path(false)))),
+        }
     }
 
     fn part(&mut self, part: &'p Part, parent: &Trail<'p>, parent_is_sent: bool, is_alone: bool) {
-        // A header that the binding asks for is of no use empty, though frameworks mark its fields optional.
-        let is_needed =
-            !part.optional || self.is_wanted(part) || (self.side == Side::Header && parent.steps.len() == 1);
-        let is_sent = parent_is_sent && is_needed;
+        // Frameworks mark every parameter optional, yet a header or a request is of no use empty.
+        let is_parameter =
+            matches!(part.kind, Kind::Element(_)) && parent.steps.len() == usize::from(self.side == Side::Header);
+        let is_needed = is_parameter && (self.side == Side::Header || self.values.is_empty());
+        let is_sent = parent_is_sent && (is_needed || !part.optional || self.is_wanted(part));
         match &part.kind {
             _ if part.is_signature() => self.signature_at(parent, parent_is_sent, part.optional),
             Kind::Sequence => part.parts.iter().for_each(|inner| self.part(inner, parent, is_sent, is_alone)),
@@ -231,7 +245,7 @@ impl<'s, 'p> Drafter<'s, 'p> {
         let is_list = guessed.as_deref().is_some_and(|value| [value::TIDS, value::EPS].contains(&value));
         let path = quoted(&trail.path(is_list));
         let is_id = trail.steps.last().is_some_and(|step| step.eq_ignore_ascii_case("@id")) && text.base == "ID";
-        let optional = if part.optional && !self.is_read() { ", optional = true" } else { "" };
+        let optional = if part.optional && !self.is_read() { OPTIONAL } else { "" };
         let line = match (guessed, text.fixed.as_ref().or(text.choices.first().filter(|_| text.choices.len() == 1))) {
             (Some(value), _) if is_sent || self.is_read() => return self.matched(&value, &path, optional, text, trail),
             (_, Some(only)) if is_sent && !self.is_read() => {

@@ -101,6 +101,8 @@ fn candidates(step: Option<&str>, side: Side) -> Vec<Synonyms> {
         _ => (&[], &[]),
     };
     match side {
+        // What it means is not known, so neither is what it takes.
+        Side::Header | Side::Request if step.is_none() => Vec::new(),
         Side::Header => [&[OPERATOR], IN_ANY_REQUEST].concat(),
         Side::Request => [request, IN_ANY_REQUEST].concat(),
         Side::Reply => [reply, IN_ANY_REPLY].concat(),
@@ -167,10 +169,13 @@ pub(super) fn value_of(step: Option<&str>, side: Side, path: &[&str], siblings: 
     }
     // A bare `codigo` or `valor` is that of the element around it.
     let is_grant = known.iter().any(|(value, _)| value == value::IDENTIFIER) && side == Side::Reply;
-    let of_parent =
-        find(&parent_words).filter(|value| has(&["CODIGO", "COD", "CODE", "CD", "VALOR"]) || !is_outcome(value));
+    let is_code = has(&["CODIGO", "COD", "CODE", "CD"]);
+    let of_parent = find(&parent_words).filter(|value| match value.as_str() {
+        value::RESULT | STATUS => is_code || has(&["VALOR"]),
+        other => other != value::MESSAGE,
+    });
     let by_itself = match step {
-        _ if is_read && has(&["CODIGO", "COD", "CODE", "CD"]) => Some(value::RESULT),
+        _ if is_read && is_code => Some(value::RESULT),
         _ if is_grant && has(&["IDENTIFICADOR", "NUMERO"]) => Some(value::IDENTIFIER),
         Some("requisitaTIDs") if has(&["QUANTIDADE", "QTD", "QTDE"]) => Some(value::QUANTITY),
         _ => None,
@@ -178,20 +183,20 @@ pub(super) fn value_of(step: Option<&str>, side: Side, path: &[&str], siblings: 
     of_parent.or(by_itself.map(str::to_owned))
 }
 
-fn is_outcome(value: &str) -> bool {
-    [value::RESULT, STATUS, value::MESSAGE].contains(&value)
+/// The console's names for what it sends.
+pub(super) fn steps() -> impl Iterator<Item = &'static str> {
+    Operation::all().flat_map(|operation| [Some(operation.name()), operation.poll()]).flatten()
 }
 
 /// The console's name for the step that an operation seems to be.
 pub(super) fn step_of(operation: &str) -> Option<&'static str> {
     let name = fold(operation);
-    let steps = Operation::all().flat_map(|operation| [Some(operation.name()), operation.poll()]).flatten();
     let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
     let reads = READING_VERBS.iter().any(|verb| name.starts_with(verb));
     let ends = has(&["CANCEL", "DESVINC", "DESASSOC"]);
     // The manual's prose has the singular of some.
     let is_same = |step: &&str| fold(step).trim_end_matches('S') == name.trim_end_matches('S');
-    steps.into_iter().find(is_same).or(match () {
+    steps().find(is_same).or(match () {
         () if has(&["INICIALIZ"]) && (reads || name.starts_with("STATUS")) => Operation::Initialise.poll(),
         () if reads || has(&["STATUS", "SITUACAO"]) => None,
         () if has(&["VENDA", "COMPRA", "REQUISI"]) => None,
@@ -229,7 +234,11 @@ pub(super) fn class_of(code: &str, is_status: bool) -> Option<&'static str> {
         // As a status, it is the work that failed. As a result, it may be the server, at any point of the work.
         () if is_failure && is_status => "refused",
         () if is_failure || has(&["INTERN", "INESPERAD", "ERRODESCONHECID"]) => "",
-        () if is_unknown || has(&["IRREGULAR", "RECUSAD", "REJEITAD", "NEGAD", "DUPLICAD", "DIVERGENTE"]) => "refused",
+        () if is_unknown
+            || has(&["IRREGULAR", "RECUSAD", "REJEITAD", "NEGAD", "CANCELAD", "DUPLICAD", "DIVERGENTE"]) =>
+        {
+            "refused"
+        }
         () if words.iter().any(|word| ["JA", "NAO"].contains(&word.as_str())) && !has(&["PROCESS", "CONCLUID"]) => {
             "refused"
         }

@@ -8,7 +8,7 @@ mod wsdl;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use domain::{Operation, Result, fold, value};
+use domain::{Code, Operation, Result, fold, value};
 use fields::{Drafter, SignaturePlace};
 use guess::Side;
 use source::Gathered;
@@ -66,8 +66,11 @@ struct Entry<'w> {
     signature: Option<SignaturePlace>,
 }
 
+/// The service's name for each step that a person has named, by the console's.
+pub type Steps = BTreeMap<String, String>;
+
 /// The files of a contract folder for a WSDL.
-pub fn draft(source: &Source) -> Result<Draft> {
+pub fn draft(source: &Source, steps: &Steps) -> Result<Draft> {
     let gathered = Gathered::from(source)?;
     let documents = gathered.documents()?;
     let mut definitions = Definitions::among(&documents);
@@ -77,6 +80,14 @@ pub fn draft(source: &Source) -> Result<Draft> {
     if operations.is_empty() {
         let cause = sheet.left.first().map_or("it is not a WSDL 1.1 with a portType", String::as_str);
         return Err(fault(&gathered.name(), 1, format!("no operation was found; {cause}")));
+    }
+    for (step, name) in steps {
+        let is_known = guess::steps().any(|known| known == step);
+        let unknown =
+            if is_known { Some(name).filter(|name| operations.iter().all(|it| it.name != **name)) } else { Some(step) };
+        if let Some(unknown) = unknown {
+            return Err(Code::OperationMissing.with("operation", unknown));
+        }
     }
 
     let (mut files, mut roots) = gathered.schemas(&documents);
@@ -89,7 +100,7 @@ pub fn draft(source: &Source) -> Result<Draft> {
     }
 
     let schemas = Schemas::parse(&files)?;
-    let entries = sheet.entries(&operations, &schemas);
+    let entries = sheet.entries(&operations, steps, &schemas);
     let spec = sheet.write(&gathered, &roots, &entries, &schemas);
     files.insert(SPEC_FILE.to_owned(), spec);
     let mut said = BTreeSet::new();
@@ -106,22 +117,25 @@ impl Sheet {
         format!("{}:{local}", self.prefixes.entry(namespace.clone()).or_insert(next))
     }
 
-    fn entries<'w>(&mut self, operations: &'w [WsdlOperation], schemas: &Schemas) -> Vec<Entry<'w>> {
+    fn entries<'w>(&mut self, operations: &'w [WsdlOperation], steps: &Steps, schemas: &Schemas) -> Vec<Entry<'w>> {
         let mut taken = BTreeSet::new();
         let mut entries = Vec::new();
         for operation in operations {
             // A likely name gives way to the very name.
-            let is_another_s =
+            let has_namesake =
                 |step: &str| operations.iter().any(|it| fold(&it.name) == fold(step) && it.name != operation.name);
-            let step = guess::step_of(&operation.name).filter(|step| !taken.contains(*step) && !is_another_s(step));
-            let mut names = [step.unwrap_or(&operation.name).to_owned()]
-                .into_iter()
-                .chain((2..).map(|n| format!("{}_{n}", operation.name)));
-            let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            let named = steps.iter().find(|(_, name)| **name == operation.name).map(|(step, _)| step.as_str());
+            let likely =
+                guess::step_of(&operation.name).filter(|step| !steps.contains_key(*step) && !has_namesake(step));
+            let step = named.or(likely).filter(|step| !taken.contains(*step));
+            let numbered = (2..).map(|number| format!("{}_{number}", operation.name));
+            let mut names = [step.unwrap_or(&operation.name).to_owned()].into_iter().chain(numbered);
+            let is_free = |name: &String| step.is_some() || guess::steps().all(|step| step != name);
+            let name = names.find(|name| is_free(name) && taken.insert(name.clone())).unwrap_or_default();
             match step {
-                Some(step) if fold(step) == fold(&operation.name) => {}
+                Some(step) if named.is_some() || fold(step) == fold(&operation.name) => {}
                 Some(step) => self.left.push(format!("{step}: confirm that it is the service's {}", operation.name)),
-                None => self.left.push(format!("{name}: unused; if it is a step, rename it and remove `unused`")),
+                None => self.left.push(format!("{name}: unused; if it is a step, draft again with --step STEP={name}")),
             }
             entries.push(self.entry(name, step, operation, schemas));
         }

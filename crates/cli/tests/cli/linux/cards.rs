@@ -148,7 +148,7 @@ fn a_tag_in_one_reader_is_bound_with_a_card_in_another() {
             (&json!("bound"), &json!(hex::encode_upper(tag.identifier())))
         );
         assert!(tag.guarded_by().is_some());
-        assert_eq!((server.office().report().unwrap().bound, card.counters.lock().signatures), (1, 3));
+        assert_eq!((server.office().report().unwrap().bound, card.counters.lock().signatures), (1, 4));
     });
 }
 
@@ -189,7 +189,7 @@ fn a_stale_pin_in_a_script_spends_one_try_however_much_is_queued_and_however_oft
         desk.env.push(("IVCE_PIN", PIN.into()));
         desk.run("queue run");
         let counters = card.counters.lock();
-        assert_eq!((counters.pins_offered, counters.signatures, counters.failures), (4, 50, 0));
+        assert_eq!((counters.pins_offered, counters.signatures, counters.failures), (4, 51, 0));
     });
 }
 

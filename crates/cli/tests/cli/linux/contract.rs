@@ -1,14 +1,9 @@
 //! An operator's own contract, against a back office that shares no code or name with ours.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::Stdio,
-};
-
 use sandbox::devices::{Bench, Chip, Gen2Tag, Mercury, Pty, SharedBench, Transmitter};
 use serde_json::json;
 
-use super::rig::{PYTHON, must, peer};
+use super::rig::{PYTHON, must, peer, serve};
 use crate::support::{Desk, Running, company};
 
 struct Other {
@@ -31,8 +26,7 @@ impl Other {
     fn start(faults: &str, from: &str, to: &str) -> Self {
         let (desk, bench) = (Desk::new(), Bench::shared());
         let arguments = format!("{} {} {faults}", peer("peers/registro.py"), peer("contracts/registro"));
-        let mut server = Running(desk.command(PYTHON, &arguments).stdout(Stdio::piped()).spawn().unwrap());
-        let address = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let (server, address) = serve(&desk, PYTHON, &arguments);
         let pty = Pty::serve(Mercury::new(bench.clone(), Transmitter::default(), true)).unwrap();
         bench.lock().replace(vec![Gen2Tag::blank(1)]);
         desk.in_production(&address);
@@ -145,7 +139,9 @@ fn a_request_that_was_sent_stays_with_its_contract_after_the_folder_is_gone() {
         desk.ok(step);
     }
     let id = desk.run("queue run").1["requests"][0]["id"].clone();
-    desk.ok("contract use --accept-reconstructed");
+    let old = std::fs::read_to_string(desk.path("contract/contract.toml")).unwrap();
+    desk.write("contract/contract.toml", old.replace("409 =", "410 ="));
+    desk.ok("contract use contract");
     std::fs::remove_dir_all(desk.path("contract")).unwrap();
     desk.ok(&format!("queue resend {id} --reason teste"));
     // Only the old contract knows this code.
@@ -198,24 +194,18 @@ fn check_reads_the_samples_and_names_the_line_at_fault() {
 }
 
 #[test]
-fn init_drafts_from_imported_and_from_inline_schemas() {
+fn every_real_wsdl_is_drafted_whole_and_passes_once_its_blanks_are_filled() {
+    let Ok(corpus) = std::fs::read_dir(peer("../../shared/data/wsdl")) else {
+        return eprintln!("skipped: the WSDLs of ../shared/data/wsdl are not here");
+    };
     let desk = Desk::new();
-    let left = desk.ok(&format!("contract init --wsdl {} ours", peer("../xsd/BackofficeBrasilIdIVCe.wsdl")))["left"]
-        .to_string();
-    assert!(left.contains("[results]") && !left.contains("request field"), "{left}");
-    assert_eq!(desk.refusal("contract check ours"), "contract-invalid");
-    let draft = std::fs::read_to_string(desk.path("ours/contract.toml")).unwrap();
-    desk.write("ours/contract.toml", draft.replace(r#"class = "?""#, r#"class = "refused""#));
-    assert!(
-        desk.ok("contract check ours")["requests"]["vinculaIVCe"].as_str().unwrap().contains("<placa>ABC1D23</placa>")
-    );
-
-    let left = desk.ok(&format!("contract init --wsdl {} theirs", peer("contracts/inline.wsdl")))["left"].to_string();
-    assert!(left.contains("request field n1:veiculo/n2:rntrc"), "{left}");
-    let draft = std::fs::read_to_string(desk.path("theirs/contract.toml")).unwrap();
-    desk.write("theirs/contract.toml", draft.replace(r#"value = "?""#, r#"constant = "12345678""#));
-    assert!(
-        desk.ok("contract check theirs")["requests"]["vinculaIVCe"].as_str().unwrap().contains("<n2:rntrc>12345678<")
-    );
-    assert_eq!(desk.refusal(&format!("contract init --wsdl {} theirs", peer("contracts/inline.wsdl"))), "file-exists");
+    let wsdls =
+        corpus.flatten().map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "wsdl"));
+    for (number, wsdl) in wsdls.enumerate() {
+        desk.ok(&format!("contract init --wsdl {} {number}", wsdl.display()));
+        assert_eq!(desk.refusal(&format!("contract check {number}")), "contract-invalid");
+        let operations = must(&desk, PYTHON, &format!("{} {} {number}", peer("peers/fill_draft.py"), wsdl.display()));
+        let checked = desk.ok(&format!("contract check {number}"))["requests"].as_object().unwrap().len();
+        assert_eq!(checked.to_string(), operations.trim(), "{}", wsdl.display());
+    }
 }

@@ -7,13 +7,12 @@ use std::{
 };
 
 use sandbox::{certificates::Credential, devices::PivCard};
-use serde_json::Value;
 
 use super::{
     cards::{PIN, use_card},
     rig::{isolated, pcscd},
 };
-use crate::support::{Desk, Running, company, until};
+use crate::support::{Desk, Running, company, finding, until};
 
 /// Ports 8442 and 8443 speak TLS 1.2 and 1.3, and want a client certificate from `authority`.
 fn nginx(desk: &Desk, authority: &Credential, upstream: &str) -> Running {
@@ -44,13 +43,6 @@ fn nginx(desk: &Desk, authority: &Credential, upstream: &str) -> Running {
     );
     until("nginx", || TcpStream::connect("127.0.0.1:8443").is_ok());
     nginx
-}
-
-/// The problem that the doctor finds at a step.
-fn finding(desk: &Desk, arguments: &str, step: &str) -> Value {
-    let checks = desk.run(&format!("doctor {arguments}")).1["checks"].clone();
-    let check = checks.as_array().unwrap().iter().find(|check| check["step"] == step).unwrap();
-    if check["result"] == "broken" { check["problem"]["code"].clone() } else { check["result"].clone() }
 }
 
 #[test]

@@ -347,3 +347,35 @@ fn no_read_is_lost_when_the_broker_is_killed_midway() {
         assert_eq!(desk.ok("passage publish")["count"], 1, "an account that may not bind");
     });
 }
+
+#[test]
+fn reads_reach_a_quorum_queue_over_tls_with_an_added_root_and_an_account_that_may_not_configure() {
+    isolated(|mut desk| {
+        let authority = sandbox::certificates::Credential::authority().unwrap();
+        desk.write("root.pem", authority.certificate.to_pem().unwrap());
+        desk.write("server.pem", authority.localhost().unwrap().to_pem().unwrap());
+        let definitions = json!({
+            "vhosts": [{"name": "/"}],
+            "users": [{"name": "guest", "password": "guest", "tags": ""}],
+            "permissions": [{"user": "guest", "vhost": "/", "configure": "^$", "write": ".*", "read": ".*"}],
+            "queues": [{"name": "ivce.leituras", "vhost": "/", "durable": true, "auto_delete": false, "arguments": {"x-queue-type": "quorum"}}],
+        });
+        desk.write("definitions.json", definitions.to_string());
+        let [key, definitions] = ["server.pem", "definitions.json"].map(|name| desk.path(name).display().to_string());
+        let tls = format!("listeners.ssl.default = 5671\nssl_options.certfile = {key}\nssl_options.keyfile = {key}");
+        desk.write("rabbit.conf", format!("{tls}\nload_definitions = {definitions}\n"));
+        desk.env.push(("RABBITMQ_CONFIG_FILE", desk.path("rabbit.conf").display().to_string()));
+        let _broker = rabbitmq(&desk);
+        until("its TLS port", || std::net::TcpStream::connect("127.0.0.1:5671").is_ok());
+
+        desk.in_production("http://127.0.0.1:1/");
+        desk.write("reads.jsonl", json!({"identifier": "B1D000000000000000000001", "site": "km 1"}).to_string());
+        desk.ok("passage store reads.jsonl");
+        desk.env.push(("IVCE_AMQP_URL", "amqps://guest:guest@localhost".into()));
+        assert_eq!(desk.refusal("passage publish"), "broker-failing");
+        desk.ok("config --add-root root.pem");
+        assert_eq!(desk.ok("passage publish")["count"], 1);
+        let script = format!("{} ivce.leituras {}", peer("peers/drain_queue.py"), peer("../xsd"));
+        assert!(must(&desk, PYTHON, &script).contains("km 1"));
+    });
+}

@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    io::{BufRead, BufReader},
     process::{Command, Stdio},
 };
 
@@ -36,6 +37,14 @@ pub fn must(desk: &Desk, program: &str, arguments: &str) -> String {
     let (succeeded, output) = outside(desk, program, arguments);
     assert!(succeeded, "{program} {arguments}: {output}");
     output
+}
+
+/// Starts a server, and gives the line that it prints once it is ready.
+pub fn serve(desk: &Desk, program: &str, arguments: &str) -> (Running, String) {
+    let mut server =
+        Running(desk.command(program, arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let line = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next();
+    (server, line.unwrap_or_else(|| panic!("{program} {arguments} did not start")).unwrap())
 }
 
 /// Runs the calling test again with its own network, `/run` and processes, and there runs `body`.

@@ -6,7 +6,10 @@ use backoffice::{Contract, Identity};
 use signer::FileKey;
 
 use super::rig::{PYTHON, must, outside, peer};
-use crate::support::{Desk, company};
+use crate::{
+    messages::{PLAIN, Terms, values},
+    support::{Desk, company},
+};
 
 const OWNER: &str = "JOSÉ & FILHOS <LTDA> \"'";
 
@@ -93,6 +96,71 @@ fn every_form_of_signature_verifies_elsewhere() {
         for file in files {
             assert!(said.contains(&format!("{file} {}", file.starts_with("good"))), "{verifier}: {said}");
         }
+    }
+}
+
+#[test]
+fn a_signature_in_the_operation_or_over_an_inner_element_verifies_elsewhere_in_the_envelope_and_out_of_it() {
+    const ESCAPED: &str = "w:texto!/d:pedido/d:inf";
+    let (desk, credential) = (Desk::new(), company());
+    desk.write("certificate.pem", credential.certificate.to_pem().unwrap());
+    let key = FileKey::from_bytes(&credential.to_pem().unwrap(), "").unwrap();
+    let identity = Identity::new(Arc::new(key), "1001").unwrap();
+    // Each with the element that holds the signature, and what a server takes out of the envelope to verify.
+    let forms = [
+        ("place = 'operation'\nid = 'client_id'", PLAIN.holder, "", "Enviar", None),
+        ("place = 'operation'\ncovers = 'element'", PLAIN.holder, "", "Enviar", None),
+        ("place = 'header'\ncovers = 'document'", PLAIN.holder, "", "Security", None),
+        ("place = 'body'", PLAIN.holder, "", "Body", None),
+        ("place = 'beside'\ncovers = 'element'", PLAIN.holder, "signed = 'w:carga/d:pedido/d:inf'", "pedido", None),
+        (
+            "place = 'beside'\ncovers = 'element'",
+            ESCAPED,
+            "signed = 'w:texto!/d:pedido/d:inf'",
+            "pedido",
+            Some("texto"),
+        ),
+        ("place = 'inside'\ncovers = 'document'", ESCAPED, "signed = 'w:texto!/d:pedido'", "pedido", Some("texto")),
+    ];
+    let xpath = |file: &str, path: &str| must(&desk, "xmllint", &format!("--xpath {path} {file}"));
+    let mut files = Vec::new();
+    for c14n in ["exclusive", "inclusive"] {
+        for (signature, holder, operation, parent, escaped_in) in forms {
+            let signature = format!("{signature}\nc14n = '{c14n}'").leak();
+            let contract = Terms { signature, holder, operation, ..PLAIN }.contract();
+            let sent = values(&[("proprietario_nome", OWNER), ("request_id", "7")]);
+            desk.write("sent.xml", contract.envelope("vinculaIVCe", sent, &identity).unwrap());
+            let mut documents = vec![match escaped_in {
+                Some(holder) => xpath("sent.xml", &format!("string(//*[local-name()='{holder}'])")),
+                None => std::fs::read_to_string(desk.path("sent.xml")).unwrap(),
+            }];
+            if (c14n, parent, escaped_in) == ("inclusive", "pedido", None) {
+                documents.push(xpath("sent.xml", "//*[local-name()='pedido']"));
+            }
+            for document in documents {
+                let name = format!("good-{}.xml", files.len());
+                desk.write(&name, &document);
+                assert_eq!(xpath(&name, "local-name(//*[local-name()='Signature']/..)").trim(), parent);
+                assert_eq!(xpath(&name, "string(//*[local-name()='nome'])").trim(), OWNER);
+                assert_eq!(document.contains(r#" Id="1001""#), signature.contains("client_id"));
+                desk.write(&name.replace("good", "bad"), document.replace("FILHOS", "FILHAS"));
+                files.extend([name.replace("good", "bad"), name]);
+            }
+        }
+    }
+    let said = must(
+        &desk,
+        "java",
+        &format!(
+            "-cp /usr/share/java/wss4j.jar {} javax certificate.pem {}",
+            peer("peers/Verify.java"),
+            files.join(" ")
+        ),
+    );
+    for file in files {
+        let is_good = file.starts_with("good");
+        assert!(said.contains(&format!("{file} {is_good}")), "{said}");
+        assert_eq!(xmlsec(&desk, &format!("--id-attr:Id inf --id-attr:Id Enviar {file}")), is_good, "{file}");
     }
 }
 

@@ -1,3 +1,5 @@
+pub mod scripted;
+
 use std::{
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -199,4 +201,11 @@ pub fn copy_folder(from: &Path, to: &Path) {
             std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
         }
     }
+}
+
+/// The problem that the doctor finds at a step.
+pub fn finding(desk: &Desk, arguments: &str, step: &str) -> Value {
+    let checks = desk.run(&format!("doctor {arguments}")).1["checks"].clone();
+    let check = checks.as_array().unwrap().iter().find(|check| check["step"] == step).unwrap();
+    if check["result"] == "broken" { check["problem"]["code"].clone() } else { check["result"].clone() }
 }

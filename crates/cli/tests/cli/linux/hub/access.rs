@@ -162,7 +162,8 @@ fn any_address_but_loopback_needs_a_certificate_that_is_trusted_and_names_it() {
             "hub-address"
         );
         assert_eq!(hub.sql("SELECT count(heard_at) FROM stations"), "0");
-        post.ok(&format!("{} {root}", post.join("192.0.2.1")));
+        assert_eq!(post.refusal(&format!("{}?sslmode=verify-ca {root}", post.join("192.0.2.2"))), "hub-untrusted");
+        post.ok(&format!("{}?sslmode=verify-full {root}", post.join("192.0.2.1")));
         assert_eq!(post.ok("hub sync")["events"], 0);
     });
 }
