@@ -26,7 +26,7 @@ state = State
 tag = Tag
 try-again = Try now
 resume-queue = Resume sending
-    .hint = Do this once the cause is mended. If the fault comes again, sending stops again.
+    .hint = Do this once the cause is mended. If other requests get the same fault, sending stops again.
 resume-refused =
     { $count ->
         [one] 1 request that this fault refused goes back in the queue.

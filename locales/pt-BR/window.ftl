@@ -26,7 +26,7 @@ state = Situação
 tag = Tag
 try-again = Tentar agora
 resume-queue = Retomar o envio
-    .hint = Faça isso depois de corrigir a causa. Se a falha se repetir, o envio para de novo.
+    .hint = Faça isso depois de corrigir a causa. Se outros pedidos tiverem a mesma falha, o envio para de novo.
 resume-refused =
     { $count ->
         [one] 1 pedido recusado por essa falha volta para a fila.

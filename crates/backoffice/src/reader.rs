@@ -22,8 +22,11 @@ const XOP: &str = "http://www.w3.org/2004/08/xop/include";
 
 /// XML bytes as text, in the encoding that HTTP or the XML declaration states.
 pub fn decode(bytes: &[u8], charset: Option<&str>) -> String {
+    // PHP often sends a blank line before the declaration.
+    let bytes = bytes.trim_ascii_start();
     let declared = || match quick_xml::Reader::from_reader(bytes).read_event() {
-        Ok(Event::Decl(declaration)) => declaration.encoder(),
+        // .NET declares UTF-16 whatever it writes, and a declaration that can be read like this is not in UTF-16.
+        Ok(Event::Decl(declaration)) => declaration.encoder().map(Encoding::output_encoding),
         _ => None,
     };
     let stated = charset.and_then(|label| Encoding::for_label(label.as_bytes())).or_else(declared);

@@ -77,7 +77,10 @@ impl Contract {
             Place::Header | Place::Body => {}
             Place::Operation => operation.slot = Some(Slot::Inside),
             Place::Inside => operation.descendant(path).ok_or_else(unwritten)?.slot = Some(Slot::Inside),
-            Place::Beside => operation.descendant(path).ok_or_else(unwritten)?.slot = Some(Slot::After),
+            Place::Beside => match path.split_last().and_then(|(_, above)| operation.descendant(above)) {
+                Some(parent) if !parent.escapes => parent.slot = Some(Slot::Inside),
+                _ => operation.descendant(path).ok_or_else(unwritten)?.slot = Some(Slot::After),
+            },
         }
 
         let mut documents: Vec<_> = header.children.iter().chain([&operation]).collect();
@@ -134,7 +137,7 @@ impl Contract {
     fn texts(&self, field: &FieldSpec, values: &Values) -> Result<Vec<String>> {
         let given = match self.derived(field) {
             Some(derived) => match values.get(&derived.source().to_string()).map(|source| derived.of(source)) {
-                Some(None) if derived.is_alternative() => return Ok(Vec::new()),
+                Some(None) if derived.is_alternative() => return Ok(field.otherwise.iter().cloned().collect()),
                 part => part.flatten(),
             },
             None => field.constant.as_ref().or_else(|| values.get(field.value.as_ref()?)).map(String::as_str),
@@ -142,7 +145,7 @@ impl Contract {
         match given {
             Some(list) if field.path.repeated.is_some() => list.lines().map(|item| self.text(field, item)).collect(),
             Some(value) => Ok(vec![self.text(field, value)?]),
-            None if field.optional => Ok(Vec::new()),
+            None if field.optional => Ok(field.otherwise.iter().cloned().collect()),
             None => Err(Code::Required.into()),
         }
     }

@@ -19,7 +19,7 @@ pub struct Acquaintance {
     /// Whether the harmless read was answered, since the set-up changed and since the last unexplained reply.
     tried: bool,
     ever_passed: bool,
-    /// What that read got, where the contract does not explain it.
+    /// What that read got, unless it passed.
     trial_fault: Option<Fault>,
     /// A probe's status that is no success, and was found to mean nothing here.
     usual_status: Option<u16>,
@@ -31,6 +31,8 @@ pub struct Acquaintance {
     stop: Option<(Problem, Timestamp)>,
     /// The requests that had the fault behind a stop.
     pub struck: BTreeSet<RequestId>,
+    /// The stories of those that a person sent on. If they fail again it may be their own fault, so they stop nothing.
+    excused: BTreeSet<String>,
 }
 
 /// Stands for a fault's code and words. It is a checksum, since words may name an owner.
@@ -52,6 +54,8 @@ impl From<&Problem> for Fault {
 pub enum Trial {
     /// The contract explains the answer, so the back office knows the key.
     Passed,
+    /// It was refused, which may be for the made-up values or for who asked.
+    Refused(Problem),
     /// The service answered, in a way that the made-up values may account for.
     Unexplained(Problem),
     TurnedAway(Problem),
@@ -72,7 +76,8 @@ impl From<Delivery> for Trial {
                 Verdict::TurnedAway(problem) => Self::TurnedAway(problem),
                 Verdict::TryLater(problem) => Self::Failed(crate::Outage { problem, retry_after: reply.retry_after }),
                 Verdict::Refused(problem) if problem.code == Code::MessageRejected => Self::Unexplained(problem),
-                Verdict::Done | Verdict::Pending | Verdict::Refused(_) | Verdict::NotFound(_) => Self::Passed,
+                Verdict::Refused(problem) => Self::Refused(problem),
+                Verdict::Done | Verdict::Pending | Verdict::NotFound(_) => Self::Passed,
             },
         }
     }
@@ -103,8 +108,10 @@ impl Acquaintance {
 
     /// A person's word that the queue may go on. It starts with care again.
     #[must_use]
-    pub fn resumed(self) -> Self {
-        Self { set_up: self.set_up, struck: self.struck, ..Self::default() }
+    pub fn resumed(self, reader: &Reader) -> Self {
+        let stories = self.struck.iter().filter_map(|id| Some(reader.request(*id).ok()?.story()));
+        let excused = self.excused.into_iter().chain(stories).collect();
+        Self { set_up: self.set_up, struck: self.struck, excused, ..Self::default() }
     }
 
     /// Why the queue is stopped, and since when.
@@ -136,6 +143,9 @@ impl Acquaintance {
                 return Trial::Failed(problem.clone().into());
             }
             Trial::Unexplained(problem) => (self.tried, self.trial_fault) = (true, Some(problem.into())),
+            Trial::Refused(problem) => {
+                (self.tried, self.ever_passed, self.trial_fault) = (true, true, Some(problem.into()))
+            }
             Trial::Passed => (self.tried, self.ever_passed, self.trial_fault) = (true, true, None),
             Trial::TurnedAway(_) | Trial::Failed(_) => {}
         }
@@ -146,8 +156,8 @@ impl Acquaintance {
     pub(crate) fn weigh(&mut self, request: &Request, change: Change, now: Timestamp) -> Change {
         let operation = request.opening.operation.name();
         match change {
-            Change::Refused { reason } if reason.code == Code::MessageRejected => {
-                self.suspect();
+            Change::Refused { reason } if reason.code == Code::MessageRejected || self.trial_had(&reason) => {
+                self.tried &= reason.code != Code::MessageRejected;
                 if self.strike(request, &reason, now) {
                     Change::Returned { reason }
                 } else {
@@ -163,27 +173,35 @@ impl Acquaintance {
                 change
             }
             Change::Done { .. } | Change::Accepted { .. } | Change::Refused { .. } => {
-                if !self.proven.contains(operation) {
-                    self.proven.insert(operation.to_owned());
-                }
+                self.proven.insert(operation.to_owned());
                 self.streaks.remove(operation);
+                self.excused.remove(&request.story());
                 change
             }
             _ => change,
         }
     }
 
+    fn trial_had(&self, reason: &Problem) -> bool {
+        self.trial_fault.is_some_and(|fault| fault == reason.into())
+    }
+
     /// Says whether the fault is now known to be common, in which case the queue stops.
     fn strike(&mut self, request: &Request, reason: &Problem, now: Timestamp) -> bool {
         let (operation, fault) = (request.opening.operation.name(), Fault::from(reason));
+        if self.excused.remove(&request.story()) {
+            self.struck.insert(request.id);
+            return false;
+        }
+        // A doubt costs more than a refusal, so less is waited for.
+        let is_enough_alone =
+            self.trial_had(reason) && !matches!(reason.code, Code::MessageRejected | Code::BackofficeRefused);
         let streak = self.streaks.entry(operation.to_owned()).or_insert((fault, BTreeSet::new()));
         if streak.0 != fault {
             *streak = (fault, BTreeSet::new());
         }
         streak.1.insert(request.id);
-        // A doubt costs more than a refusal, so less is waited for.
-        let trial_had_it = self.trial_fault == Some(fault) && reason.code != Code::MessageRejected;
-        let is_common = streak.1.len() >= FEW || trial_had_it;
+        let is_common = streak.1.len() >= FEW || is_enough_alone;
         if is_common {
             self.struck.extend(&streak.1);
             let code = reason.args.get("result").or(reason.args.get("status"));

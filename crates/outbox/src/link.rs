@@ -134,7 +134,7 @@ impl Link {
         }
         let since = self.bad_since(now);
         let (status, longest, asked) = match trial {
-            Trial::Passed | Trial::Unexplained(_) => {
+            Trial::Passed | Trial::Refused(_) | Trial::Unexplained(_) => {
                 (self.phase, self.status) = (Phase::Open(1), LinkStatus::Online);
                 (self.failed_trials, self.heard) = (0, Some(now));
                 return;

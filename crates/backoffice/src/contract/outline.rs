@@ -34,6 +34,8 @@ pub(super) struct Part {
     pub optional: bool,
     pub repeats: bool,
     pub text: Option<Text>,
+    /// Where its type is abstract, the first type derived from that, whose content it has.
+    pub instead: Option<QName>,
     pub parts: Vec<Part>,
 }
 
@@ -56,7 +58,7 @@ impl Text {
 
 impl Part {
     fn new(kind: Kind) -> Self {
-        Self { kind, optional: false, repeats: false, text: None, parts: Vec::new() }
+        Self { kind, optional: false, repeats: false, text: None, instead: None, parts: Vec::new() }
     }
 
     pub fn name(&self) -> Option<&QName> {
@@ -117,6 +119,20 @@ impl<'a> Schemas<'a> {
         self.globals.contains_key(&(class, name.clone()))
     }
 
+    /// For an abstract type or element, the first one that can stand for it.
+    fn in_place_of(&self, class: &'static str, name: &QName) -> Option<QName> {
+        let is_abstract = |(index, node): At| self.documents[index].get_attribute(node, "abstract") == Some("true");
+        self.global(class, name.clone()).filter(|at| is_abstract(*at))?;
+        let stands_for_it = |(index, node): At| {
+            let document = &self.documents[index];
+            let derivations = xml::elements(document, node).flat_map(|content| xml::elements(document, content));
+            let mut bases = derivations.filter_map(|derivation| xml::name_in(document, derivation, "base"));
+            bases.any(|base| base == *name) || xml::name_in(document, node, "substitutionGroup").as_ref() == Some(name)
+        };
+        let mut others = self.globals.iter().filter(|((kind, _), at)| *kind == class && stands_for_it(**at));
+        others.find(|(_, at)| !is_abstract(**at)).map(|((_, other), _)| other.clone())
+    }
+
     /// A schema with no namespace takes that of the one that includes it.
     fn global(&self, class: &'static str, (namespace, local): QName) -> Option<At> {
         [namespace, String::new()]
@@ -151,7 +167,10 @@ impl<'s> Walk<'s> {
         let document = &self.schemas.documents[at.0];
         let has_own_type = xml::elements(document, at.1).any(|child| xml::name(document, child).1.ends_with("Type"));
         match self.name_in(at, "type") {
-            Some(name) => self.of_type(name, &mut part),
+            Some(name) => {
+                part.instead = self.schemas.in_place_of("type", &name);
+                self.of_type(part.instead.clone().unwrap_or(name), &mut part);
+            }
             None if has_own_type => self.content(at, &mut part),
             None => self.of_type((XS_NAMESPACE.to_owned(), "anyType".to_owned()), &mut part),
         }
@@ -236,7 +255,8 @@ impl<'s> Walk<'s> {
 
     fn member(&mut self, at: At, class: &'static str) -> Option<Part> {
         let kind = if class == "element" { Kind::Element } else { Kind::Attribute };
-        let mut part = match self.name_in(at, "ref") {
+        let referred = self.name_in(at, "ref").map(|name| self.schemas.in_place_of(class, &name).unwrap_or(name));
+        let mut part = match referred {
             Some(name) => match self.schemas.global(class, name.clone()) {
                 Some(global) => self.declared(global, kind(name)),
                 None => self.declared(at, kind(name)),

@@ -104,7 +104,7 @@ pub(crate) enum Place {
     Operation,
     /// Last in the operation's `signed` element.
     Inside,
-    /// Right after that element, as in an NF-e.
+    /// Last in that element's parent, as in an NF-e.
     Beside,
 }
 
@@ -255,6 +255,8 @@ pub(crate) struct FieldSpec {
     pub format: Option<Format>,
     #[serde(default)]
     pub optional: bool,
+    /// Written where there is no value, as for a CPF that the schema requires beside a CNPJ.
+    pub otherwise: Option<String>,
     /// A value that the schema accepts, where the built-in sample does not do.
     pub example: Option<String>,
 }

@@ -71,7 +71,7 @@ impl Contract {
         let stays_in_payload = matches!(form.place, Place::Inside | Place::Beside) && form.covers != Covers::Body;
         if !self.validators.has(self.resolve(&spec.element).0) {
             Err(format!("no file in `schemas` has the namespace of `{}`", spec.element.as_str()))
-        } else if !spec.action.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'"') {
+        } else if spec.action.contains(|c: char| c.is_control() || c == '"') {
             Err("the action must be a URI".to_owned())
         } else if self.header(spec).iter().any(|field| field.get_ref().path.elements.is_empty()) {
             Err("a header's path starts with the header's own element".to_owned())

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::support::{
     Desk, company, finding,
     scripted::{Answer, Asked, Scripted, envelope},
-    states, until,
+    sorted_states, until,
 };
 
 /// How the shipped contract takes this answer to a binding, and the problem that it names.
@@ -93,6 +93,7 @@ fn a_success_is_read_in_mtom_and_compressed_but_not_past_the_limit() {
         Answer::new(200, encoder.finish().unwrap()).with("Content-Encoding: gzip")
     };
     assert_eq!(taken(Answer::new(200, parts.clone()).with(mtom)).0, "done");
+    assert_eq!(taken(Answer::new(200, format!("\r\n<?xml version='1.0' encoding='utf-16'?>{xml}"))).0, "done");
     assert_eq!(taken(gzip(&success)).0, "done");
     assert_eq!(taken(gzip(parts.as_bytes()).with(mtom)).0, "done");
     assert_eq!(taken(Answer::new(200, &parts[..parts.len() - 40]).with(mtom)).0, "doubt");
@@ -113,7 +114,7 @@ fn a_wrong_address_gets_no_change_and_the_right_one_gets_them_all() {
 
     let right = Scripted::start();
     desk.ok(&format!("config --address {}", right.url));
-    until("the bindings", || states(&desk) == ["done"; 3]);
+    until("the bindings", || sorted_states(&desk) == ["done"; 3]);
     let posts: Vec<_> = right.asked().into_iter().filter(|asked| !asked.is_probe()).collect();
     assert_eq!(posts.iter().map(Asked::is_read).collect::<Vec<_>>(), [true, false, false, false]);
 }
@@ -137,12 +138,15 @@ fn the_harmless_read_goes_after_each_change_of_set_up_and_after_an_unexplained_r
     desk.use_key(&company());
     assert_eq!(reads_for_one_more(), 1);
 
-    let before = server.count(Asked::is_read);
+    let before = server.asked().len();
     server.answers_to(Asked::is_change, Answer::page(500));
     reads_for_one_more();
     server.answers(Answer::usual);
     reads_for_one_more();
-    assert_eq!(server.count(Asked::is_read) - before, 1);
+    let mut reads: Vec<_> = server.asked()[before..].iter().filter(|it| !it.is_probe()).map(Asked::is_read).collect();
+    // A run that ends while the read is out leaves it to be asked again.
+    reads.dedup();
+    assert_eq!(reads, [false, true, false]);
 }
 
 #[test]
@@ -154,19 +158,19 @@ fn a_service_that_fails_after_it_has_worked_costs_one_doubt_and_needs_nobody_whe
     let _sender = desk.spawn("queue run --watch");
     until("two more reads", || server.count(Asked::is_read) >= 3);
     server.answers(Answer::usual);
-    until("the rest", || states(&desk) == ["done", "in_doubt", "done", "done", "done"]);
+    until("the rest", || sorted_states(&desk) == ["done", "done", "done", "done", "in_doubt"]);
 }
 
 #[test]
 fn a_link_that_lay_idle_is_probed_before_a_change_goes() {
     let (server, desk) = Scripted::with_station(1);
     let _sender = desk.spawn("queue run --watch");
-    until("the first binding", || states(&desk) == ["done"]);
+    until("the first binding", || sorted_states(&desk) == ["done"]);
     server.answers(|_| Answer::page(503));
     std::thread::sleep(station::Policy::default().idle + Duration::from_millis(500));
     desk.queue_binding(2);
     until("the outage to be seen", || link(&desk)["state"] == "offline");
-    assert_eq!((states(&desk)[1].clone(), server.count(Asked::is_change)), (json!("queued"), 1));
+    assert_eq!((sorted_states(&desk)[1].clone(), server.count(Asked::is_change)), (json!("queued"), 1));
 }
 
 #[test]
@@ -183,7 +187,7 @@ fn a_fault_common_to_all_stops_the_queue_across_restarts_and_one_act_requeues() 
             (json!("common-fault"), 3)
         );
     }
-    assert_eq!(states(&desk), ["refused", "refused", "queued", "queued", "queued", "queued"]);
+    assert_eq!(sorted_states(&desk), ["queued", "queued", "queued", "queued", "refused", "refused"]);
     assert_eq!(finding(&desk, "", "backoffice"), "common-fault");
 
     server.answers(Answer::usual);
@@ -200,12 +204,13 @@ fn doubts_of_a_common_fault_go_again_only_at_a_supervisors_word() {
     // The harmless read gets it too, so one change is enough to show that it is common.
     server.answers_to(|asked| !asked.is_probe(), Answer::fault("Server", "Erro"));
     desk.run("queue run");
-    assert_eq!(states(&desk), ["in_doubt", "queued", "queued"]);
+    assert_eq!(sorted_states(&desk), ["in_doubt", "queued", "queued"]);
 
     server.answers(Answer::usual);
     desk.ok("config --client-id 1002");
     desk.run("queue run");
-    assert_eq!(states(&desk), ["in_doubt", "done", "done"]);
+    assert_eq!(sorted_states(&desk), ["done", "done", "in_doubt"]);
+    assert_eq!(desk.ok("queue resume"), json!({"refused": 0, "in_doubt": 0}));
     assert_eq!(desk.ok("status")["warnings"][0]["code"], "common-fault-left");
 
     desk.ok("user add bancada");
@@ -220,6 +225,32 @@ fn doubts_of_a_common_fault_go_again_only_at_a_supervisors_word() {
 }
 
 #[test]
+fn three_bad_trucks_stop_the_queue_once_and_then_end_as_three_refusals() {
+    let (server, desk) = Scripted::with_station(3);
+    server.answers_to(Asked::is_change, Answer::fault("Client", "Placa já vinculada"));
+    desk.run("queue run");
+    desk.ok("queue resume");
+    desk.run("queue run");
+    assert_eq!(desk.open().iter().map(|request| request["state"].clone()).collect::<Vec<_>>(), ["refused"; 3]);
+    server.answers(Answer::usual);
+    desk.queue_binding(4);
+    desk.run("queue run");
+    assert_eq!(desk.ok("tag stock")["by_state"]["bound"], 1);
+}
+
+#[test]
+fn a_refusal_that_the_harmless_read_gets_too_is_no_pass_and_does_not_take_the_backlog() {
+    let (server, desk) = Scripted::with_station(6);
+    server.answers_to(|asked| !asked.is_probe(), Answer::fault("PAPEL_NAO_AUTORIZADO", "Sem acesso"));
+    assert_eq!(finding(&desk, "", "registration"), "unseen");
+    desk.run("queue run");
+    assert_eq!((link(&desk)["problem"]["code"].clone(), server.count(Asked::is_change)), (json!("common-fault"), 3));
+    server.answers(Answer::usual);
+    desk.ok("queue resume");
+    desk.ok("queue run");
+}
+
+#[test]
 fn faults_that_differ_refuse_each_its_own_request() {
     let (server, desk) = Scripted::with_station(4);
     server.answers(|asked| match asked.is_change() {
@@ -227,7 +258,7 @@ fn faults_that_differ_refuse_each_its_own_request() {
         false => Answer::usual(asked),
     });
     desk.run("queue run");
-    assert_eq!(states(&desk), ["refused"; 4]);
+    assert_eq!(sorted_states(&desk), ["refused"; 4]);
 }
 
 #[test]
@@ -241,7 +272,7 @@ fn a_doubt_goes_again_under_a_renewed_certificate_with_the_same_values() {
     desk.use_key(&renewed);
     desk.ok(&format!("queue resend {id} --reason nunca~chegou"));
     desk.ok("queue run");
-    assert_eq!((states(&desk), server.office().report().unwrap().changes), (vec![json!("done")], 1));
+    assert_eq!((sorted_states(&desk), server.office().report().unwrap().changes), (vec![json!("done")], 1));
     desk.ok("audit verify");
 }
 
@@ -309,4 +340,26 @@ fn a_name_is_as_long_as_its_characters() {
     desk.write("truck.json", json!(training::truck(1)).to_string());
     desk.ok(&format!("tag bind --tid E20000000001 --vehicle truck.json --set proprietario_nome={}", "Ã".repeat(60)));
     desk.ok("queue run");
+}
+
+#[test]
+fn a_rehearsal_works_with_either_kind_of_tag_and_leaves_nothing_behind_at_a_wrong_address() {
+    let desk = Desk::new();
+    let server = desk.office();
+    desk.in_environment("homologacao", &format!("{}errado", server.url()));
+    desk.use_key(&company());
+    desk.ok("config --approve-initialisations true --approve-bindings true");
+    desk.ok("user add outra --role supervisor");
+    assert_eq!(desk.refusal("contract rehearse --set placa=1"), "placa-format");
+    assert_eq!(desk.run("contract rehearse").1["problem"]["code"], "address-wrong");
+    assert_eq!(desk.open().len(), 0);
+
+    desk.ok(&format!("config --address {}", server.url()));
+    assert_eq!(desk.ok("contract rehearse --tid E28011052000AAAAAAAAAAAA")["tid"], "E28011052000AAAAAAAAAAAA");
+    for (name, text) in Contract::shipped().unwrap().files() {
+        desk.write(&format!("contract/{name}"), text.replace(r#""gen2", "#, ""));
+    }
+    desk.ok("contract use contract");
+    assert!(desk.ok("contract rehearse")["tid"].as_str().unwrap().starts_with("04"));
+    assert_eq!((desk.ok("tag stock")["by_state"].clone(), desk.open().len()), (json!({"cancelled": 2}), 0));
 }

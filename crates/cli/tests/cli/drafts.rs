@@ -245,3 +245,88 @@ fn choices_enumerations_signatures_and_types_that_hold_themselves_are_drafted() 
         "<CNPJ>11222333000181</CNPJ><tipoVeiculo>CAMINHAO</tipoVeiculo><pbt>23.000</pbt><dataInstalacao>2027-01-04<";
     assert!(request(&checked(&desk, &text, ""), "vinculaIVCe").contains(sample));
 }
+
+/// One wrapped operation, whose schema also has `more`.
+fn service(name: &str, request: &str, reply: &str, more: &str) -> String {
+    let types = schema("urn:t", &(element(name, request) + &element("Retorno", reply) + more));
+    definitions(&format!("<types>{types}</types>{}{}", wrapped(name), binding(name, "document")))
+}
+
+/// Fields of text, each written as `name` or as `parent/name`.
+fn texts(paths: &str) -> String {
+    let text = |name| field(name, "xs:string");
+    paths
+        .split(' ')
+        .map(|path| path.split_once('/').map_or_else(|| text(path), |(parent, name)| element(parent, &text(name))))
+        .collect()
+}
+
+#[test]
+fn a_name_is_not_matched_where_it_is_about_something_else() {
+    let desk = Desk::new();
+    let others = "reboque/placa veiculoAnterior/renavam proprietario/tipo motorista/cpf operadora/uf tag/marca crlv/data codigoCor";
+    let request = texts(others) + &texts("tid transponder/identificador veiculo/placa");
+    let reply = texts("veiculo/codigo sessao/token cabecalho/identificador retorno/codigo numeroIVCe protocolo");
+    for (operation, expected) in [
+        ("vinculaIVCe", "tid=tid veiculo/placa=placa retorno/codigo=result"),
+        ("inicializaIvceTag", "tid=tid retorno/codigo=result numeroIVCe=identifier protocolo=token"),
+    ] {
+        desk.write("a.wsdl", service(operation, &request, &reply, ""));
+        let (_, text) = draft(&desk, "a.wsdl");
+        let fields = text.lines().filter(|line| line.starts_with("  {") && !line.contains('?'));
+        let matched: Vec<_> =
+            fields.map(|line| line.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("=")).collect();
+        assert_eq!(matched.join(" "), expected);
+    }
+}
+
+#[test]
+fn arrays_data_sets_and_abstract_types_pass_once_their_blanks_are_filled() {
+    let desk = Desk::new();
+    let encoding = r#"xmlns:e="http://schemas.xmlsoap.org/soap/encoding/" xmlns:w="http://schemas.xmlsoap.org/wsdl/""#;
+    let types = format!(
+        r#"<xs:complexType name="Lista" {encoding}><xs:complexContent><xs:restriction base="e:Array">
+             <xs:attribute ref="e:arrayType" w:arrayType="e:string[]"/></xs:restriction></xs:complexContent></xs:complexType>
+           <xs:complexType name="Parte" abstract="true"/>
+           <xs:complexType name="Empresa"><xs:complexContent><xs:extension base="t:Parte">
+             <xs:sequence><xs:element name="nome" type="xs:string"/></xs:sequence></xs:extension></xs:complexContent></xs:complexType>"#
+    );
+    let fields = field("tids", "t:Lista")
+        + &field("vendedor", "t:Parte")
+        + &element("tabela", r#"<xs:element ref="xs:schema"/>"#);
+    desk.write("a.wsdl", service("registraVenda", &fields, &texts("codigo"), &types));
+    let (left, text) = draft(&desk, "a.wsdl");
+    assert!(left.contains("vendedor is abstract") && left.contains("no schema declares schema"), "{left}");
+    let report = checked(&desk, &text.replace("tabela/?", "tabela/linha"), "x");
+    let sample = request(&report, "registraVenda");
+    assert!(
+        sample.contains("0001</item><item>") && sample.contains(r#"<vendedor n2:type="n1:Empresa"><nome>x<"#),
+        "{sample}"
+    );
+}
+
+#[test]
+fn operations_of_one_name_keep_their_own_actions() {
+    let desk = Desk::new();
+    let operation = |input: &str, content: &str| {
+        format!(r#"<operation name="Op">{content}<input name="{input}" message="t:{input}"/></operation>"#)
+    };
+    let bound = |input| operation(input, &format!(r#"<soap:operation soapAction="urn:ação/{input}"/>"#));
+    let messages = r#"<message name="a"><part name="um" type="xs:int"/></message><message name="b"/>"#;
+    let port_type = format!(r#"<portType name="P">{}{}</portType>"#, operation("a", ""), operation("b", ""));
+    let binding = format!(r#"<binding name="B" type="t:P"><soap:binding/>{}{}</binding>"#, bound("b"), bound("a"));
+    desk.write(
+        "a.wsdl",
+        format!(
+            r#"<?xml version="1.0" encoding="utf-16"?>{}"#,
+            definitions(&[messages, &port_type, &binding].concat())
+        ),
+    );
+    let (left, text) = draft(&desk, "a.wsdl");
+    assert!(left.contains("its Body is empty") && left.contains("no address"), "{left}");
+    assert!(
+        text.contains("\"urn:ação/a\"\nelement = \"um\"") && text.contains("\"urn:ação/b\"\nelement = \"n1:Op\""),
+        "{text}"
+    );
+    assert_eq!(checked(&desk, &text, "1")["requests"].as_object().unwrap().len(), 2);
+}

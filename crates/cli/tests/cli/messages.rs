@@ -225,6 +225,9 @@ fn the_owners_number_and_the_make_and_model_can_go_apart() {
     let problem = terms.contract().validate("vinculaIVCe", &half).unwrap_err();
     assert_eq!((problem.code, &*problem.args["field"]), (Code::Required, "marca_modelo"));
 
+    const BOTH: &[(&str, &str)] = &[("cpf", r#"value = "proprietario_cpf", otherwise = "0""#)];
+    assert!(Terms { fields: BOTH, ..PLAIN }.check().unwrap().requests["vinculaIVCe"].contains("<d:cpf>0<"));
+
     // A contract that has an extra of such a name keeps it.
     let extra = r#"[extras]
         marca = { per = "vehicle", label = "Marca", example = "PRÓPRIA" }"#;

@@ -301,6 +301,7 @@ pub enum Code {
     TagSwapped,
     TagUnvouched,
     TidsDiffer,
+    TrialRefused,
     TrialUnexplained,
     VehicleFittedElsewhere,
     VehicleHasRefusedTag,

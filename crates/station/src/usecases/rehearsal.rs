@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Duration};
 
 use backoffice::{Contract, contract::Per};
 use domain::{
-    Code, Delivery, Environment, Event, Operation, Problem, Request, RequestId, Result, Tid, Values, VehicleForm, fold,
+    Code, Environment, Event, Operation, Problem, Request, RequestId, Result, Tid, Values, VehicleForm, fold,
     request::{Change, Part, State},
     tag::Family,
 };
@@ -67,6 +67,7 @@ pub struct Exchange {
     pub reply: Option<String>,
     /// The class that the contract gives the reply. None where it explains nothing.
     pub class: Option<String>,
+    /// All that its replies have given so far.
     pub values: Values,
     pub problem: Option<Problem>,
 }
@@ -164,7 +165,7 @@ fn give_up(call: &Call, request: &Request, problem: Problem) -> Result<()> {
     Err(call.read(|reader| Ok(reader.with_words(problem)))?)
 }
 
-/// Each send in the tag's story after the event `start`, with its reply as the contract reads it.
+/// Each send in the tag's story after the event `start`, with its reply.
 fn exchanges(reader: &Reader, contract: &Contract, tid: &Tid, start: domain::Seq) -> Result<Vec<Exchange>> {
     let text = |bytes: &[u8]| backoffice::decode(bytes, None);
     let mut exchanges = Vec::new();
@@ -180,13 +181,27 @@ fn exchanges(reader: &Reader, contract: &Contract, tid: &Tid, start: domain::Seq
         let Some((operation, sent)) = last_signed.clone().filter(|_| reply.is_some() || problem.is_some()) else {
             continue;
         };
-        let reply = reply.map(|reply| reader.attachment(&reply)).transpose()?;
-        let (class, values) = match reply.clone().map(|bytes| contract.reread(operation, bytes)) {
-            Some(Delivery::Answered(reply)) => (Some(<&str>::from(&reply.verdict).to_owned()), reply.values),
-            _ => (None, Values::new()),
+        let reply = reply.map(|reply| reader.attachment(&reply).map(|bytes| text(&bytes))).transpose()?;
+        let values = match &change {
+            Change::Accepted { learned, .. } | Change::Done { learned, .. } => reader.attached_json(learned)?,
+            _ => Values::new(),
         };
-        let (operation, reply) = (operation.to_owned(), reply.map(|bytes| text(&bytes)));
-        exchanges.push(Exchange { request: id, operation, sent, reply, class, values, problem });
+        let class = class_of(&change).map(str::to_owned);
+        exchanges.push(Exchange { request: id, operation: operation.to_owned(), sent, reply, class, values, problem });
     }
     Ok(exchanges)
+}
+
+/// How a reply was taken, in a contract's words, by what it did to its request.
+fn class_of(change: &Change) -> Option<&'static str> {
+    match change {
+        Change::Done { .. } => Some("done"),
+        Change::Accepted { .. } | Change::Deferred { reason: None, .. } => Some("pending"),
+        Change::Deferred { reason: Some(reason), .. } if reason.code == Code::BackofficeBusy => Some("try-later"),
+        Change::Exhausted { .. } => Some("try-later"),
+        Change::Refused { .. } => Some("refused"),
+        Change::Returned { .. } => Some("unknown-client"),
+        Change::Doubted { reason, .. } if reason.code == Code::TokenUnknown => Some("not-found"),
+        _ => None,
+    }
 }

@@ -99,12 +99,13 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
     let own = [contract.clone().err(), expiry, hub_fault, shelf::trouble(&call.data.folder, call.data.environment)];
     let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
     let programmer = (settings.programmer.is_some() || !can_do_without).then(|| bench.status(&settings));
-    let set_up = SetUp::of(call.data, keys, &settings)?;
+    let set_up = SetUp::of(call.data, keys, &settings);
     let has_sender = call.data.has_sender();
     call.read(|reader| {
         let (link, loss) = (reader.note(&LINK_NOTE)?, reader.loss()?);
         let acquaintance = Acquaintance::read(reader);
-        let stop = acquaintance.stop().filter(|_| acquaintance.is_of(&set_up.id)).cloned();
+        let stop =
+            acquaintance.stop().filter(|_| set_up.as_ref().is_ok_and(|set_up| acquaintance.is_of(&set_up.id))).cloned();
         let stop = stop.map(|(problem, since)| LinkStatus::Paused { problem, since });
         let struck = Struck::of(reader, &acquaintance);
         let reminder = struck.reminder().filter(|_| stop.is_none());

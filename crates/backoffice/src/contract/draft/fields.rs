@@ -1,36 +1,38 @@
 //! Drafts the fields of one message from its outline.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use domain::{Field, fold, value};
 
 use super::{
     Sheet,
-    guess::{self, Side},
+    guess::Side,
+    matching::{Matches, is_list},
     quoted,
 };
 use crate::contract::{
     STATUS,
-    outline::{Kind, Part, Text},
+    outline::{Kind, Part, QName, Text},
     spec::BLANK,
 };
 
 /// An EPC of 96 bits, which every Gen2 tag has room for.
 const TAG_BYTES: &str = "number:12";
 
+const XSI: &str = "http://www.w3.org/2001/XMLSchema-instance";
 const OPTIONAL: &str = ", optional = true";
 
 /// The place of an element in its message.
 #[derive(Clone, Default)]
-struct Trail<'p> {
-    /// From the message's own element down.
-    names: Vec<&'p str>,
+struct Trail {
     steps: Vec<String>,
     /// The last step that repeats.
     repeated: Option<usize>,
+    /// Whether it is one of a choice.
+    is_branch: bool,
 }
 
-impl Trail<'_> {
+impl Trail {
     fn path(&self, is_list: bool) -> String {
         let mut steps = self.steps.clone();
         self.repeated.filter(|_| is_list).into_iter().for_each(|at| steps[at].push('*'));
@@ -41,7 +43,7 @@ impl Trail<'_> {
 /// Where a request's schema has `ds:Signature`.
 #[derive(Clone)]
 pub(super) struct SignaturePlace {
-    /// The path of the element before it, unless it is the operation's own last child.
+    /// The path of the element that it covers, unless it is the operation's own signature.
     pub follows: Option<String>,
 }
 
@@ -51,12 +53,11 @@ pub(super) struct Drafter<'s, 'p> {
     operation: &'s str,
     step: Option<&'s str>,
     side: Side,
-    /// The value guessed for each part, by its address.
-    values: BTreeMap<*const Part, String>,
+    matches: Matches<'p>,
     pub lines: Vec<String>,
     pub signature: Option<SignaturePlace>,
-    /// The last element that was written.
-    written: Option<Trail<'p>>,
+    /// The element that the signature covers, and its `Id`.
+    signed: Vec<&'p Part>,
 }
 
 impl<'s, 'p> Drafter<'s, 'p> {
@@ -66,28 +67,21 @@ impl<'s, 'p> Drafter<'s, 'p> {
             operation,
             step,
             side,
-            values: BTreeMap::new(),
+            matches: Matches::default(),
             lines: Vec::new(),
             signature: None,
-            written: None,
+            signed: Vec::new(),
         }
     }
 
     pub fn draft(&mut self, root: &'p Part) {
-        self.values.clear();
-        let names = root.name().map(|name| name.1.as_str()).into_iter().collect();
-        let mut trail = Trail { names, ..Trail::default() };
-        if matches!(self.side, Side::Header | Side::Fault) {
-            trail.steps.extend(root.name().map(|name| self.sheet.name(name)));
-            // A header's own name tells what is in it, as a wrapper's does not.
-            trail.names.insert(0, "");
-        }
-        self.guess(root, &trail.names, &[], false);
-        if self.is_read() {
-            self.settle_outcome();
-        }
+        let own = root.name().filter(|_| matches!(self.side, Side::Header | Side::Fault));
+        let trail = Trail { steps: own.map(|name| self.sheet.name(name)).into_iter().collect(), ..Trail::default() };
+        let parents: Vec<_> =
+            own.filter(|_| self.side == Side::Header).map(|name| name.1.as_str()).into_iter().collect();
+        self.matches = Matches::of(root, &parents, self.step, self.side);
         self.element(root, &trail, true);
-        if self.side == Side::Reply && !self.has(value::RESULT) {
+        if self.side == Side::Reply && !self.matches.has(value::RESULT) {
             self.lines.push(format!(r#"{{ path = "{BLANK}", value = "result" }},"#));
             self.tell(true, "the reply's result code: give its path");
         }
@@ -97,66 +91,28 @@ impl<'s, 'p> Drafter<'s, 'p> {
         matches!(self.side, Side::Reply | Side::Fault)
     }
 
-    fn has(&self, value: &str) -> bool {
-        self.values.values().any(|guessed| guessed == value)
-    }
-
-    fn guess(&mut self, part: &Part, names: &[&str], siblings: &[&str], repeats: bool) {
-        let guessed = part
-            .text
-            .as_ref()
-            .filter(|text| text.base != "ID")
-            .and_then(|_| guess::value_of(self.step, self.side, names, siblings));
-        let is_list = |value: &str| [value::TIDS, value::EPS].contains(&value);
-        // A reply's value is read once, and only a list or a message can be read from what repeats.
-        let fits = |value: &String| match self.is_read() {
-            true => !self.has(value) && (is_list(value) == repeats || value == value::MESSAGE),
-            false => !is_list(value) || repeats,
-        };
-        let is_second_code = guessed.as_deref() == Some(value::RESULT) && self.has(value::RESULT);
-        if let Some(value) = (if is_second_code { Some(STATUS.to_owned()) } else { guessed }).filter(fits) {
-            self.values.insert(part, value);
-        }
-        let members = part.members();
-        let siblings: Vec<_> = members.iter().filter_map(|member| Some(member.name()?.1.as_str())).collect();
-        for member in members {
-            if let Some((_, name)) = member.name() {
-                self.guess(member, &[names, &[name]].concat(), &siblings, repeats || member.repeats);
-            }
-        }
-    }
-
-    /// A status that stands alone is the result. A fault has only a result.
-    fn settle_outcome(&mut self) {
-        if !self.has(value::RESULT) {
-            self.values.values_mut().filter(|value| *value == STATUS).for_each(|status| *status = value::RESULT.into());
-        }
-        if self.side == Side::Fault {
-            self.values.retain(|_, value| value != STATUS);
-        }
-    }
-
     /// Whether anything in it has a value, or is the room for a payload.
     fn is_wanted(&self, part: &Part) -> bool {
         let is_payload = matches!(part.members()[..], [only] if only.kind == Kind::Any) && part.name().is_some();
-        self.values.contains_key(&std::ptr::from_ref(part))
-            || is_payload
-            || part.parts.iter().any(|it| self.is_wanted(it))
+        self.matches.value_of(part).is_some() || is_payload || part.parts.iter().any(|it| self.is_wanted(it))
     }
 
     /// `is_sent` is whether the element, if this is a request, goes in the message.
-    fn element(&mut self, part: &'p Part, trail: &Trail<'p>, is_sent: bool) {
+    fn element(&mut self, part: &'p Part, trail: &Trail, is_sent: bool) {
         let start = self.lines.len();
         if let Some(text) = &part.text {
             self.leaf(part, text, trail, is_sent);
+        }
+        if let Some(kind) = part.instead.as_ref().filter(|_| is_sent && !self.is_read()) {
+            self.name_type(trail, kind);
+        }
+        if is_sent && self.side == Side::Request {
+            self.place_signature(part, trail);
         }
         let is_alone = part.members().len() == 1;
         part.parts.iter().for_each(|inner| self.part(inner, trail, is_sent, is_alone));
         if is_sent && !self.is_read() && part.text.is_none() && !trail.steps.is_empty() {
             self.make_sure_of(part, trail, start);
-        }
-        if is_sent && matches!(part.kind, Kind::Element(_)) {
-            self.written = Some(trail.clone());
         }
     }
 
@@ -171,21 +127,23 @@ impl<'s, 'p> Drafter<'s, 'p> {
         }
     }
 
-    fn part(&mut self, part: &'p Part, parent: &Trail<'p>, parent_is_sent: bool, is_alone: bool) {
+    fn part(&mut self, part: &'p Part, parent: &Trail, parent_is_sent: bool, is_alone: bool) {
         // Frameworks mark every parameter optional, yet a header or a request is of no use empty.
         let is_parameter =
             matches!(part.kind, Kind::Element(_)) && parent.steps.len() == usize::from(self.side == Side::Header);
-        let is_needed = is_parameter && (self.side == Side::Header || self.values.is_empty());
+        let is_needed = is_parameter && (self.side == Side::Header || self.matches.is_empty());
+        let is_needed = is_needed || self.signed.iter().any(|signed| std::ptr::eq(*signed, part));
         let is_sent = parent_is_sent && (is_needed || !part.optional || self.is_wanted(part));
         match &part.kind {
-            _ if part.is_signature() => self.signature_at(parent, parent_is_sent, part.optional),
+            _ if part.is_signature() => self.comment(parent, "can hold a ds:Signature"),
             Kind::Sequence => part.parts.iter().for_each(|inner| self.part(inner, parent, is_sent, is_alone)),
             Kind::Choice => {
                 let chosen = part.parts.iter().position(|branch| self.is_wanted(branch)).unwrap_or(0);
                 for (at, branch) in part.parts.iter().enumerate() {
                     // An owner has one of the two, so both can be listed.
-                    let value = self.values.get(&std::ptr::from_ref(branch));
+                    let value = self.matches.value_of(branch);
                     let is_owners = value.is_some_and(|value| value.parse().is_ok_and(domain::Derived::is_alternative));
+                    let parent = &Trail { is_branch: true, ..parent.clone() };
                     self.part(branch, parent, is_sent && (at == chosen || is_owners || self.is_read()), false);
                 }
             }
@@ -196,26 +154,44 @@ impl<'s, 'p> Drafter<'s, 'p> {
                 let at = if matches!(part.kind, Kind::Attribute(_)) { "@" } else { "" };
                 trail.repeated = part.repeats.then_some(trail.steps.len()).or(trail.repeated);
                 trail.steps.push(format!("{at}{}", self.sheet.name(name)));
-                trail.names.push(&name.1);
                 self.element(part, &trail, is_sent);
             }
         }
     }
 
-    fn signature_at(&mut self, parent: &Trail, parent_is_sent: bool, is_optional: bool) {
-        let sibling = self
-            .written
-            .as_ref()
-            .filter(|last| last.steps.split_last().is_some_and(|(_, above)| above == parent.steps));
-        let place = match sibling {
-            _ if self.side != Side::Request || !parent_is_sent => None,
-            _ if parent.steps.is_empty() => Some(SignaturePlace { follows: None }),
-            sibling => sibling.map(|sibling| SignaturePlace { follows: Some(sibling.path(false)) }),
-        };
-        if place.is_some() && (self.signature.is_none() || !is_optional) {
-            self.signature = place;
+    /// A signature covers the element before it that has an `Id`; or else, below the top, the one right before it.
+    fn place_signature(&mut self, parent: &'p Part, trail: &Trail) {
+        let members = parent.members();
+        let Some(at) = members.iter().position(|member| member.is_signature()) else { return };
+        if self.signature.is_some() {
+            if !members[at].optional {
+                let what = format!("{} wants a second signature, and a message has only one", trail.path(false));
+                self.sheet.left.push(format!("{}: {what}", self.operation));
+            }
+            return;
         }
-        self.lines.push(format!("# {} can hold a ds:Signature", parent.path(false)));
+        let id_of = |element: &'p Part| {
+            let is_id =
+                |part: &&Part| matches!(&part.kind, Kind::Attribute((_, name)) if name.eq_ignore_ascii_case("id"));
+            element.members().into_iter().find(is_id)
+        };
+        let mut before = members[..at].iter().rev().copied().filter(|member| matches!(member.kind, Kind::Element(_)));
+        let with_id = before.clone().find(|element| id_of(element).is_some());
+        let covered = with_id.or_else(|| before.next().filter(|_| !trail.steps.is_empty()));
+        self.signed = covered.into_iter().chain(covered.and_then(id_of)).collect();
+        let step = covered.and_then(Part::name).map(|name| self.sheet.name(name));
+        if step.is_some() || trail.steps.is_empty() {
+            let follows = step.map(|step| [&trail.steps[..], &[step]].concat().join("/"));
+            self.signature = Some(SignaturePlace { follows });
+        }
+    }
+
+    /// An element of an abstract type must say which type it is.
+    fn name_type(&mut self, trail: &Trail, kind: &QName) {
+        let attribute = format!("@{}", self.sheet.name(&(XSI.to_owned(), "type".to_owned())));
+        let path = [&trail.steps[..], &[attribute]].concat().join("/");
+        self.lines.push(format!("{{ path = {}, constant = {} }},", quoted(&path), quoted(&self.sheet.name(kind))));
+        self.tell(true, &format!("{} is abstract: confirm that it is a {}", trail.path(false), kind.1));
     }
 
     fn wildcard(&mut self, parent: &Trail, is_needed: bool) {
@@ -241,10 +217,10 @@ impl<'s, 'p> Drafter<'s, 'p> {
     }
 
     fn leaf(&mut self, part: &Part, text: &Text, trail: &Trail, is_sent: bool) {
-        let guessed = self.values.get(&std::ptr::from_ref(part)).cloned();
-        let is_list = guessed.as_deref().is_some_and(|value| [value::TIDS, value::EPS].contains(&value));
+        let guessed = self.matches.value_of(part).map(str::to_owned);
+        let is_list = guessed.as_deref().is_some_and(is_list);
         let path = quoted(&trail.path(is_list));
-        let is_id = trail.steps.last().is_some_and(|step| step.eq_ignore_ascii_case("@id")) && text.base == "ID";
+        let is_id = self.signed.iter().any(|signed| std::ptr::eq(*signed, part));
         let optional = if part.optional && !self.is_read() { OPTIONAL } else { "" };
         let line = match (guessed, text.fixed.as_ref().or(text.choices.first().filter(|_| text.choices.len() == 1))) {
             (Some(value), _) if is_sent || self.is_read() => return self.matched(&value, &path, optional, text, trail),
@@ -301,6 +277,9 @@ impl<'s, 'p> Drafter<'s, 'p> {
             }
             _ => {}
         }
+        if value.parse().is_ok_and(domain::Derived::is_alternative) && optional.is_empty() && !trail.is_branch {
+            set("otherwise", if text.is_whole_number() { "0" } else { "" });
+        }
         if !text.choices.is_empty() {
             match value {
                 value::RESULT => self.sheet.results.extend(text.choices.iter().cloned()),
@@ -319,7 +298,8 @@ impl<'s, 'p> Drafter<'s, 'p> {
             ""
         };
         self.lines.push(format!("{{ path = {path}, value = {}{extra}{optional} }},", quoted(value)));
-        if self.is_read() && value == value::IDENTIFIER && text.is_whole_number() && !self.has(value::TAG_DATA) {
+        if self.is_read() && value == value::IDENTIFIER && text.is_whole_number() && !self.matches.has(value::TAG_DATA)
+        {
             self.lines.push(format!(r#"{{ path = {path}, value = "tag_data", format = "{TAG_BYTES}" }},"#));
         }
     }

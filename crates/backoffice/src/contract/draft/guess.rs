@@ -8,7 +8,14 @@ use crate::contract::STATUS;
 /// Words of a field's name that say nothing of which value it is.
 const FILLERS: &str = "C X N D V DE DO DA DOS DAS WS ID IDENTIFICADOR IDENTIFICACAO COD CODIGO CODE CD NUM NUMERO NR NRO NU \
                        VALOR VALUE SIGLA DS DESC DESCRICAO QTD QTDE QUANTIDADE STRING ITEM LISTA LIST VEICULO DADOS HEX";
-const READING_VERBS: [&str; 7] = ["RECUPER", "CONSULT", "OBTE", "BUSC", "LIST", "GET", "VERIFIC"];
+/// These and the next are the starts of words. Such an element only wraps what the operation is about.
+const WRAPPERS: &str = "PEDIDO REQU SOLICIT ARG PARAM ENTRADA INF ENVIO MENSAGEM MSG CABEC HEADER VINCUL ASSOCIA IVC \
+                        INICIALIZ CANCEL INSTALA CAMINHAO CARGA CORPO BODY";
+const OUTCOMES: &str = "RET RESULT RESPO SAIDA ERRO FAULT FALHA EXCE";
+/// What is in these is not about the tag or the truck in hand.
+const OTHER_THINGS: &str = "ANTERIOR ANTIG REBOQUE SEMIRREBOQUE CARRETA MOTORISTA CONDUTOR ENDERECO SESSAO AUTENTICA";
+const CHANGES_NOTHING: &str = "RECUPER CONSULT OBTE BUSC LIST GET VERIFIC";
+const DRY_RUNS: &str = "SIMUL VALID TEST PRE";
 
 /// A console value, and the names that mean it. The words of a name may come in any order.
 type Synonyms = (&'static str, &'static str);
@@ -133,54 +140,98 @@ fn is_named(name: &[&str], synonym: &str) -> bool {
     has_same_words || name.concat() == synonym.concat()
 }
 
-/// The value for the field at `path`, which has the local names from the message's element down.
-pub(super) fn value_of(step: Option<&str>, side: Side, path: &[&str], siblings: &[&str]) -> Option<String> {
-    let own = words(path.last()?);
-    let parent = path
-        .iter()
-        .rev()
-        .skip(1)
-        .take(path.len().saturating_sub(2))
-        .map(|name| words(name))
-        .find(|it| !telling(it).is_empty());
-    let parent = parent.unwrap_or_default();
-    let mut known: Vec<(String, String)> =
-        candidates(step, side).into_iter().map(|(value, names)| (value.to_owned(), names.to_owned())).collect();
-    if step == Some(Operation::Bind.name()) && side == Side::Request {
-        known.extend(Field::iter().map(|field| (field.to_string(), words(&field.to_string()).join(" "))));
-        // Alone, a CNPJ may as well be the operator's.
-        let has_cpf = siblings.iter().any(|name| fold(name).contains("CPF"));
-        known.extend(has_cpf.then(|| ("proprietario_cnpj".to_owned(), "CNPJ".to_owned())));
+/// A field, among the names around it.
+pub(super) struct Place<'p> {
+    pub name: &'p str,
+    /// The elements between the message's own and the field.
+    pub parents: &'p [&'p str],
+    pub siblings: &'p [&'p str],
+}
+
+/// The surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    OwnName,
+    ParentsName,
+    /// A bare `codigo` in a reply, or the like.
+    Custom,
+}
+
+fn starts_with_any(word: &str, stems: &str) -> bool {
+    stems.split_whitespace().any(|stem| word.starts_with(stem))
+}
+
+/// The values that a field can stand for, each with its names.
+struct Vocabulary(Vec<(String, String)>);
+
+impl Vocabulary {
+    fn of(step: Option<&str>, side: Side, place: &Place) -> Self {
+        let mut known: Vec<_> =
+            candidates(step, side).into_iter().map(|(value, names)| (value.to_owned(), names.to_owned())).collect();
+        if step == Some(Operation::Bind.name()) && side == Side::Request {
+            known.extend(Field::iter().map(|field| (field.to_string(), words(&field.to_string()).join(" "))));
+            // Alone, a CNPJ may as well be the operator's.
+            let has_cpf = place.siblings.iter().any(|name| fold(name).contains("CPF"));
+            known.extend(has_cpf.then(|| ("proprietario_cnpj".to_owned(), "CNPJ".to_owned())));
+        }
+        Self(known)
     }
-    let find = |name: &[&str]| {
-        let mut known = known.iter().filter(|_| !name.is_empty());
-        known.find(|(_, names)| names.split(',').any(|synonym| is_named(name, synonym))).map(|(value, _)| value.clone())
-    };
+
+    fn find(&self, name: &[&str]) -> Option<&str> {
+        let is_its = |(_, names): &&(String, String)| names.split(',').any(|synonym| is_named(name, synonym));
+        self.0.iter().find(is_its).filter(|_| !name.is_empty()).map(|(value, _)| value.as_str())
+    }
+}
+
+pub(super) fn value_of(step: Option<&str>, side: Side, place: &Place) -> Option<(Evidence, String)> {
+    let (own, known) = (words(place.name), Vocabulary::of(step, side, place));
+    let parents: Vec<_> = place.parents.iter().map(|name| words(name)).collect();
+    if parents.iter().flatten().any(|word| starts_with_any(word, OTHER_THINGS)) {
+        return None;
+    }
+    let parent = parents.iter().rev().map(|words| telling(words)).find(|words| !words.is_empty()).unwrap_or_default();
+    let is_only_wrapped = parent.iter().all(|word| starts_with_any(word, WRAPPERS));
     let has = |options: &[&str]| own.iter().any(|word| options.contains(&word.as_str()));
-    let (own_words, parent_words) = (telling(&own), telling(&parent));
     let is_read = matches!(side, Side::Reply | Side::Fault);
+    let own_words = telling(&own);
     if is_read && has(&["DESCRICAO", "DESC", "DS"]) {
-        return Some(value::MESSAGE.to_owned());
+        return Some((Evidence::ParentsName, value::MESSAGE.to_owned()));
     }
+
     if !own_words.is_empty() {
-        let is_wrapped_result = side == Side::Reply && path.len() == 2 && own_words.last() == Some(&"RESULT");
-        let named = find(&[&parent_words[..], &own_words].concat()).or_else(|| find(&own_words));
-        return named.or(is_wrapped_result.then(|| value::RESULT.to_owned()));
+        // A `tipo` or a `data` is that of the element around it. A TID is a TID anywhere.
+        let is_beside_plate = place.siblings.iter().any(|name| fold(name).contains("PLACA"));
+        let holds_here = |value: &&str| match *value {
+            value::TIME | value::REASON => is_only_wrapped,
+            value if value::ALL.contains(&value) || value == STATUS => true,
+            _ => is_only_wrapped || is_beside_plate,
+        };
+        let named = known.find(&[&parent[..], &own_words].concat()).or(known.find(&own_words).filter(holds_here));
+        let is_returned = side == Side::Reply && place.parents.is_empty() && own_words.last() == Some(&"RESULT");
+        return Some((Evidence::OwnName, named.or(is_returned.then_some(value::RESULT))?.to_owned()));
     }
-    // A bare `codigo` or `valor` is that of the element around it.
-    let is_grant = known.iter().any(|(value, _)| value == value::IDENTIFIER) && side == Side::Reply;
-    let is_code = has(&["CODIGO", "COD", "CODE", "CD"]);
-    let of_parent = find(&parent_words).filter(|value| match value.as_str() {
+
+    let is_code = is_code(place.name);
+    let of_parent = known.find(&parent).filter(|value| match *value {
         value::RESULT | STATUS => is_code || has(&["VALOR"]),
         other => other != value::MESSAGE,
     });
-    let by_itself = match step {
-        _ if is_read && is_code => Some(value::RESULT),
-        _ if is_grant && has(&["IDENTIFICADOR", "NUMERO"]) => Some(value::IDENTIFIER),
+    let is_grant = side == Side::Reply && known.find(&["IVCE"]).is_some();
+    let is_about_outcome = parents.iter().all(|words| words.iter().any(|word| starts_with_any(word, OUTCOMES)));
+    let by_custom = match step {
+        _ if is_read && is_code && is_about_outcome => Some(value::RESULT),
+        _ if is_grant && has(&["IDENTIFICADOR", "NUMERO"]) && is_about_outcome => Some(value::IDENTIFIER),
         Some("requisitaTIDs") if has(&["QUANTIDADE", "QTD", "QTDE"]) => Some(value::QUANTITY),
         _ => None,
     };
-    of_parent.or(by_itself.map(str::to_owned))
+    let guess =
+        of_parent.map(|value| (Evidence::ParentsName, value)).or(by_custom.map(|value| (Evidence::Custom, value)));
+    guess.map(|(evidence, value)| (evidence, value.to_owned()))
+}
+
+/// Whether a field's name says that it holds a code.
+pub(super) fn is_code(name: &str) -> bool {
+    words(name).iter().any(|word| ["CODIGO", "COD", "CODE", "CD"].contains(&word.as_str()))
 }
 
 /// The console's names for what it sends.
@@ -192,13 +243,13 @@ pub(super) fn steps() -> impl Iterator<Item = &'static str> {
 pub(super) fn step_of(operation: &str) -> Option<&'static str> {
     let name = fold(operation);
     let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-    let reads = READING_VERBS.iter().any(|verb| name.starts_with(verb));
+    let reads = starts_with_any(&name, CHANGES_NOTHING);
     let ends = has(&["CANCEL", "DESVINC", "DESASSOC"]);
     // The manual's prose has the singular of some.
     let is_same = |step: &&str| fold(step).trim_end_matches('S') == name.trim_end_matches('S');
     steps().find(is_same).or(match () {
         () if has(&["INICIALIZ"]) && (reads || name.starts_with("STATUS")) => Operation::Initialise.poll(),
-        () if reads || has(&["STATUS", "SITUACAO"]) => None,
+        () if reads || starts_with_any(&name, DRY_RUNS) || has(&["STATUS", "SITUACAO"]) => None,
         () if has(&["VENDA", "COMPRA", "REQUISI"]) => None,
         () if ends && has(&["IVC", "TAG", "VINC", "TRANSPONDER"]) && !has(&["INICIALIZ"]) => {
             Some(Operation::Cancel.name())
@@ -230,15 +281,15 @@ pub(super) fn class_of(code: &str, is_status: bool) -> Option<&'static str> {
         () if is(&["EMPROCESSAMENT", "PROCESSAND", "PENDENTE", "EMANDAMENT", "AGUARDAND", "EMFIL"]) => "pending",
         () if has(&["OCUPAD", "INDISPONIVEL", "TENTENOVAMENTE", "MANUTENCAO"]) => "try-later",
         () if is_unknown && has(&["CLIENTE", "APLICATIVO", "ASSINATURA", "CERTIFICADO"]) => "unknown-client",
+        // It may be about one request, or about the station and so about them all.
+        () if has(&["AUTORIZ", "AUTENTIC", "ACESSO", "CREDENC", "PERMISS", "OPERADOR", "USUARIO", "CHAVE"]) => {
+            return None;
+        }
         () if is_unknown && has(&["TOKEN", "PROTOCOLO"]) => "not-found",
         // As a status, it is the work that failed. As a result, it may be the server, at any point of the work.
         () if is_failure && is_status => "refused",
         () if is_failure || has(&["INTERN", "INESPERAD", "ERRODESCONHECID"]) => "",
-        () if is_unknown
-            || has(&["IRREGULAR", "RECUSAD", "REJEITAD", "NEGAD", "CANCELAD", "DUPLICAD", "DIVERGENTE"]) =>
-        {
-            "refused"
-        }
+        () if is_unknown || has(&["IRREGULAR", "RECUSAD", "REJEITAD", "NEGAD", "DUPLICAD", "DIVERGENTE"]) => "refused",
         () if words.iter().any(|word| ["JA", "NAO"].contains(&word.as_str())) && !has(&["PROCESS", "CONCLUID"]) => {
             "refused"
         }

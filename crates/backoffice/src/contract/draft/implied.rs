@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use quick_xml::escape::escape;
 use uppsala::XS_NAMESPACE;
 
-use super::wsdl::{Body, Implied, MessagePart};
+use super::{
+    mending::{naming, usable_type},
+    wsdl::{Body, Implied, MessagePart},
+};
 use crate::contract::outline::{QName, Schemas};
 
 /// One schema for each namespace, and the elements among them that should have come from an import.
@@ -44,22 +47,7 @@ fn of_part(part: &MessagePart, known: &Schemas) -> String {
     }
 }
 
-/// A type that no schema has stands for any content.
 fn of_type(name: &str, kind: Option<&QName>, known: &Schemas) -> String {
-    let kind = match kind {
-        Some(kind) if known.declares("type", kind) || kind.0 == XS_NAMESPACE => kind.clone(),
-        // SOAP encoding has its own name for each simple type.
-        Some((namespace, local)) if namespace.ends_with("/soap/encoding/") && local != "Array" => {
-            (XS_NAMESPACE.to_owned(), local.clone())
-        }
-        _ => (XS_NAMESPACE.to_owned(), "anyType".to_owned()),
-    };
+    let kind = usable_type(kind.unwrap_or(&QName::default()), known);
     format!(r#"<xs:element name="{}" {}/>"#, escape(name), naming("type", &kind))
-}
-
-fn naming(attribute: &str, (namespace, local): &QName) -> String {
-    match namespace.as_str() {
-        "" => format!(r#"{attribute}="{}""#, escape(local)),
-        _ => format!(r#"xmlns:it="{}" {attribute}="it:{}""#, escape(namespace), escape(local)),
-    }
 }

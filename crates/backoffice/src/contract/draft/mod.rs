@@ -3,6 +3,8 @@
 mod fields;
 mod guess;
 mod implied;
+mod matching;
+mod mending;
 mod source;
 mod wsdl;
 
@@ -14,7 +16,7 @@ use guess::Side;
 use source::Gathered;
 pub use source::Source;
 use url::{Position, Url};
-use wsdl::{Definitions, WsdlOperation};
+use wsdl::{Body, Definitions, Implied, WsdlOperation};
 
 use super::{
     Files, SPEC_FILE, STATUS, Soap, fault,
@@ -90,10 +92,20 @@ pub fn draft(source: &Source, steps: &Steps) -> Result<Draft> {
         }
     }
 
-    let (mut files, mut roots) = gathered.schemas(&documents);
+    let (files, mut roots) = gathered.schemas(&documents);
+    let (mut files, gaps) = mending::mended(&files)?;
     let bodies = operations.iter().flat_map(|it| [&it.input].into_iter().chain(&it.output).chain(&it.headers));
-    let (implied, missing) = implied::declare(bodies, &Schemas::parse(&files)?);
-    sheet.left.extend(missing.iter().map(|(_, name)| format!("no schema declares {name}, so it takes any content")));
+    let declared = Schemas::parse(&files)?;
+    let (implied, missing) = implied::declare(bodies, &declared);
+    let undeclared = gaps.iter().chain(missing.iter().map(|(_, name)| name));
+    sheet.left.extend(undeclared.map(|name| format!("no schema declares {name}, so it takes any content")));
+    for Body { element, implied } in operations.iter().map(|operation| &operation.input) {
+        if matches!(implied, Some(Implied::Wrapper(_))) && declared.declares("element", element) {
+            sheet
+                .left
+                .push(format!("{}: its RPC wrapper has the name of a declared element; confirm its fields", element.1));
+        }
+    }
     for (index, text) in implied.into_iter().enumerate() {
         roots.push(format!("implied-{}.xsd", index + 1));
         files.extend(roots.last().cloned().zip(Some(text)));
@@ -213,6 +225,8 @@ impl Sheet {
         let origins: BTreeSet<_> =
             entries.iter().filter_map(address).map(|url| url[..Position::BeforePath].to_owned()).collect();
         self.left.extend(origins.iter().map(|origin| format!("the paths are under the address {origin}")));
+        self.left
+            .extend(origins.is_empty().then(|| "the WSDL has no address: give each operation its path".to_owned()));
         text + &operations
     }
 

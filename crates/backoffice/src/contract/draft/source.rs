@@ -138,6 +138,15 @@ impl Gathered {
         }
         let links: Vec<_> = found.iter().map(|schema| self.links(schema, &found)).collect();
         let names: Vec<_> = found.iter().map(|schema| schema.name.clone()).collect();
+        for (includer, links) in links.iter().enumerate() {
+            for (node, included) in links {
+                let schema = &found[includer].document;
+                let namespace = schemas::target_namespace(schema).to_owned();
+                if let Some(included) = included.filter(|_| xml::name(schema, *node).1 == "include") {
+                    lend_namespace(&mut found[included].document, namespace);
+                }
+            }
+        }
         let mut files = Files::new();
         for (schema, links) in found.iter_mut().zip(&links) {
             for (node, target) in links {
@@ -151,8 +160,8 @@ impl Gathered {
             files.insert(schema.name.clone(), schema.document.to_xml());
         }
         let (mut reached, mut roots) = (BTreeSet::new(), Vec::new());
-        for root in 0..names.len() {
-            roots.extend((!reached.contains(&root)).then(|| names[root].clone()));
+        for (root, name) in names.iter().enumerate() {
+            roots.extend((!reached.contains(&root)).then(|| name.clone()));
             let mut waiting = vec![root];
             while let Some(next) = waiting.pop() {
                 if reached.insert(next) {
@@ -189,6 +198,17 @@ struct Schema<'g> {
     /// Whether it is the whole document at that URL.
     is_file: bool,
     document: Document<'static>,
+}
+
+/// A schema with no namespace takes that of the one that includes it.
+fn lend_namespace(schema: &mut Document, namespace: String) {
+    let lacks_one = schemas::target_namespace(schema).is_empty() && !namespace.is_empty();
+    if let Some(root) = schema.document_element().filter(|_| lacks_one).and_then(|root| schema.element_mut(root)) {
+        if root.namespace_declarations.iter().all(|(prefix, _)| !prefix.is_empty()) {
+            root.namespace_declarations.push(("".into(), namespace.clone().into()));
+        }
+        root.set_attribute(uppsala::QName::local("targetNamespace"), namespace.into());
+    }
 }
 
 fn standing_alone(document: &Document, schema: NodeId) -> Document<'static> {

@@ -109,6 +109,10 @@ impl<'d> Definitions<'d> {
         Self { roots, notes: BTreeSet::new() }
     }
 
+    fn note(&mut self, what: String) {
+        self.notes.insert(what);
+    }
+
     fn all(&self, kind: &'d str) -> Vec<Node<'d>> {
         self.roots.iter().flat_map(|root| root.children(WSDL, kind)).collect()
     }
@@ -133,18 +137,16 @@ impl<'d> Definitions<'d> {
             let binding = over_soap.min_by_key(|binding| self.address(*binding).is_none());
             match binding {
                 None if !bindings.is_empty() => {
-                    self.notes.insert(format!("the port type {} is not SOAP, and is left out", port_type.name()));
+                    self.note(format!("the port type {} is not SOAP, and is left out", port_type.name()));
                     continue;
                 }
-                None => drop(
-                    self.notes.insert(format!("{} has no binding: confirm each action and path", port_type.name())),
-                ),
+                None => self.note(format!("{} has no binding: confirm each action and path", port_type.name())),
                 Some(binding) => self.note_addressing(binding),
             }
             for operation in port_type.children(WSDL, "operation") {
-                match self.operation(operation, binding) {
+                match self.operation(port_type, operation, binding) {
                     Some(operation) => operations.push(operation),
-                    None => drop(self.notes.insert(format!("{} is left out: it sends no element", operation.name()))),
+                    None => self.note(format!("{} is left out: a client does not start it", operation.name())),
                 }
             }
         }
@@ -155,7 +157,7 @@ impl<'d> Definitions<'d> {
         let document = binding.node.0;
         let asks = |node: &NodeId| matches!(xml::name(document, *node).1, "UsingAddressing" | "Addressing");
         if binding.soap == Soap::V12 && document.descendants(document.root()).iter().any(asks) {
-            self.notes.insert("the service may want WS-Addressing: add its Action and To to `header`".to_owned());
+            self.note("the service may want WS-Addressing: add its Action and To to `header`".to_owned());
         }
     }
 
@@ -177,10 +179,23 @@ impl<'d> Definitions<'d> {
         parts.map(read).collect()
     }
 
-    fn operation(&mut self, operation: Node<'d>, binding: Option<Binding<'d>>) -> Option<WsdlOperation> {
+    fn operation(
+        &mut self,
+        port_type: Node<'d>,
+        operation: Node<'d>,
+        binding: Option<Binding<'d>>,
+    ) -> Option<WsdlOperation> {
         let name = operation.name();
         let namespace = binding.map_or(BINDINGS[0].1, |binding| binding.namespace);
-        let bound = binding.and_then(|binding| binding.node.children(WSDL, "operation").find(|it| it.name() == name));
+        // Operations of one name are told apart by the names of their inputs, or else by their order.
+        let namesakes = |parent: Node<'d>| parent.children(WSDL, "operation").filter(move |it| it.name() == name);
+        let input_name = |operation: Node<'d>| operation.child(WSDL, "input")?.get("name");
+        let nth = namesakes(port_type).position(|it| it.is(operation))?;
+        let bound = binding.and_then(|binding| {
+            let named = namesakes(binding.node)
+                .find(|it| input_name(*it).is_some() && input_name(*it) == input_name(operation));
+            named.or_else(|| namesakes(binding.node).nth(nth))
+        });
         let details = bound.and_then(|bound| bound.child(namespace, "operation"));
         let styles = [details, binding.and_then(|binding| binding.node.child(namespace, "binding"))];
         let is_rpc = styles.into_iter().flatten().find_map(|node| node.get("style")) == Some("rpc");
@@ -191,13 +206,13 @@ impl<'d> Definitions<'d> {
         let (input, headers) = side("input", name.to_owned())?;
         let (output, reply_headers) = side("output", format!("{name}Response")).unzip();
         for header in reply_headers.into_iter().flatten() {
-            self.notes.insert(format!("the reply header {} is not read", header.element.1));
+            self.note(format!("the reply header {} is not read", header.element.1));
         }
         let faults =
             operation.children(WSDL, "fault").flat_map(|fault| self.parts(fault)).filter_map(|part| part.element);
         Some(WsdlOperation {
             name: name.to_owned(),
-            action: details.and_then(|details| details.get("soapAction")).unwrap_or_default().trim().to_owned(),
+            action: details.and_then(|details| details.get("soapAction")).unwrap_or_default().trim().replace('"', ""),
             soap: binding.map(|binding| binding.soap).unwrap_or_default(),
             address: binding.and_then(|binding| self.address(binding)),
             faults: faults.collect(),
@@ -214,7 +229,7 @@ impl<'d> Definitions<'d> {
         message: Node<'d>,
         bound: Option<Node<'d>>,
         namespace: &'d str,
-        wrapper: Option<String>,
+        mut wrapper: Option<String>,
     ) -> Option<(Body, Vec<Body>)> {
         let mut parts = self.parts(message);
         let mut headers = Vec::new();
@@ -230,7 +245,11 @@ impl<'d> Definitions<'d> {
             parts.retain(|part| listed.split_whitespace().any(|name| name == part.name));
         }
         if body.and_then(|body| body.get("use")) == Some("encoded") {
-            self.notes.insert("SOAP encoding is written as plain elements, with no `xsi:type`".to_owned());
+            self.note("SOAP encoding is written as plain elements, with no `xsi:type`".to_owned());
+        }
+        if parts.is_empty() && wrapper.is_none() && xml::name(message.0, message.1).1 == "input" {
+            self.note(format!("{operation}: its Body is empty, and is drafted with an element of its name"));
+            wrapper = Some(operation.to_owned());
         }
         if let Some(wrapper) = wrapper {
             let own = crate::contract::schemas::target_namespace(message.0);
@@ -238,8 +257,7 @@ impl<'d> Definitions<'d> {
             return Some((Body { element: (namespace, wrapper), implied: Some(Implied::Wrapper(parts)) }, headers));
         }
         for extra in parts.iter().skip(1) {
-            self.notes
-                .insert(format!("{operation}: the part {} is left out, since a Body has one element", extra.name));
+            self.note(format!("{operation}: the part {} is left out, since a Body has one element", extra.name));
         }
         Some((parts.first()?.as_body(), headers))
     }

@@ -34,12 +34,9 @@ fn first_contact(program: &str, arguments: &str, edit: [&str; 2], edited_lines: 
             .collect::<Vec<_>>()
     };
     let rehearsal = desk.ok("contract rehearse");
-    let polled = ["inicializaIvceTag", "recuperaStatusInicializacao pending", "recuperaStatusInicializacao done"];
-    let expected = polled.into_iter().chain(["vinculaIVCe done", "cancelaIVCe done"]);
-    assert!(
-        told(&rehearsal).len() == 5 && told(&rehearsal).iter().zip(expected).all(|(it, start)| it.starts_with(start)),
-        "{rehearsal}"
-    );
+    let polled =
+        ["inicializaIvceTag pending", "recuperaStatusInicializacao pending", "recuperaStatusInicializacao done"];
+    assert_eq!(told(&rehearsal), [&polled[..], &["vinculaIVCe done", "cancelaIVCe done"]].concat());
     let (status, refusal) = desk.run("contract rehearse --set placa=ZZZ1A23");
     assert_eq!((status, &refusal["problem"]["code"]), (1, &json!("backoffice-refused")), "{refusal}");
     assert_eq!(refusal["problem"]["args"]["result"], "301");

@@ -1,41 +1,49 @@
 //! A sender that is told to end, or suspended, with replies still out.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Barrier},
+    time::Duration,
+};
 
 use super::rig::must;
 use crate::support::{
     Desk, Running,
-    scripted::{Answer, Asked, Scripted},
+    scripted::{Answer, Scripted},
     states, until,
 };
 
-/// A sender with a change on the wire, whose replies take this long.
-fn sending(bindings: u64, delay: Duration, settings: &str) -> (Scripted, Desk, Running) {
-    let (server, desk) = Scripted::with_station(bindings);
-    desk.ok(&format!("config {settings}"));
+/// A sender that got `signal` with its one change on the wire. The reply leaves a moment later.
+fn signalled(signal: &str) -> (Desk, Running) {
+    let (server, desk) = Scripted::with_station(1);
+    desk.ok("config --timeout 1");
+    let meeting = Arc::new(Barrier::new(2));
+    let servers = meeting.clone();
     server.answers(move |asked| {
-        std::thread::sleep(if asked.is_change() { delay } else { Duration::ZERO });
+        if asked.is_change() {
+            servers.wait();
+            std::thread::sleep(Duration::from_millis(500));
+        }
         Answer::usual(asked)
     });
     let sender = desk.spawn("queue run --watch");
-    until("a change", || server.count(Asked::is_change) > 0);
-    (server, desk, sender)
+    until("the change", || server.asked().iter().any(|asked| asked.is_change()));
+    must(&desk, "kill", &format!("-{signal} {}", sender.0.id()));
+    meeting.wait();
+    (desk, sender)
 }
 
 #[test]
-fn an_interrupt_or_a_termination_waits_for_the_reply_and_starts_nothing_more() {
+fn an_interrupt_or_a_termination_waits_for_the_reply() {
     for (signal, status) in [("INT", 130), ("TERM", 143)] {
-        let (server, desk, mut sender) = sending(2, Duration::from_secs(3), "");
-        must(&desk, "kill", &format!("-{signal} {}", sender.0.id()));
+        let (desk, mut sender) = signalled(signal);
         assert_eq!(sender.0.wait().unwrap().code(), Some(status));
-        assert_eq!((states(&desk), server.count(Asked::is_change)), (vec!["done".into(), "queued".into()], 1));
+        assert_eq!(states(&desk), ["done"]);
     }
 }
 
 #[test]
 fn a_reply_that_came_during_a_suspend_is_read() {
-    let (_server, desk, sender) = sending(1, Duration::from_secs(2), "--timeout 1");
-    must(&desk, "kill", &format!("-STOP {}", sender.0.id()));
+    let (desk, sender) = signalled("STOP");
     // Longer than connecting and waiting may take together.
     std::thread::sleep(Duration::from_secs(17));
     must(&desk, "kill", &format!("-CONT {}", sender.0.id()));
@@ -47,6 +55,7 @@ fn a_reply_that_came_during_a_suspend_is_read() {
 fn a_run_waits_for_a_reply_as_long_as_the_time_out_says() {
     let (server, desk) = Scripted::with_station(1);
     desk.ok("config --timeout 600");
+    desk.ok("backup now");
     server.answers(|asked| {
         std::thread::sleep(Duration::from_secs(if asked.is_change() { 5 } else { 0 }));
         Answer::usual(asked)

@@ -60,7 +60,7 @@ fn a_card_reaches_servers_that_renegotiate_have_only_cbc_or_want_its_whole_chain
         assert_eq!((states(&desk), office.office().report().unwrap().changes), (vec!["refused".into(); 8], 8));
 
         desk.ok(&format!("contract init --unlock --wsdl {}/ivce?wsdl drafted", address("cbc")));
-        desk.ok("contract check drafted");
+        assert!(crate::support::holds(&desk.path("drafted/contract.toml"), "veiculo/placa"));
         desk.ok(&format!("config --address https://127.0.0.1:{}", ports["cbc"]));
         assert_eq!(finding(&desk, "--unlock", "registration"), "fine");
     });

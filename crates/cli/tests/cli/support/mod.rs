@@ -209,3 +209,10 @@ pub fn finding(desk: &Desk, arguments: &str, step: &str) -> Value {
     let check = checks.as_array().unwrap().iter().find(|check| check["step"] == step).unwrap();
     if check["result"] == "broken" { check["problem"]["code"].clone() } else { check["result"].clone() }
 }
+
+/// Requests go as their signatures are ready, which is in no fixed order.
+pub fn sorted_states(desk: &Desk) -> Vec<Value> {
+    let mut states = states(desk);
+    states.sort_by_key(Value::to_string);
+    states
+}

@@ -22,8 +22,8 @@ const STEPS: [Step; 6] = [Step::Setup, Step::Dns, Step::Proxy, Step::Tls, Step::
 enum Reach {
     /// A signed read was answered as the contract says.
     Whole,
-    /// The server is there, and nothing signed could be sent to it, for this reason.
-    Unsigned(Problem),
+    /// The server is there, and did not show that it knows the key, for this reason.
+    Unproven(Problem),
 }
 
 /// One probe and one signed read go through every link in order, so a failure shows which were fine.
@@ -37,7 +37,7 @@ pub(super) fn check(call: &Call, keys: &Keys, settings: &Settings) -> Vec<(Step,
         Err((broken, problem)) if *broken < step || (step == Step::Tls && problem.code == Code::Offline) => {
             Finding::Skipped
         }
-        Ok(Reach::Unsigned(problem)) if step == Step::Registration => Finding::Unseen { problem: problem.clone() },
+        Ok(Reach::Unproven(problem)) if step == Step::Registration => Finding::Unseen { problem: problem.clone() },
         _ if (step == Step::Tls && !https) || (step == Step::Proxy && !typed_proxy) => Finding::Skipped,
         _ => Finding::Fine,
     };
@@ -59,13 +59,14 @@ fn reach(call: &Call, keys: &Keys, settings: &Settings) -> Result<Reach> {
 
     let reach = match network.block_on(set_up.try_out(data, &transport)) {
         Trial::Passed => Reach::Whole,
+        Trial::Refused(problem) => Reach::Unproven(Problem { code: Code::TrialRefused, ..problem }),
         Trial::Unexplained(problem) => return Err(Code::TrialUnexplained.because(problem)),
         Trial::Failed(outage) if matches!(outage.problem.code, Code::KeyLocked | Code::NoTrial) => match link {
             _ if !(200..300).contains(&probed.status) => {
                 return Err(probed.refusal().unwrap_or_else(|| Code::HttpStatus.with("status", probed.status)));
             }
             Some(LinkStatus::Paused { problem, .. }) if is_current => return Err(problem),
-            _ => Reach::Unsigned(outage.problem),
+            _ => Reach::Unproven(outage.problem),
         },
         Trial::Failed(outage) => return Err(outage.problem),
         Trial::TurnedAway(problem) => return Err(problem),
@@ -74,7 +75,7 @@ fn reach(call: &Call, keys: &Keys, settings: &Settings) -> Result<Reach> {
         (Some((problem, _)), _) => return Err(problem.clone()),
         // A sender that is paused need not wait to find the same.
         (None, Reach::Whole) => data.sender.tell(Message::Recheck),
-        (None, Reach::Unsigned(_)) => {}
+        (None, Reach::Unproven(_)) => {}
     }
     Ok(reach)
 }

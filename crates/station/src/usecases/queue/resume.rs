@@ -26,21 +26,16 @@ pub struct Struck {
 
 fn waiting(reader: &Reader, acquaintance: &Acquaintance) -> Vec<Request> {
     let requests = acquaintance.struck.iter().filter_map(|id| reader.request(*id).ok());
-    let is_rejected = |request: &Request| {
-        let is_unread = request.reason.as_ref().is_some_and(|reason| reason.code == Code::MessageRejected);
-        is_unread && request.state == State::Refused && request.is_open() && request.tid().is_some()
-    };
-    requests.filter(|request| request.state == State::InDoubt || is_rejected(request)).collect()
+    let is_refused =
+        |request: &Request| request.state == State::Refused && request.is_open() && request.tid().is_some();
+    requests.filter(|request| request.state == State::InDoubt || is_refused(request)).collect()
 }
 
 impl Struck {
-    fn among(requests: &[Request]) -> Self {
+    pub(crate) fn of(reader: &Reader, acquaintance: &Acquaintance) -> Self {
+        let requests = waiting(reader, acquaintance);
         let in_doubt = requests.iter().filter(|request| request.state == State::InDoubt).count();
         Self { refused: requests.len() - in_doubt, in_doubt }
-    }
-
-    pub(crate) fn of(reader: &Reader, acquaintance: &Acquaintance) -> Self {
-        Self::among(&waiting(reader, acquaintance))
     }
 
     /// For once the set-up has changed, which lets the rest of the queue go by itself.
@@ -58,22 +53,26 @@ pub(crate) fn resume(call: &Call, reason: Option<String>) -> Result<Struck> {
     let resend = reason.map(|reason| Ruling::new(call, Decision::Resend, Some(reason))).transpose()?;
     let resubmit = Ruling::new(call, Decision::Resubmit, None)?;
     let put_back = call.write(|writer| {
-        let mut acquaintance = Acquaintance::read(writer).resumed();
-        let mut requests = waiting(writer, &acquaintance);
-        requests.retain(|request| request.state != State::InDoubt || resend.is_some());
-        for request in &requests {
+        let mut acquaintance = Acquaintance::read(writer).resumed(writer);
+        let mut put_back = Struck::default();
+        for request in waiting(writer, &acquaintance) {
             match &resend {
                 Some(resend) if request.state == State::InDoubt => {
                     resend.rule(writer, request.id, None)?;
                     // The contract that it stayed with may be the very cause.
                     contracts::move_to(writer, &writer.request(request.id)?, &setup.contract, &setup.settings)?;
+                    put_back.in_doubt += 1;
                 }
-                _ if request.opening.operation == Operation::Bind => bind::repeat(call, writer, &setup, request)?,
-                _ => drop(resubmit.rule(writer, request.id, None)?),
+                None if request.state == State::InDoubt => {}
+                // One that now needs more than a repeat stays refused, for a person to correct.
+                _ if request.opening.operation == Operation::Bind => {
+                    put_back.refused += usize::from(bind::repeat(call, writer, &setup, &request).is_ok());
+                }
+                _ => put_back.refused += usize::from(resubmit.rule(writer, request.id, None).is_ok()),
             }
         }
-        acquaintance.struck.clear();
-        acquaintance.write(writer).map(|()| Struck::among(&requests))
+        acquaintance.struck = waiting(writer, &acquaintance).iter().map(|request| request.id).collect();
+        acquaintance.write(writer).map(|()| put_back)
     })?;
     call.data.sender.tell(Message::Recheck);
     Ok(put_back)
