@@ -25,7 +25,8 @@ def sample(comment):
 def filled(line):
     if line.lstrip().startswith("#"):
         return line
-    line = re.sub(r'(path = "[^"]*)\?"', r'\1carga:dados"', line).replace('"?" =', "100 =")
+    payload = "dados" if "of this namespace" in line else "carga:dados"
+    line = re.sub(r'(path = "[^"]*)\?"', rf'\1{payload}"', line).replace('"?" =', "100 =")
     line = line.replace('class = "?"', 'class = "refused"').replace('"? ', '"')
     return line.replace('value = "?"', f'constant = "{sample(line.partition("#")[2])}"')
 

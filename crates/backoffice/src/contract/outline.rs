@@ -23,8 +23,8 @@ pub(super) enum Kind {
     Attribute(QName),
     Sequence,
     Choice,
-    /// A wildcard, or the content of an element of any type.
-    Any,
+    /// A wildcard, or the content of an element of any type. It has the first namespace, if it lists those that it takes.
+    Any(Option<String>),
     /// What a type holds of itself, or what lies past the limits.
     Cut,
 }
@@ -185,7 +185,7 @@ impl<'s> Walk<'s> {
         match self.schemas.global("type", name.clone()).filter(|_| !is_built_in) {
             Some(at) => self.content(at, part),
             None if name.1 == "anyType" && matches!(part.kind, Kind::Element(_)) => {
-                part.parts.push(Part { optional: true, ..Part::new(Kind::Any) });
+                part.parts.push(Part { optional: true, ..Part::new(Kind::Any(None)) });
             }
             None => part.text = Some(Text { base: name.1, ..Text::default() }),
         }
@@ -245,12 +245,21 @@ impl<'s> Walk<'s> {
     fn group(&mut self, at: At, kind: &str) -> Part {
         let mut group = Part::new(match kind {
             "choice" => Kind::Choice,
-            "any" => Kind::Any,
+            "any" => Kind::Any(self.first_namespace(at)),
             _ => Kind::Sequence,
         });
         self.referred(at, "group", &mut group);
         self.content(at, &mut group);
         self.occurring(at, group)
+    }
+
+    fn first_namespace(&self, wildcard: At) -> Option<String> {
+        match self.get(wildcard, "namespace")?.split_whitespace().next()? {
+            "##any" | "##other" => None,
+            "##local" => Some(String::new()),
+            "##targetNamespace" => Some(schemas::target_namespace(&self.schemas.documents[wildcard.0]).to_owned()),
+            namespace => Some(namespace.to_owned()),
+        }
     }
 
     fn member(&mut self, at: At, class: &'static str) -> Option<Part> {

@@ -297,12 +297,26 @@ fn arrays_data_sets_and_abstract_types_pass_once_their_blanks_are_filled() {
     desk.write("a.wsdl", service("registraVenda", &fields, &texts("codigo"), &types));
     let (left, text) = draft(&desk, "a.wsdl");
     assert!(left.contains("vendedor is abstract") && left.contains("no schema declares schema"), "{left}");
-    let report = checked(&desk, &text.replace("tabela/?", "tabela/linha"), "x");
+    let report = checked(&desk, &text.replace(":?\"", ":schema\""), "x");
     let sample = request(&report, "registraVenda");
     assert!(
         sample.contains("0001</item><item>") && sample.contains(r#"<vendedor n2:type="n1:Empresa"><nome>x<"#),
         "{sample}"
     );
+}
+
+#[test]
+fn a_wildcard_that_lists_its_namespaces_is_drafted_in_the_first() {
+    let desk = Desk::new();
+    for (listed, name) in
+        [("urn:carga urn:outra", "<n2:dados>"), ("##targetNamespace", "<n1:dados>"), ("##local", "<dados>")]
+    {
+        let payload = element("corpo", &format!(r#"<xs:any namespace="{listed}" processContents="lax"/>"#));
+        desk.write("a.wsdl", service("envia", &payload, &texts("codigo"), ""));
+        let (_, text) = draft(&desk, "a.wsdl");
+        let report = checked(&desk, &text.replace("/?", "/dados").replace(":?", ":dados"), "x");
+        assert!(request(&report, "envia").contains(name), "{report}");
+    }
 }
 
 #[test]

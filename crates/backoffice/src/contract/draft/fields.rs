@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use domain::{Field, fold, value};
+use domain::{Derived, Field, fold, value};
 
 use super::{
-    Sheet,
     guess::Side,
     matching::{Matches, is_list},
-    quoted,
+    sheet::{Sheet, quoted},
 };
 use crate::contract::{
     STATUS,
@@ -35,7 +34,9 @@ struct Trail {
 impl Trail {
     fn path(&self, is_list: bool) -> String {
         let mut steps = self.steps.clone();
-        self.repeated.filter(|_| is_list).into_iter().for_each(|at| steps[at].push('*'));
+        if let Some(at) = self.repeated.filter(|_| is_list) {
+            steps[at].push('*');
+        }
         if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
     }
 }
@@ -93,7 +94,7 @@ impl<'s, 'p> Drafter<'s, 'p> {
 
     /// Whether anything in it has a value, or is the room for a payload.
     fn is_wanted(&self, part: &Part) -> bool {
-        let is_payload = matches!(part.members()[..], [only] if only.kind == Kind::Any) && part.name().is_some();
+        let is_payload = matches!(part.members()[..], [Part { kind: Kind::Any(_), .. }]) && part.name().is_some();
         self.matches.value_of(part).is_some() || is_payload || part.parts.iter().any(|it| self.is_wanted(it))
     }
 
@@ -142,12 +143,14 @@ impl<'s, 'p> Drafter<'s, 'p> {
                 for (at, branch) in part.parts.iter().enumerate() {
                     // An owner has one of the two, so both can be listed.
                     let value = self.matches.value_of(branch);
-                    let is_owners = value.is_some_and(|value| value.parse().is_ok_and(domain::Derived::is_alternative));
+                    let is_owners = value.is_some_and(|value| value.parse().is_ok_and(Derived::is_alternative));
                     let parent = &Trail { is_branch: true, ..parent.clone() };
                     self.part(branch, parent, is_sent && (at == chosen || is_owners || self.is_read()), false);
                 }
             }
-            Kind::Any => self.wildcard(parent, parent_is_sent && (is_alone || !part.optional)),
+            Kind::Any(namespace) => {
+                self.wildcard(parent, namespace.as_deref(), parent_is_sent && (is_alone || !part.optional))
+            }
             Kind::Cut => self.comment(parent, "holds itself, or too much to list"),
             Kind::Element(name) | Kind::Attribute(name) => {
                 let mut trail = parent.clone();
@@ -166,7 +169,7 @@ impl<'s, 'p> Drafter<'s, 'p> {
         if self.signature.is_some() {
             if !members[at].optional {
                 let what = format!("{} wants a second signature, and a message has only one", trail.path(false));
-                self.sheet.left.push(format!("{}: {what}", self.operation));
+                self.sheet.leave(format!("{}: {what}", self.operation));
             }
             return;
         }
@@ -194,12 +197,14 @@ impl<'s, 'p> Drafter<'s, 'p> {
         self.tell(true, &format!("{} is abstract: confirm that it is a {}", trail.path(false), kind.1));
     }
 
-    fn wildcard(&mut self, parent: &Trail, is_needed: bool) {
+    fn wildcard(&mut self, parent: &Trail, namespace: Option<&str>, is_needed: bool) {
         if !is_needed || self.is_read() {
             return self.comment(parent, "can hold any element");
         }
-        let path = parent.steps.iter().map(String::as_str).chain([BLANK]).collect::<Vec<_>>().join("/");
-        self.lines.push(format!("{{ path = {}, value = \"{BLANK}\" }}, # any element", quoted(&path)));
+        let name = self.sheet.name(&(namespace.unwrap_or_default().to_owned(), BLANK.to_owned()));
+        let path = quoted(&[&parent.steps[..], &[name]].concat().join("/"));
+        let takes = if namespace.is_some() { "any element of this namespace" } else { "any element" };
+        self.lines.push(format!("{{ path = {path}, value = \"{BLANK}\" }}, # {takes}"));
         self.tell(
             true,
             &format!("the payload in {}: list its fields, and add its schema if there is one", parent.path(false)),
@@ -212,7 +217,7 @@ impl<'s, 'p> Drafter<'s, 'p> {
 
     fn tell(&mut self, is_blank: bool, what: &str) {
         if self.step.is_some() || self.side == Side::Fault {
-            self.sheet.left.push(format!("{}: {what}{}", self.operation, if is_blank { "" } else { " (optional)" }));
+            self.sheet.leave(format!("{}: {what}{}", self.operation, if is_blank { "" } else { " (optional)" }));
         }
     }
 
@@ -247,65 +252,76 @@ impl<'s, 'p> Drafter<'s, 'p> {
     }
 
     fn matched(&mut self, value: &str, path: &str, optional: &str, text: &Text, trail: &Trail) {
-        let field = value.parse::<Field>().ok();
-        let is_bytes =
-            [value::TID, value::TIDS, value::EPS, value::BLOCK, value::TAG_DATA, value::TAG_PASSWORD].contains(&value);
-        let mut extra = String::new();
-        let mut set = |key: &str, text: &str| extra += &format!(", {key} = {}", quoted(text));
-        match text.base.as_str() {
-            "base64Binary" if is_bytes || value == value::IDENTIFIER => set("format", "base64"),
-            "hexBinary" if is_bytes || value == value::IDENTIFIER => set("format", "hex"),
-            "date" => set("format", "date:%Y-%m-%d"),
-            _ if text.is_whole_number() && value == value::TAG_DATA => set("format", TAG_BYTES),
-            _ if text.is_whole_number() && is_bytes => {
-                set("format", if value == value::TAG_PASSWORD { "number:4" } else { "number:8" });
-                if !self.is_read() && text.base != "integer" && [value::TID, value::TIDS].contains(&value) {
-                    set("example", "04A1B2C3D4E5F6");
-                    self.tell(true, &format!("{path} is an xs:{}, which holds no TID of 96 bits", text.base));
-                }
-            }
-            _ if text.is_whole_number() && value == value::IDENTIFIER && !self.is_read() => set("example", "123456"),
-            _ if field.is_some_and(Field::is_weight) && !fold(path).contains("KG") => {
-                let is_tonnes = !text.is_whole_number() && (text.base != "string" || fold(path).contains("TON"));
-                if is_tonnes {
-                    set("format", "scale:3");
-                }
-                self.tell(
-                    true,
-                    &format!("confirm that {path} is in {}", if is_tonnes { "tonnes" } else { "kilograms" }),
-                );
-            }
-            _ => {}
+        let mut settings = self.form_of(value, path, text);
+        if value.parse().is_ok_and(Derived::is_alternative) && optional.is_empty() && !trail.is_branch {
+            settings.push(("otherwise", if text.is_whole_number() { "0" } else { "" }));
         }
-        if value.parse().is_ok_and(domain::Derived::is_alternative) && optional.is_empty() && !trail.is_branch {
-            set("otherwise", if text.is_whole_number() { "0" } else { "" });
+        if self.takes_map(value, path, text, trail) {
+            self.map(value, &text.choices);
+            settings.push(("map", value));
         }
-        if !text.choices.is_empty() {
-            match value {
-                value::RESULT => self.sheet.results.extend(text.choices.iter().cloned()),
-                STATUS => self.sheet.statuses.extend(text.choices.iter().cloned()),
-                _ if self.is_read() || (field == Some(Field::Uf) && text.choices.iter().any(|it| it == "SP")) => {}
-                _ if field.is_some() => set("map", &self.map(value, &text.choices)),
-                _ => self.tell(true, &format!("{path} takes only {}", describe(text, trail))),
-            }
-        } else if self.step.is_some() || self.side == Side::Fault {
-            self.sheet.unlisted.extend([value::RESULT, STATUS].into_iter().filter(|it| *it == value));
-        }
-        // The console always has these.
-        let optional = if field.is_some() || value.parse::<domain::Derived>().is_ok() || value == value::IDENTIFIER {
-            optional
-        } else {
-            ""
-        };
-        self.lines.push(format!("{{ path = {path}, value = {}{extra}{optional} }},", quoted(value)));
-        if self.is_read() && value == value::IDENTIFIER && text.is_whole_number() && !self.matches.has(value::TAG_DATA)
-        {
+        let settings: String = settings.iter().map(|(key, text)| format!(", {key} = {}", quoted(text))).collect();
+        // The console always has the others.
+        let may_lack = value.parse::<Field>().is_ok() || value.parse::<Derived>().is_ok() || value == value::IDENTIFIER;
+        let optional = if may_lack { optional } else { "" };
+        self.lines.push(format!("{{ path = {path}, value = {}{settings}{optional} }},", quoted(value)));
+
+        let reads_number = self.is_read() && value == value::IDENTIFIER && text.is_whole_number();
+        if reads_number && !self.matches.has(value::TAG_DATA) {
             self.lines.push(format!(r#"{{ path = {path}, value = "tag_data", format = "{TAG_BYTES}" }},"#));
         }
     }
 
+    /// The format that the field's type asks of a value, and an example where the usual one would not fit it.
+    fn form_of(&mut self, value: &str, path: &str, text: &Text) -> Vec<(&'static str, &'static str)> {
+        let is_tid = [value::TID, value::TIDS].contains(&value);
+        let is_bytes = is_tid || [value::EPS, value::BLOCK, value::TAG_DATA, value::TAG_PASSWORD].contains(&value);
+        let is_identifier = value == value::IDENTIFIER;
+        let is_number = text.is_whole_number();
+        let format = match text.base.as_str() {
+            "base64Binary" if is_bytes || is_identifier => "base64",
+            "hexBinary" if is_bytes || is_identifier => "hex",
+            "date" => "date:%Y-%m-%d",
+            _ if is_number && value == value::TAG_DATA => TAG_BYTES,
+            _ if is_number && value == value::TAG_PASSWORD => "number:4",
+            base if is_number && is_tid && base != "integer" && !self.is_read() => {
+                self.tell(true, &format!("{path} is an xs:{base}, which holds no TID of 96 bits"));
+                return vec![("format", "number:8"), ("example", "04A1B2C3D4E5F6")];
+            }
+            _ if is_number && is_bytes => "number:8",
+            _ if is_number && is_identifier && !self.is_read() => return vec![("example", "123456")],
+            base if value.parse().is_ok_and(Field::is_weight) && !fold(path).contains("KG") => {
+                let is_tonnes = !is_number && (base != "string" || fold(path).contains("TON"));
+                let unit = if is_tonnes { "tonnes" } else { "kilograms" };
+                self.tell(true, &format!("confirm that {path} is in {unit}"));
+                return if is_tonnes { vec![("format", "scale:3")] } else { Vec::new() };
+            }
+            _ => return Vec::new(),
+        };
+        vec![("format", format)]
+    }
+
+    /// Takes note of the codes that a field lists, and says whether the value must be mapped to them.
+    fn takes_map(&mut self, value: &str, path: &str, text: &Text, trail: &Trail) -> bool {
+        if text.choices.is_empty() {
+            if self.step.is_some() || self.side == Side::Fault {
+                self.sheet.unlisted.extend([value::RESULT, STATUS].into_iter().filter(|it| *it == value));
+            }
+            return false;
+        }
+        let field = value.parse::<Field>().ok();
+        match value {
+            value::RESULT => self.sheet.results.extend(text.choices.iter().cloned()),
+            STATUS => self.sheet.statuses.extend(text.choices.iter().cloned()),
+            _ if self.is_read() || (field == Some(Field::Uf) && text.choices.iter().any(|it| it == "SP")) => {}
+            _ if field.is_some() => return true,
+            _ => self.tell(true, &format!("{path} takes only {}", describe(text, trail))),
+        }
+        false
+    }
+
     /// A code that is a word stands for itself. One that is a number needs a person to say what the CRLV calls it.
-    fn map(&mut self, name: &str, codes: &[String]) -> String {
+    fn map(&mut self, name: &str, codes: &[String]) {
         let is_word = |code: &str| code.chars().filter(|c| c.is_alphabetic()).count() > 2;
         let key = |code: &String| if is_word(code) { code.replace('_', " ") } else { format!("{BLANK} {code}") };
         if !codes.iter().all(|code| is_word(code)) {
@@ -313,7 +329,6 @@ impl<'s, 'p> Drafter<'s, 'p> {
         }
         let codes: BTreeSet<_> = codes.iter().collect();
         self.sheet.maps.insert(name.to_owned(), codes.into_iter().map(|code| (key(code), code.clone())).collect());
-        name.to_owned()
     }
 }
 
