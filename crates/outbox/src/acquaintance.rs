@@ -156,7 +156,7 @@ impl Acquaintance {
     pub(crate) fn weigh(&mut self, request: &Request, change: Change, now: Timestamp) -> Change {
         let operation = request.opening.operation.name();
         match change {
-            Change::Refused { reason } if reason.code == Code::MessageRejected || self.trial_had(&reason) => {
+            Change::Refused { reason } if self.may_be_common(&reason) => {
                 self.tried &= reason.code != Code::MessageRejected;
                 if self.strike(request, &reason, now) {
                     Change::Returned { reason }
@@ -180,6 +180,11 @@ impl Acquaintance {
             }
             _ => change,
         }
+    }
+
+    /// Whether a refusal may have nothing to do with the request that got it.
+    pub(crate) fn may_be_common(&self, refusal: &Problem) -> bool {
+        refusal.code == Code::MessageRejected || self.trial_had(refusal)
     }
 
     fn trial_had(&self, reason: &Problem) -> bool {

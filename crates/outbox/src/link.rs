@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::{Code, Delivery, Problem, Verdict, request::Part};
+use domain::{Delivery, Problem, Verdict, request::Part};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -105,6 +105,13 @@ impl Link {
         self.unsteady = pacer.policy.steady_after;
     }
 
+    /// For an answer after which the next change may fare no better.
+    pub fn narrow(&mut self) {
+        if let Phase::Open(window) = &mut self.phase {
+            *window = 1;
+        }
+    }
+
     /// With `trial_follows`, it is for that to say how the back office is.
     pub fn probed(&mut self, outcome: &Result<u16, Outage>, trial_follows: bool, now: Now, pacer: &mut Pacer) {
         // A request that ended while the probe was out knows better.
@@ -180,8 +187,6 @@ impl Link {
                     self.close(offline(problem), short, reply.retry_after, now, pacer);
                 }
                 Verdict::TryLater(_) => self.answered(1, now),
-                // The next message may be no better.
-                Verdict::Refused(problem) if problem.code == Code::MessageRejected => self.answered(1, now),
                 _ => self.answered(pacer.policy.parallel, now),
             },
         }

@@ -235,8 +235,12 @@ impl Memory {
             Outcome::Delivered(job, delivery) => {
                 self.on_wire.remove(&job.request.id);
                 self.link.delivered(job.part, delivery, now, &mut self.pacer);
-                if let Delivery::Answered(Reply { verdict: Verdict::TurnedAway(_), .. }) = delivery {
-                    self.acquaintance.suspect();
+                if let Delivery::Answered(Reply { verdict, .. }) = delivery {
+                    match verdict {
+                        Verdict::TurnedAway(_) => self.acquaintance.suspect(),
+                        Verdict::Refused(reason) if self.acquaintance.may_be_common(reason) => self.link.narrow(),
+                        _ => {}
+                    }
                 }
                 let request = writer.request(job.request.id)?;
                 // Nobody can touch a change on the wire, but a person may settle a request while it is asked about.

@@ -241,7 +241,11 @@ fn three_bad_trucks_stop_the_queue_once_and_then_end_as_three_refusals() {
 #[test]
 fn a_refusal_that_the_harmless_read_gets_too_is_no_pass_and_does_not_take_the_backlog() {
     let (server, desk) = Scripted::with_station(6);
-    server.answers_to(|asked| !asked.is_probe(), Answer::fault("PAPEL_NAO_AUTORIZADO", "Sem acesso"));
+    server.answers(|asked| {
+        // Slow enough for the whole backlog to be signed and waiting.
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        if asked.is_probe() { Answer::usual(asked) } else { Answer::fault("PAPEL_NAO_AUTORIZADO", "Sem acesso") }
+    });
     assert_eq!(finding(&desk, "", "registration"), "unseen");
     desk.run("queue run");
     assert_eq!((link(&desk)["problem"]["code"].clone(), server.count(Asked::is_change)), (json!("common-fault"), 3));
