@@ -138,12 +138,12 @@ fn of_two_copies_on_one_machine_only_the_first_sends_and_looking_at_one_harms_ne
 fn a_running_sender_stops_once_another_copy_has_gone_ahead() {
     let (desk, server) = shop();
     server.set_online(false).unwrap();
-    desk.queue_binding(1);
+    let id = desk.queue_binding(1);
     let _sender = desk.spawn("queue run --watch");
-    let is_signed = || desk.ok("queue list").to_string().contains(r#""waits_for":"link""#);
+    // A copy made any sooner would be the one that fell behind.
+    let is_signed = || desk.ok(&format!("queue show {id}")).to_string().contains(r#""what":"signed""#);
     until("the signature", is_signed);
     copy_folder(&desk.path("data"), &desk.path("copy"));
-    let id = desk.open()[0]["id"].clone();
     let withdraw = format!("--data copy queue withdraw {id}");
     assert!(desk.command(IVCE, &withdraw).output().unwrap().status.success());
     server.set_online(true).unwrap();
