@@ -6,7 +6,7 @@ mod system;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Parser;
 use system::{BUILD, TESTS, WINDOW, install, run};
 
@@ -76,19 +76,26 @@ fn test() -> Result<()> {
         "cargo fmt --all --check",
         // Building the window also installs the npm packages.
         "cargo build --locked --workspace --all-targets",
-        "cargo clippy --locked --workspace --all-targets -- --deny warnings",
         "npm run lint",
         // Most tests wait for simulated devices, so more of them run at once than there are cores.
         "cargo test --locked --workspace --no-fail-fast -- --test-threads 8",
         "node --test tests/texts.test.js",
     ];
     everywhere.iter().try_for_each(|line| run(line, &[]))?;
-    if cfg!(target_os = "linux") {
-        run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
-        let files = std::fs::read_dir("tests/window")?.flatten().map(|file| file.path().display().to_string());
-        let files: Vec<_> = files.filter(|file| file.ends_with(".test.js")).collect();
-        let node = format!("node --test --test-concurrency=1 --test-reporter=spec {}", files.join(" "));
-        run(&format!("xvfb-run --auto-servernum {node}"), &[])?;
+    let clippy = "cargo clippy --quiet --locked --workspace --all-targets -- --deny warnings";
+    if !cfg!(target_os = "linux") {
+        return run(clippy, &[]);
     }
-    Ok(())
+    run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
+    // The window's tests leave the cores idle half of the time, which clippy takes.
+    let linting = std::thread::spawn(move || run(&format!("nice -n 19 {clippy}"), &[]));
+    let window = test_window();
+    linting.join().map_err(|_| anyhow!("clippy could not be run"))?.and(window)
+}
+
+fn test_window() -> Result<()> {
+    let files = std::fs::read_dir("tests/window")?.flatten().map(|file| file.path().display().to_string());
+    let files: Vec<_> = files.filter(|file| file.ends_with(".test.js")).collect();
+    let node = format!("node --test --test-concurrency=1 --test-reporter=spec {}", files.join(" "));
+    run(&format!("xvfb-run --auto-servernum {node}"), &[])
 }
