@@ -20,7 +20,7 @@ use sandbox::{
     },
     office::{Office, Server},
 };
-use station::{Folder, Policy, Station, command::*, usecases::bench::standing::Standing};
+use station::{Folder, LinkStatus, Policy, Station, command::*, usecases::bench::standing::Standing};
 
 use crate::{
     Row, ivce, network, percentiles, rig, seconds,
@@ -127,15 +127,21 @@ pub fn prepare(folder: &Path) -> Vec<Row> {
     station.call(UnlockKey { secret: rig::PIN.into(), typed: true, last_try: false }).unwrap();
 
     let _duties = station.start_duties(Policy::default());
+    while station.call(GetStatus {}).unwrap().link != LinkStatus::Online {
+        thread::sleep(Duration::from_millis(10));
+    }
+    let PivCounters { signatures: at_first, handshakes: first_handshakes, .. } = *counters.lock();
+    let trials = at_first - first_handshakes;
 
     let (uhf, nfc) = (Bench::<Gen2Tag>::shared(), Bench::<Ntag>::shared());
     let mercury = Pty::serve(Mercury::new(uhf.clone(), Transmitter::default(), false)).unwrap();
     let batch = Batch::new(&station, &uhf, &format!("mercury:{}", mercury.path.display()), 0..COUNT);
     let wall = seconds(|| batch.have_granted());
     let PivCounters { signatures, handshakes, .. } = *counters.lock();
-    let (tags, limit) = (COUNT as f64, (CARD * signatures + GRANT).as_secs_f64());
+    let (tags, limit) = (COUNT as f64, (CARD * (signatures - at_first) + GRANT).as_secs_f64());
     let mut rows = vec![
-        Row::at_most("XML signatures for 100 tags", (signatures - handshakes).into(), tags, "signatures", 2.0),
+        Row::at_most("XML signatures for the first contact", trials.into(), 1.0, "signatures", 1.0),
+        Row::at_most("XML signatures for 100 tags", (signatures - handshakes - trials).into(), tags, "signatures", 2.0),
         Row::at_most("TLS signatures for them", handshakes.into(), tags, "signatures", 0.2),
         Row::at_most("Prepare them, against the card plus one grant", wall, limit, "s", 1.15),
         batch.write("a Mercury", || 0.0),
