@@ -24,7 +24,10 @@ pub(crate) struct Settlement<'a, 'w> {
 
 impl Settlement<'_, '_> {
     pub fn record(mut self, delivery: &Delivery) -> Result<()> {
+        let is_turned_away = matches!(delivery, Delivery::Answered(Reply { verdict: Verdict::TurnedAway(_), .. }));
         let change = match self.request.state {
+            // What becomes of a replaced key's signature says nothing of the present set-up.
+            State::Sending if is_turned_away && self.has_old_signature => Some(self.of_change(delivery)?),
             State::Sending => {
                 let change = self.of_change(delivery)?;
                 Some(self.acquaintance.weigh(&self.request, change, self.writer.now()))

@@ -473,6 +473,11 @@ fn no_schedule_of_faults_loses_a_job_or_repeats_a_change() {
 }
 
 #[test]
+fn three_repeats_under_a_replaced_key_do_not_stop_the_queue() {
+    simulate(1127, None);
+}
+
+#[test]
 fn nor_does_a_crash_before_or_after_any_commit() {
     for seed in 0..(schedules() / 400).max(1) {
         for at_commit in 1..=simulate(seed, None) {
