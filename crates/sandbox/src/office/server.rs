@@ -44,6 +44,19 @@ fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
     Ok(socket)
 }
 
+/// A child that another thread is starting holds a copy of the closed listener, until its own program is loaded.
+fn bind_again(address: SocketAddr) -> io::Result<TcpSocket> {
+    for _ in 0..100 {
+        match bind(address) {
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse => {
+                std::thread::sleep(std::time::Duration::from_millis(50))
+            }
+            outcome => return outcome,
+        }
+    }
+    bind(address)
+}
+
 impl Server {
     /// Takes the address. Nothing is served until [`Server::set_online`].
     pub fn bind(office: Office, address: SocketAddr) -> Result<Self> {
@@ -70,7 +83,7 @@ impl Server {
             Some(Link::Cut(socket)) => socket,
             other => {
                 drop(other);
-                bind(self.address)?
+                bind_again(self.address)?
             }
         };
         *link = Some(if online { Link::Up(serve(self.office.clone(), socket)?) } else { Link::Cut(socket) });
