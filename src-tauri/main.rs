@@ -25,7 +25,10 @@ use station::{
         rehearsal::Rehearsal,
     },
 };
-use tauri::{AppHandle, Emitter, Manager, RunEvent, WindowEvent, webview::PageLoadEvent};
+use tauri::{
+    AppHandle, Emitter, Manager, RunEvent, WindowEvent,
+    webview::{PageLoadEvent, PermissionKind, PermissionResponse},
+};
 use training::{Console, Control, Scene};
 
 /// The page hears of changes at most this often.
@@ -164,6 +167,11 @@ fn main() {
             if load.event() == PageLoadEvent::Finished {
                 let _ = page.window().show();
             }
+        })
+        // The only page is the console's own, and it asks for the camera only when a person presses Câmera.
+        .on_permission_request(|_, kind| match kind {
+            PermissionKind::Camera => PermissionResponse::Allow,
+            _ => PermissionResponse::Deny,
         })
         .plugin(tauri_plugin_dialog::init())
         .manage(Shell { data, session: Mutex::default() })

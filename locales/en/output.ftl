@@ -1,10 +1,13 @@
 ## The command line
 
 time-format = %Y-%m-%d %H:%M:%S
+day-format = %Y-%m-%d
 ask-pin = Card PIN:
 ask-file-password = Certificate password:
 ask-proxy-password = Proxy password:
 out-done = Done.
+out-scan-now = Scan the CRLV's QR code.
+out-skipped = Skipped, as neither a PDF nor a picture: { $name }
 out-training = Treinamento: everything here is simulated, and nothing reaches the back office.
 out-account-changed = The account { $name } exists: its password is reset.
 out-partner = A replacement, decided along with request { $id }
@@ -49,6 +52,7 @@ column-fleet = Fleet
 column-confirmed = Confirmed at
 column-identifier = IVC-e number
 column-replaces = Replaces tag
+column-crlv = CRLV
 
 ## Prompts
 

@@ -327,24 +327,65 @@ stock-empty = There is no other ready tag.
 
 ## CRLVs and fleet lists
 
-not-a-pdf = This file is not a PDF.
-    .hint = Use the CRLV-e's PDF, or type the data.
+not-a-pdf = This file is neither a PDF nor a picture.
+    .hint = Use the CRLV-e as a PDF, JPEG, PNG or WebP, or type the data.
 pdf-damaged = The PDF is damaged.
     .hint = Download it again, or type the data.
 pdf-protected = The PDF is protected by a password.
     .hint = Ask for a copy without one, or type the data.
-pdf-scan = The PDF is only a picture, such as a photo or a scan.
-    .hint = Ask for the original file, or type the data.
-pdf-is-atpv = This PDF is an ATPV-e, the transfer form, and not a CRLV-e.
+pdf-scan = The QR code on page { $page } of this PDF could not be read.
+    .hint = Scan it again, flat and at 300 dpi, or photograph the code from close by. Or type the data.
+pdf-is-atpv = This is a transfer document (an ATPV-e or a CRV-e), and not a CRLV-e.
     .hint = Ask for the CRLV-e, or type the data.
 pdf-unrelated = This PDF is not a CRLV-e.
     .hint = Choose another file, or type the data.
 pdf-too-long = The PDF is over the limit of { $limit } pages.
 crlv-layout = The CRLV-e on page { $page } does not follow the known template.
     .hint = Ask for the original file, or type the data.
-several-crlvs = This PDF has { $count } CRLVs.
+several-crlvs = This file has { $count } CRLVs.
     .hint = Import it as a fleet.
-no-pdfs = There are no PDFs in this folder.
+no-pdfs = There are no PDFs or pictures here.
+crlv-altered =
+    { $cause ->
+        [print] The PDF prints { $printed }, but its QR code says { $signed }. Nothing was filled in.
+       *[signature] The QR code's signature does not match the SENATRAN key that this station knows, and SENATRAN may have changed its key. Nothing was filled in.
+    }
+    .hint = Ask for a copy downloaded just now. If you type the data, the binding goes to a supervisor first.
+code-unreadable = A CRLV's QR code could not be read in this picture.
+    .hint = Photograph the large QR code beside the plate from close by: whole, flat, in focus and with no glare. On WhatsApp, ask for it in HD or as a document. Or type the data.
+code-is-advertisement = Only an advertisement's QR code was read, like those at the foot of the sheet.
+    .hint = Photograph the large QR code beside the plate from close by: whole, flat, in focus and with no glare. On WhatsApp, ask for it in HD or as a document. Or type the data.
+code-is-plate = This is a number plate's QR code, which holds none of the vehicle's data.
+    .hint = Use the CRLV-e's QR code.
+code-is-licence = This is a driving licence's QR code.
+    .hint = Ask for the vehicle's CRLV-e.
+code-template-unknown = This QR code is of a kind of document that the console does not know.
+    .hint = Ask for the latest CRLV-e, or type the data.
+code-unrelated = This QR code is not a CRLV-e's.
+    .hint = Use the large QR code beside the plate, or type the data.
+picture-damaged = The picture is damaged.
+    .hint = Ask for it again, or type the data.
+picture-format = The console does not open { $format } pictures.
+    .hint = Save it as a JPEG or a PDF, or paste a screenshot of it.
+picture-too-large = The picture is over the limit of { $megapixels } megapixels.
+    .hint = Make it smaller, or crop it to the QR code.
+zip-damaged = The zip is damaged, or is compressed in a way that the console does not open.
+    .hint = Extract its files, and import the folder.
+zip-protected = The zip is protected by a password.
+    .hint = Extract its files, and import the folder.
+zip-in-zip = There is a zip inside the zip.
+    .hint = Extract its files, and import the folder.
+camera-unavailable = The camera could not be used.
+    .hint = See that it is plugged in, that the system allows it, and that no other program has it.
+scanner-not-chosen = No QR code scanner has been chosen.
+    .hint = Choose its port with `ivce scanner use`.
+scanner-absent = The QR code scanner is not there.
+    .hint = Plug it in again.
+scan-garbled = The code came incomplete, or changed by the scanner.
+    .hint = Scan it again. If it recurs, set the scanner to send raw bytes, in 8 bits and at the speed chosen here.
+not-a-crlv-key = This file holds no elliptic-curve public key.
+    .hint = Use the key or its certificate, as PEM or DER.
+crlv-key-unknown = No added key has that fingerprint.
 fleet-unreadable = The spreadsheet could not be opened.
     .hint = If it has a password or is damaged, save a copy as .xlsx with no password.
 fleet-is-web-page = This file is an HTML or XML page, not a spreadsheet.

@@ -193,6 +193,16 @@ field-telefone = Driver's phone
 
 row = Row { $row }
 fleet-counts = Valid vehicles: { $vehicles }. Problems: { $problems }.
+authenticity-verified = SENATRAN's signature checked. Issued on { $day }.
+authenticity-edited = Differs from the signed CRLV in: { $fields }.
+authenticity-unverified = CRLV read, with its signature not checked.
+    .hint = Compare the data with the document.
+authenticity-disputed = A CRLV of this vehicle did not pass its check.
+    .hint = The binding will wait for a supervisor.
+crlv-no-key = It is newer than this station's SENATRAN keys. A supervisor can add the new one.
+crlv-key-shipped = SENATRAN
+crlv-key-training = Training
+crlv-key-added = Added by a supervisor
 fleet-imported = New vehicles: { $added }. Updated: { $updated }.
 backup-of-other = Another station
 backup-holds =

@@ -308,9 +308,35 @@ report-file = diagnosis
 ## CRLVs, parked forms and Veículos
 
 screen-vehicles = Vehicles
-drop-crlv = Drop the CRLV-e's PDF here, or type below.
-crlv-read = Read from the PDF. Check it: reading does not prove the document authentic.
+drop-crlv = Drop or paste the CRLV-e here, as a PDF or a picture.
 pick-crlv = Open a CRLV-e
+drop-or-scan-crlv = Scan the CRLV-e's QR code, or drop or paste its PDF or picture here.
+crlv = CRLV
+camera = Camera
+camera-title = Hold the CRLV up to the camera
+    .hint = Bring the large QR code close until it fills much of the picture, and hold still. It is read by itself.
+choose-crlv = Which vehicle gets the tag?
+    .hint = The others are kept: later, just type the plate.
+use-crlv = Use this CRLV
+signed-value = On the signed CRLV:
+restore-signed = Back to the signed values
+picture = The document, to type from
+zoom-in = Zoom in
+zoom-out = Zoom out
+turn = Turn
+scanner = QR code scanner
+baud = The port's speed
+crlv-keys = Keys that CRLVs are checked with
+add-crlv-key = Add a key
+    .hint = Every CRLV signed with this key will show as checked. Add only a key that you know to be SENATRAN's.
+crlv-key-last-day = Its last day, if it has one
+crlv-key-until = until { $day }
+fleet-verified = With SENATRAN's signature checked: { $count } of { $vehicles }.
+files-skipped =
+    { $count ->
+        [one] 1 file skipped, as neither a PDF nor a picture
+       *[other] { $count } files skipped, as neither PDFs nor pictures
+    }
 source-crlv = Read from the CRLV-e
 source-fleet = From the known vehicles
 source-previous = From the previous vehicle

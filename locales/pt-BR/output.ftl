@@ -1,10 +1,13 @@
 ## The command line
 
 time-format = %d/%m/%Y %H:%M:%S
+day-format = %d/%m/%Y
 ask-pin = PIN do cartão:
 ask-file-password = Senha do certificado:
 ask-proxy-password = Senha do proxy:
 out-done = Feito.
+out-scan-now = Leia o QR code do CRLV.
+out-skipped = Ignorado, pois não é PDF nem foto: { $name }
 out-training = Treinamento: tudo aqui é simulado, e nada chega ao back office.
 out-account-changed = O usuário { $name } já existe: a senha dele é redefinida.
 out-partner = Troca de tag, decidida junto com o pedido { $id }
@@ -49,6 +52,7 @@ column-fleet = Frota
 column-confirmed = Confirmada em
 column-identifier = Identificador IVC-e
 column-replaces = Substitui a tag
+column-crlv = CRLV
 
 ## Prompts
 

@@ -327,24 +327,65 @@ stock-empty = Não há outra tag pronta.
 
 ## CRLVs and fleet lists
 
-not-a-pdf = Este arquivo não é um PDF.
-    .hint = Use o PDF do CRLV-e ou digite os dados.
+not-a-pdf = Este arquivo não é um PDF nem uma foto.
+    .hint = Use o CRLV-e em PDF, JPEG, PNG ou WebP, ou digite os dados.
 pdf-damaged = O PDF está danificado.
     .hint = Baixe-o de novo ou digite os dados.
 pdf-protected = O PDF está protegido por senha.
     .hint = Peça uma cópia sem senha ou digite os dados.
-pdf-scan = O PDF é só uma imagem, como uma foto ou digitalização.
-    .hint = Peça o arquivo original ou digite os dados.
-pdf-is-atpv = Este PDF é uma ATPV-e, a autorização de transferência, e não um CRLV-e.
+pdf-scan = Não foi possível ler o QR code na página { $page } deste PDF.
+    .hint = Digitalize de novo, a 300 dpi e com o papel esticado, ou fotografe o código de perto. Ou digite os dados.
+pdf-is-atpv = Este é um documento de transferência (ATPV-e ou CRV-e), e não um CRLV-e.
     .hint = Peça o CRLV-e ou digite os dados.
 pdf-unrelated = Este PDF não é um CRLV-e.
     .hint = Escolha outro arquivo ou digite os dados.
 pdf-too-long = O PDF passa do limite de { $limit } páginas.
 crlv-layout = O CRLV-e da página { $page } não segue o modelo conhecido.
     .hint = Peça o arquivo original ou digite os dados.
-several-crlvs = Este PDF tem { $count } CRLVs.
+several-crlvs = Este arquivo tem { $count } CRLVs.
     .hint = Importe-o como frota.
-no-pdfs = Não há PDFs nesta pasta.
+no-pdfs = Não há PDFs nem fotos aqui.
+crlv-altered =
+    { $cause ->
+        [print] O PDF traz impresso { $printed }, mas o QR code diz { $signed }. Nada foi preenchido.
+       *[signature] A assinatura do QR code não confere com a chave da SENATRAN que este posto conhece, e a SENATRAN pode ter trocado de chave. Nada foi preenchido.
+    }
+    .hint = Peça uma via nova, baixada agora. Se você digitar os dados, o vínculo passa antes por um supervisor.
+code-unreadable = Não foi possível ler um QR code de CRLV nesta imagem.
+    .hint = Fotografe de perto o QR code grande, ao lado da placa: inteiro, com o papel esticado, em foco e sem reflexo. Pelo WhatsApp, peça em HD ou como documento. Ou digite os dados.
+code-is-advertisement = Só foi lido um QR code de anúncio, como os do pé da folha.
+    .hint = Fotografe de perto o QR code grande, ao lado da placa: inteiro, com o papel esticado, em foco e sem reflexo. Pelo WhatsApp, peça em HD ou como documento. Ou digite os dados.
+code-is-plate = Este é o QR code de uma placa, que não traz os dados do veículo.
+    .hint = Use o QR code do CRLV-e.
+code-is-licence = Este é o QR code de uma carteira de motorista (CNH).
+    .hint = Peça o CRLV-e do veículo.
+code-template-unknown = Este QR code é de um modelo de documento que o console não conhece.
+    .hint = Peça o CRLV-e mais recente ou digite os dados.
+code-unrelated = Este QR code não é de um CRLV-e.
+    .hint = Use o QR code grande, ao lado da placa, ou digite os dados.
+picture-damaged = A imagem está danificada.
+    .hint = Peça-a de novo ou digite os dados.
+picture-format = O console não abre imagens { $format }.
+    .hint = Salve-a como JPEG ou PDF, ou cole uma captura de tela dela.
+picture-too-large = A imagem passa do limite de { $megapixels } megapixels.
+    .hint = Reduza-a ou recorte o QR code.
+zip-damaged = O zip está danificado, ou usa uma compressão que o console não abre.
+    .hint = Extraia os arquivos e importe a pasta.
+zip-protected = O zip está protegido por senha.
+    .hint = Extraia os arquivos e importe a pasta.
+zip-in-zip = Há um zip dentro do zip.
+    .hint = Extraia os arquivos e importe a pasta.
+camera-unavailable = Não foi possível usar a câmera.
+    .hint = Veja se ela está conectada, se o sistema permite usá-la e se outro programa a ocupa.
+scanner-not-chosen = Nenhum leitor de QR code foi escolhido.
+    .hint = Escolha a porta dele em Configuração, Gravador.
+scanner-absent = O leitor de QR code não responde.
+    .hint = Conecte-o de novo.
+scan-garbled = O código chegou incompleto ou modificado pelo leitor.
+    .hint = Leia de novo. Se repetir, ajuste o leitor para enviar os bytes sem conversão, com 8 bits e na velocidade escolhida aqui.
+not-a-crlv-key = Este arquivo não tem uma chave pública de curva elíptica.
+    .hint = Use a chave ou o certificado, em PEM ou DER.
+crlv-key-unknown = Nenhuma chave adicionada tem essa impressão digital.
 fleet-unreadable = Não foi possível abrir a planilha.
     .hint = Se ela tem senha ou está danificada, salve uma cópia em .xlsx sem senha.
 fleet-is-web-page = Este arquivo é uma página HTML ou XML, e não uma planilha.

@@ -193,6 +193,16 @@ field-telefone = Telefone do motorista
 
 row = Linha { $row }
 fleet-counts = Veículos válidos: { $vehicles }. Problemas: { $problems }.
+authenticity-verified = Assinatura da SENATRAN conferida. Emitido em { $day }.
+authenticity-edited = Difere do CRLV assinado em: { $fields }.
+authenticity-unverified = CRLV lido, sem conferência da assinatura.
+    .hint = Compare os dados com o documento.
+authenticity-disputed = Um CRLV deste veículo não passou na conferência.
+    .hint = O vínculo vai aguardar um supervisor.
+crlv-no-key = Ele é mais novo que as chaves da SENATRAN deste posto. Um supervisor pode adicionar a nova, em Configuração.
+crlv-key-shipped = SENATRAN
+crlv-key-training = Treinamento
+crlv-key-added = Adicionada por um supervisor
 fleet-imported = Veículos novos: { $added }. Atualizados: { $updated }.
 backup-of-other = Outro posto
 backup-holds =

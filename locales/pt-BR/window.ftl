@@ -308,9 +308,35 @@ report-file = diagnostico
 ## CRLVs, parked forms and Veículos
 
 screen-vehicles = Veículos
-drop-crlv = Solte aqui o PDF do CRLV-e, ou digite abaixo.
-crlv-read = Lido do PDF. Confira: a leitura não prova que o documento é autêntico.
+drop-crlv = Solte ou cole aqui o CRLV-e, em PDF ou foto.
 pick-crlv = Abrir CRLV-e
+drop-or-scan-crlv = Leia o QR code do CRLV-e, ou solte ou cole aqui o PDF ou a foto.
+crlv = CRLV
+camera = Câmera
+camera-title = Mostre o CRLV à câmera
+    .hint = Aproxime o QR code grande até ele ocupar boa parte da imagem, e segure firme. A leitura é automática.
+choose-crlv = Qual veículo recebe a tag?
+    .hint = Os outros ficam guardados: depois, basta digitar a placa.
+use-crlv = Usar este CRLV
+signed-value = No CRLV assinado:
+restore-signed = Voltar ao assinado
+picture = Documento, para digitar
+zoom-in = Ampliar
+zoom-out = Reduzir
+turn = Girar
+scanner = Leitor de QR code
+baud = Velocidade da porta
+crlv-keys = Chaves que conferem o CRLV
+add-crlv-key = Adicionar chave
+    .hint = Todo CRLV assinado com esta chave vai aparecer como conferido. Adicione só uma chave que você sabe ser da SENATRAN.
+crlv-key-last-day = Último dia de validade, se houver
+crlv-key-until = até { $day }
+fleet-verified = Com a assinatura da SENATRAN conferida: { $count } de { $vehicles }.
+files-skipped =
+    { $count ->
+        [one] 1 arquivo ignorado, pois não é PDF nem foto
+       *[other] { $count } arquivos ignorados, pois não são PDFs nem fotos
+    }
 source-crlv = Lido do CRLV-e
 source-fleet = Do cadastro de veículos
 source-previous = Do veículo anterior

@@ -3,7 +3,7 @@
 import { FluentBundle, FluentResource, type FluentVariable } from '@fluent/bundle';
 
 import { pulse } from './live.svelte';
-import type { Loss, Language, Problem } from './types';
+import type { Authenticity, Loss, Language, Problem } from './types';
 
 const sources = import.meta.glob<string>('../../locales/*/{problems,terms,window}.ftl', {
   query: '?raw',
@@ -49,6 +49,7 @@ export function explain({ code, args }: Problem): [string, string] {
 /** Making a formatter costs far more than using it, and a list uses one in every row. */
 const numbers = $derived(new Intl.NumberFormat(locale.language));
 const moments = $derived(new Intl.DateTimeFormat(locale.language, { dateStyle: 'short', timeStyle: 'medium' }));
+const days = $derived(new Intl.DateTimeFormat(locale.language, { dateStyle: 'short' }));
 const distances = $derived(new Intl.RelativeTimeFormat(locale.language, { style: 'short' }));
 
 export function number(value: number): string {
@@ -57,6 +58,18 @@ export function number(value: number): string {
 
 export function moment(time: string): string {
   return moments.format(Date.parse(time));
+}
+
+export function day(time: string): string {
+  return days.format(Date.parse(time));
+}
+
+/** What a vehicle's CRLV showed, in a line. */
+export function authenticity(crlv: Authenticity): string {
+  return t(`authenticity-${crlv.is}`, {
+    day: crlv.is === 'verified' ? day(crlv.issued) : '',
+    fields: crlv.is === 'edited' ? crlv.fields.map((field) => t(`field-${field}`)).join(', ') : '',
+  });
 }
 
 const UNITS = [

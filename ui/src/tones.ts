@@ -6,7 +6,7 @@ import Clock from '@lucide/svelte/icons/clock';
 import OctagonX from '@lucide/svelte/icons/octagon-x';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 
-import type { RequestState, Standing, TagState } from './types';
+import type { Authenticity, RequestState, Standing, TagState } from './types';
 
 export const ICONS = { good: CircleCheck, wait: Clock, warn: TriangleAlert, bad: OctagonX, plain: CircleDashed };
 
@@ -23,6 +23,13 @@ export const REQUEST_TONES: Record<RequestState, Tone> = {
   exhausted: 'warn',
   withdrawn: 'plain',
   abandoned: 'plain',
+};
+
+export const AUTHENTICITY_TONES: Record<Authenticity['is'], Tone> = {
+  verified: 'good',
+  edited: 'warn',
+  unverified: 'plain',
+  disputed: 'warn',
 };
 
 export const TAG_TONES: Record<TagState, Tone> = {

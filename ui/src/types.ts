@@ -6,14 +6,17 @@ export type Access = { "state": "open" } | { "state": "no_accounts",
 voucher: Environment | null, } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
 export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
 export type AddAccount = { name: string, role: Role, password: string, };
+export type AddCrlvKey = { path: string, last_day: string | null, };
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, ReadCrlv: Array<{ [key in string]: string }>, ListVehicles: Array<VehicleView>, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
  */
 head: string, };
+export type Authenticity = { "is": "verified", issued: string, } | { "is": "edited", fields: Array<Field>, } | { "is": "unverified" } | { "is": "disputed" };
 export type Authority = { "by": "supervisor" } & Credentials | { "by": "recovery_code", code: string, } | { "by": "nobody" };
+export type AwaitScan = Record<symbol, never>;
 export type BackUp = Record<symbol, never>;
 export type Backup = { path: string, made_at: string, bytes: number, 
 /**
@@ -81,11 +84,12 @@ export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseEnvironment = { environment: Environment, supervisor: Credentials | null, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
+export type ChooseScanner = { choice: ScannerChoice | null, };
 export type CloseConflict = { id: number, reason: string, };
 export type CloseLoss = { reason: string, tags_found: boolean, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "columns-disagree" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "row-misaligned" | "row-repeats" | "weight-unit-unclear" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-too-large" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type ConfirmLot = { sale: string, };
@@ -146,6 +150,18 @@ export type Cover = { ready: number,
 days: number | null, low: boolean, };
 export type CreateFirstSupervisor = { name: string, password: string, vouched_by: Credentials | null, };
 export type Credentials = { name: string, password: string, };
+export type Crlv = { 
+/**
+ * As the page prints them.
+ */
+form: { [key in string]: string }, proof: Proof, };
+export type CrlvKey = { fingerprint: string, last_day: string | null, origin: CrlvKeyOrigin, };
+export type CrlvKeyOrigin = "shipped" | "training" | "added";
+export type CrlvsFound = { crlvs: Array<Crlv>, 
+/**
+ * Those of documents that may have been altered are first.
+ */
+problems: Array<Problem>, };
 export type Day = { date: string, 
 /**
  * By technician or, over all stations, by station.
@@ -167,6 +183,7 @@ replace: boolean, };
 export type Diagnose = { report: Destination | null, };
 export type Diagnosis = { checks: Array<Check>, first_broken: DoctorStep | null, };
 export type DoctorStep = "folder" | "backups" | "clock" | "pcsc" | "programmer" | "module" | "certificate" | "setup" | "dns" | "proxy" | "tls" | "backoffice" | "registration" | "hub";
+export type DocumentSource = { "path": string } | { "base64": string };
 export type Documento = string;
 export type Draft = { id: string, form: { [key in string]: string }, purpose: Purpose, 
 /**
@@ -229,7 +246,11 @@ export type FleetColumn = { header: string, meaning: ColumnMeaning | null,
  */
 sample: string, };
 export type FleetFix = { row: number, field: Field, text: string, };
-export type FleetPreview = { name: string, columns: Array<FleetColumn>, sheets: Array<string>, vehicles: number, first_vehicles: Array<{ [key in string]: string }>, problems: number, first_problems: Array<RowProblem>, };
+export type FleetPreview = { name: string, columns: Array<FleetColumn>, sheets: Array<string>, vehicles: number, first_vehicles: Array<{ [key in string]: string }>, problems: number, first_problems: Array<RowProblem>, 
+/**
+ * How many of the vehicles have a CRLV with a good signature. None for a spreadsheet.
+ */
+verified: number | null, skipped: Array<string>, };
 export type FleetSummary = { 
 /**
  * Empty for vehicles that came in no list.
@@ -243,7 +264,11 @@ clean: { [key in string]: string }, errors: { [key in string]: Problem },
 /**
  * Unusual, and allowed once the person confirms it.
  */
-warnings: { [key in string]: Problem }, replaces: OldTag | null, };
+warnings: { [key in string]: Problem }, replaces: OldTag | null, crlv: Authenticity | null, 
+/**
+ * The signed value of each field in which the form departs from its CRLV.
+ */
+signed: { [key in Field]?: string }, };
 export type FormSpec = { fields: Array<FieldSpec>, };
 export type FoundCertificate = { 
 /**
@@ -286,9 +311,14 @@ export type Imported = { added: number,
 /**
  * Already in this list, and brought up to date.
  */
-updated: number, };
+updated: number, 
+/**
+ * Files that are neither PDFs nor pictures.
+ */
+skipped: Array<string>, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
 export type InitialiseTyped = { tag: TypedTag, outside_lots: boolean, };
+export type InspectCrlv = { document: DocumentSource, };
 export type InstallationState = "pending" | "refused" | "bound" | "cancelling" | "cancellation_refused" | "cancelled" | "scrapped" | "undone";
 export type InstallationView = { id: number, state: InstallationState, fitted_at: string, fitted_by: string | null, fleet: string | null, replaces: Tid | null, 
 /**
@@ -305,6 +335,7 @@ export type ListBackups = Record<symbol, never>;
 export type ListCertificates = { module: string | null, };
 export type ListConflicts = Record<symbol, never>;
 export type ListConnectors = Record<symbol, never>;
+export type ListCrlvKeys = Record<symbol, never>;
 export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
 export type ListLots = { page: Page, };
@@ -461,6 +492,7 @@ export type ProgrammerStatus = {
  * None for Treinamento's own.
  */
 choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
+export type Proof = { "is": "signed" } & Signing | { "is": "no_code" } | { "is": "no_key" };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
 export type PublishReads = { url: string, queue: string, };
 export type Purpose = { "is": "new" } | { "is": "correction", request: number, } | { "is": "replacement", tid: Tid, };
@@ -469,7 +501,7 @@ export type Read = { identifier: string, site: string,
  * Now, unless given.
  */
 at: string | null, };
-export type ReadCrlv = { path: string, };
+export type ReadCrlv = { document: DocumentSource, };
 export type ReadTag = Record<symbol, never>;
 export type Reading = { tid: Tid, family: Family, 
 /**
@@ -502,6 +534,7 @@ export type RemoteRequest = { station: string, id: number,
  * Its `since` as the person saw it. With none, as the hub has it now.
  */
 seen: string | null, };
+export type RemoveCrlvKey = { fingerprint: string, };
 export type RemoveFromFleet = { fleet: string, placa: Placa | null, };
 export type RenameFleet = { fleet: string, name: string, };
 export type ReportRows = "requests" | "installations";
@@ -526,6 +559,10 @@ subject: string, placa: Placa | null, opened_at: string, opened_by: string | nul
  * None once nothing more is to happen.
  */
 waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, overridden: { [key in string]: Problem }, 
+/**
+ * What the vehicle's CRLV showed, for a binding or the cancellation that is decided with one.
+ */
+crlv: Authenticity | null, 
 /**
  * Why the tag or the sale is to be cancelled.
  */
@@ -562,6 +599,10 @@ subject: string, placa: Placa | null, opened_at: string, opened_by: string | nul
  * None once nothing more is to happen.
  */
 waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, overridden: { [key in string]: Problem }, 
+/**
+ * What the vehicle's CRLV showed, for a binding or the cancellation that is decided with one.
+ */
+crlv: Authenticity | null, 
 /**
  * Why the tag or the sale is to be cancelled.
  */
@@ -638,6 +679,10 @@ subject: string, placa: Placa | null, opened_at: string, opened_by: string | nul
  */
 waits_for: Wait | null, reason: Problem | null, overdue: boolean, token: string | null, overridden: { [key in string]: Problem }, 
 /**
+ * What the vehicle's CRLV showed, for a binding or the cancellation that is decided with one.
+ */
+crlv: Authenticity | null, 
+/**
  * Why the tag or the sale is to be cancelled.
  */
 cancel_reason: string | null, 
@@ -675,6 +720,11 @@ export type SaveDraft = { draft: Draft, };
 export type SaveFleetTemplate = { file: Destination, };
 export type SaveReceipt = { id: number, paper: Paper, file: Destination, };
 export type SaveReport = { from: string, to: string, rows: ReportRows, file: Destination, };
+export type ScannerChoice = { port: string, baud: number, 
+/**
+ * The port's USB identity, by which it is found again under another name.
+ */
+usb: string | null, };
 export type Scene = { online: boolean, tag: Tid | null, 
 /**
  * A made-up truck, different each time.
@@ -694,11 +744,17 @@ root_names: Array<string>, contract: ContractView,
 /**
  * The module's or the key file's path.
  */
-key_path: string | null, programmer: ProgrammerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, };
+key_path: string | null, programmer: ProgrammerChoice | null, scanner: ScannerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, };
 export type SetupStep = "certificate" | "programmer" | "contract" | "connection" | "doctor";
 export type ShareNow = Record<symbol, never>;
+export type ShowDocument = { document: DocumentSource, number: number, };
 export type SignIn = { name: string, password: string, };
 export type SignOut = Record<symbol, never>;
+export type Signing = { issued: string, 
+/**
+ * The fingerprint of the key that it was made under.
+ */
+key: string, };
 export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "dispatched" | "suspect" | "altered" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped" | "elsewhere";
 export type StationSummary = { name: string, supervises: boolean, heard_at: string | null, 
 /**
@@ -736,6 +792,7 @@ progress: number | null,
 warnings: Array<Problem>, };
 export type StaySignedIn = Record<symbol, never>;
 export type Stock = { cover: Cover, by_state: { [key in TagState]?: number }, };
+export type StopScanning = Record<symbol, never>;
 export type StoreReads = { reads: Array<Read>, };
 export type Struck = { refused: number, in_doubt: number, };
 export type Survey = { certificates: Array<FoundCertificate>, 

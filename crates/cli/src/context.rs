@@ -135,6 +135,12 @@ impl Context {
         Ok(())
     }
 
+    /// Whether the folder holds a station that opens. It makes none.
+    pub fn has_station(&self) -> bool {
+        let file = self.folder().and_then(|folder| Ok(folder.file(self.environment()?, "db")));
+        file.is_ok_and(|file| file.exists()) && self.console().is_ok()
+    }
+
     /// For the command that sets a station up.
     pub fn new_or_open_console(&self) -> Result<&Console> {
         if let Some(console) = self.console.get() {

@@ -1,16 +1,17 @@
-//! `ivce crlv`, `ivce fleet` and `ivce search`.
+//! `ivce fleet` and `ivce search`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Subcommand;
-use domain::{Code, Field, Placa, Result, Vehicle, VehicleForm};
+use domain::{Code, Field, Placa, Result, Vehicle};
 use serde_json::json;
 use station::{
     Page,
     command::*,
     usecases::{
-        fleets::{self, Choices, Fix, Meaning, RowProblem},
-        vehicles::{self, VehicleView},
+        fleet_import::{self, Batch, Choices, Fix, Meaning, RowProblem},
+        fleets,
+        vehicles::VehicleView,
     },
 };
 
@@ -18,7 +19,7 @@ use crate::context::{Context, Output, assignment};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Import one xlsx, xls, ods or CSV list of up to 100,000 rows, or CRLV-e PDFs and folders of them
+    /// Import one xlsx, xls, ods or CSV list of up to 100,000 rows, or CRLV-es: PDFs, pictures, and zips and folders of them
     Import {
         #[arg(required = true)]
         files: Vec<PathBuf>,
@@ -88,19 +89,6 @@ fn fix(text: &str) -> Result<Fix, &'static str> {
     parse().ok_or("expected ROW:FIELD=TEXT")
 }
 
-pub fn only_crlv(forms: Vec<VehicleForm>) -> Result<VehicleForm> {
-    let forms = <[_; 1]>::try_from(forms);
-    forms.map(|[form]| form).map_err(|forms| Code::SeveralCrlvs.with("count", forms.len()))
-}
-
-pub fn crlv(path: &Path) -> Result<Output> {
-    let (vehicle, problems) = Vehicle::read(&only_crlv(vehicles::read_crlv(path)?)?);
-    problems
-        .into_iter()
-        .next()
-        .map_or_else(|| Ok(Output::record(vehicle)), |(field, problem)| Err(problem.with("field", field)))
-}
-
 fn line(context: &Context, VehicleView { form, tags, .. }: &VehicleView) -> String {
     let fields =
         [Field::Placa, Field::MarcaModelo, Field::ProprietarioNome].map(|field| form.get(&field.to_string()).cloned());
@@ -141,7 +129,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             if dry_run {
                 return try_import(context, &files, choices);
             }
-            let name = name.unwrap_or_else(|| fleets::fleet_name(&files));
+            let name = name.unwrap_or_else(|| fleet_import::fleet_name(&files));
             import(context, ImportFleet { paths: files, choices, name, skip_problems })
         }
     }
@@ -152,15 +140,20 @@ fn describe(context: &Context, at: &RowProblem) -> String {
     format!("{row}, {} “{}”: {}", at.column, at.text, context.texts.problem(&at.problem))
 }
 
+fn skipped_line(context: &Context, name: &str) -> String {
+    context.texts.with("out-skipped", &[("name", &name)])
+}
+
 /// Tells which rows are at fault, since only the station can see that one contradicts what it knows.
 fn import(context: &Context, order: ImportFleet) -> Result<Output> {
     let preview =
         PreviewFleet { paths: order.paths.clone(), choices: order.choices.clone(), name: Some(order.name.clone()) };
     let outcome = context.call(order);
-    if outcome.as_ref().map_or_else(|problem| problem.code == Code::FleetHasProblems, |done| done.skipped > 0) {
+    if outcome.as_ref().map_or_else(|problem| problem.code == Code::FleetHasProblems, |done| done.problems > 0) {
         context.call(preview)?.first_problems.iter().for_each(|at| context.remark(&describe(context, at)));
     }
     let imported = outcome?;
+    imported.skipped.iter().for_each(|name| context.remark(&skipped_line(context, name)));
     let text = context.texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]);
     Ok(Output::new(&imported, text))
 }
@@ -169,12 +162,15 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
 struct DryRun<'a> {
     vehicles: Vec<&'a Vehicle>,
     problems: Vec<serde_json::Value>,
+    skipped: &'a [String],
+    verified: usize,
 }
 
 fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<Output> {
     let (texts, sheet_chosen) = (&context.texts, choices.sheet.is_some());
-    let fleet = fleets::read_fleet(files, choices, |_| {})?;
-    fleets::check_sheet_chosen(&fleet, sheet_chosen)?;
+    let batch = Batch::read_without_station(files, choices, &crate::crlv::trusted_keys(context)?)?;
+    let Batch { fleet, skipped, .. } = &batch;
+    fleet_import::check_sheet_chosen(fleet, sheet_chosen)?;
     let mut lines: Vec<_> = fleet
         .columns
         .iter()
@@ -186,7 +182,9 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
         lines.push(describe(context, at));
         problems.push(json!({ "row": at.row, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
     }
+    lines.extend(skipped.iter().map(|name| skipped_line(context, name)));
     lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));
     let vehicles = fleet.vehicles.iter().map(|(_, vehicle)| vehicle).collect();
-    Ok(Output::lines(DryRun { vehicles, problems }, lines).done_if(fleet.problems.is_empty()))
+    Ok(Output::lines(DryRun { vehicles, problems, skipped, verified: batch.count_verified() }, lines)
+        .done_if(fleet.problems.is_empty()))
 }

@@ -4,6 +4,7 @@ mod backup;
 mod certificate;
 mod context;
 mod contract;
+mod crlv;
 mod desk;
 mod errands;
 mod fleet;
@@ -14,7 +15,7 @@ mod setup;
 mod simulate;
 mod tag;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use context::{Context, Options, Output};
@@ -47,8 +48,8 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
-    /// Print the vehicle in a CRLV-e PDF. This says nothing of whether the document is authentic
-    Crlv { file: PathBuf },
+    #[command(flatten)]
+    Crlv(crlv::Command),
     /// Import, list and edit fleets
     #[command(subcommand)]
     Fleet(fleet::Command),
@@ -139,7 +140,7 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Check { kind, value } => {
             check(&kind, &value).map(|value| Output::new(json!({ "value": value }), value))
         }
-        Command::Crlv { file } => fleet::crlv(&file),
+        Command::Crlv(command) => crlv::run(context, command),
         Command::Fleet(command) => fleet::run(context, command),
         Command::Search { text } => fleet::search(context, text),
         Command::Tag(command) => tag::run(context, command),

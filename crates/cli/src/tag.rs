@@ -10,13 +10,14 @@ use station::{
     command::*,
     usecases::{
         bench::tend::{self, TagOnBench, Typed},
+        crlvs::reading::Source,
         install::{bind::Confirmed, drafts, form::Purpose, tag_source::TagSource},
     },
 };
 
 use crate::{
     context::{Context, Output, assignment},
-    queue,
+    crlv, queue,
 };
 
 #[derive(Subcommand)]
@@ -88,9 +89,12 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct VehicleOptions {
-    /// The vehicle's CRLV-e
-    #[arg(long, value_name = "PDF")]
+    /// The vehicle's CRLV-e, as a PDF or a picture
+    #[arg(long, value_name = "FILE")]
     crlv: Option<PathBuf>,
+    /// Wait for the 2D scanner to read the CRLV-e
+    #[arg(long, conflicts_with = "crlv")]
+    scan: bool,
     /// A JSON object of fields, as text that the CRLV prints (weights in tonnes)
     #[arg(long, value_name = "FILE")]
     vehicle: Option<PathBuf>,
@@ -108,9 +112,12 @@ pub struct VehicleOptions {
 impl VehicleOptions {
     /// `form` with these options laid over it. Its warnings are printed.
     pub fn confirm(self, context: &Context, purpose: Purpose, mut form: VehicleForm) -> Result<Confirmed> {
-        if let Some(path) = self.crlv {
-            let found = crate::fleet::only_crlv(context.call(ReadCrlv { path })?)?;
-            form = drafts::laid_over(form, purpose.clone(), found);
+        let document = match self.crlv {
+            Some(path) => Some(crlv::only(context, context.call(ReadCrlv { document: Source::Path(path) })?)?),
+            None => self.scan.then(|| crlv::scan(context)).transpose()?,
+        };
+        if let Some(document) = document {
+            form = drafts::laid_over(form, purpose.clone(), document.form);
         }
         if let Some(path) = self.vehicle {
             let json = station::read_text(&path, 1)?;
@@ -127,8 +134,9 @@ impl VehicleOptions {
             }
         }
         form.extend(self.fields);
-        let warnings = context.call(CheckForm { form: form.clone(), purpose })?.warnings;
-        for (field, warning) in &warnings {
+        let check = context.call(CheckForm { form: form.clone(), purpose })?;
+        check.crlv.iter().for_each(|authenticity| context.remark(&context.texts.authenticity(authenticity)));
+        for (field, warning) in &check.warnings {
             context.remark(&format!("{field}: {}", context.texts.problem(warning)));
         }
         Ok(Confirmed { form, accepted: self.accepted, undoable: false, replaces: None, replace_reason: self.replace })

@@ -2,6 +2,7 @@
 
 pub mod crlv;
 pub mod fleet;
+pub mod intake;
 mod receipt;
 mod sheet;
 

@@ -1,8 +1,11 @@
 #![allow(clippy::unwrap_used)]
 
-use documents::crlv::parse;
+use documents::crlv::{Finding, Key, Proof, in_pdf};
 use domain::{Code, Vehicle, VehicleForm};
-use sandbox::crlv::{Page, pdf};
+use sandbox::{
+    crlv::{Page, pdf},
+    vio::{CRLV, Issuer},
+};
 use serde_json::{Value, json};
 
 /// What is printed, and what must be read from it. Within a vehicle every value differs.
@@ -29,13 +32,17 @@ fn vehicles() -> [(VehicleForm, Value); 3] {
     })
 }
 
+fn parse(bytes: &[u8]) -> domain::Result<Vec<Finding>> {
+    in_pdf(bytes.to_vec(), &[Key::parse(&Issuer::training().unwrap().public_key().unwrap(), None).unwrap()])
+}
+
 fn read(bytes: &[u8]) -> Vec<Value> {
     let vehicle = |form| {
         let (vehicle, problems) = Vehicle::read(form);
         assert_eq!(problems.len(), 0, "{problems:?}");
         json!(vehicle)
     };
-    parse(bytes).unwrap().iter().map(vehicle).collect()
+    parse(bytes).unwrap().iter().map(|finding| &finding.as_ref().unwrap().form).map(vehicle).collect()
 }
 
 #[test]
@@ -77,8 +84,68 @@ fn what_is_not_a_readable_crlv_is_named() {
         (titled("NOTA FISCAL"), Code::PdfUnrelated),
         (pdf(&[Page::new(VehicleForm::new())]), Code::CrlvLayout),
         (titled(page.title)[..900].to_vec(), Code::PdfDamaged),
-        (b"\x89PNG".to_vec(), Code::NotAPdf),
     ] {
         assert_eq!(parse(&bytes).unwrap_err().code, code);
     }
+}
+
+/// A page that prints `form` with these changes, and has the code of `form` itself.
+fn reprinted(form: &VehicleForm, changes: &[(&str, &str)]) -> Page {
+    let mut page = Page::signed(form.clone()).unwrap();
+    page.fields.extend(changes.iter().map(|(name, text)| (name.to_string(), text.to_string())));
+    page
+}
+
+#[test]
+fn a_signed_pdf_gives_what_its_print_does_even_where_the_code_cuts_a_value_short() {
+    for (form, expected) in vehicles() {
+        let bytes = pdf(&[reprinted(&form, &[])]);
+        assert_eq!(read(&bytes), [expected]);
+        assert!(matches!(parse(&bytes).unwrap()[0].as_ref().unwrap().proof, Proof::Signed(_)));
+    }
+}
+
+#[test]
+fn a_print_that_contradicts_its_code_gives_nothing_and_says_what_differs() {
+    let mut form = vehicles()[0].0.clone();
+    form.insert("proprietario_nome".into(), "JOSÉ & FILHOS LTDA".into());
+    for (name, text) in [
+        ("placa", "IXQ4H22"),
+        ("placa", "IXQ4H21A"),
+        ("renavam", "00639884963"),
+        ("chassi", "9BM958074KB123457"),
+        ("proprietario_nome", "JOSÉ & FILHOS LTDA E OUTRO"),
+        ("proprietario_nome", "JOSÉ"),
+        ("proprietario_documento", "11.222.333/0001-81"),
+    ] {
+        let [Err(refusal)] = &parse(&pdf(&[reprinted(&form, &[(name, text)])])).unwrap()[..] else { panic!("{text}") };
+        assert_eq!(refusal.problem.code, Code::CrlvAltered);
+        assert!(refusal.problem.args["printed"].ends_with(text) && !refusal.problem.args["signed"].contains(';'));
+        assert!(refusal.disputed.contains(&form["chassi"]));
+    }
+}
+
+#[test]
+fn in_any_other_field_the_code_outweighs_the_print() {
+    let (form, expected) = vehicles()[1].clone();
+    let changes = [("exercicio", "2027"), ("pbt_kg", "45.0"), ("renavam", "639884962"), ("placa", "ABC-1234")];
+    assert_eq!(read(&pdf(&[reprinted(&form, &changes)])), [expected]);
+}
+
+#[test]
+fn each_page_is_held_against_its_own_code_and_one_bad_page_costs_no_other() {
+    let [first, second, third] = vehicles().map(|(form, _)| form);
+    let older_template = Issuer::training().unwrap().code(&third, 12, 0).unwrap();
+    let of_first = Issuer::training().unwrap().code(&first, CRLV, 0).unwrap();
+    let pages = [
+        reprinted(&first, &[]),
+        Page::new(second.clone()).with_code(&of_first).unwrap(),
+        Page::new(third).with_code(&older_template).unwrap(),
+        Page { title: "OUTRO MODELO", ..reprinted(&second, &[]) },
+    ];
+    let outcomes = parse(&pdf(&pages)).unwrap().into_iter().map(|finding| match finding {
+        Ok(crlv) => format!("{} {}", crlv.form["placa"], crlv.signing().is_some()),
+        Err(refusal) => format!("{} on {}", refusal.problem.code, refusal.problem.args["page"]),
+    });
+    assert_eq!(outcomes.collect::<Vec<_>>(), ["IXQ4H21 true", "crlv-altered on 2", "MHZ0I99 false", "ABC1234 true"]);
 }

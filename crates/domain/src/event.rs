@@ -109,6 +109,10 @@ pub enum Fact {
         fleet: Option<FleetId>,
     },
     CrlvRead,
+    /// A CRLV with these plates, RENAVAMs and chassis failed its signature, or its print contradicted its code.
+    CrlvDisputed {
+        numbers: Vec<String>,
+    },
     /// These tags were found in a lot's delivery.
     LotChecked {
         sale: String,

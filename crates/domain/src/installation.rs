@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};
 use ts_rs::TS;
 
-use crate::{Code, Entry, FleetId, Operation, Request, RequestId, Result, Tid, VehicleId, request};
+use crate::{Authenticity, Code, Entry, FleetId, Operation, Request, RequestId, Result, Tid, VehicleId, request};
 
 /// The id of its first binding.
 pub type InstallationId = RequestId;
@@ -71,6 +71,9 @@ pub struct Installation {
     /// Where it returns if its cancellation is called off.
     pub before_cancellation: Option<State>,
     pub read_test: Option<bool>,
+    /// As the binding that stands found it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crlv: Option<Authenticity>,
 }
 
 impl Installation {
@@ -90,6 +93,7 @@ impl Installation {
             unsure: false,
             before_cancellation: None,
             read_test: None,
+            crlv: binding.opening.crlv.clone(),
         })
     }
 
@@ -112,6 +116,7 @@ impl Installation {
         self.binding = binding.id;
         self.vehicle = vehicle_of(binding)?;
         self.fleet = binding.opening.fleet;
+        self.crlv = binding.opening.crlv.clone();
         self.state = state;
         Ok(())
     }

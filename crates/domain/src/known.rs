@@ -1,6 +1,6 @@
 //! What a station knows of a vehicle. Its sources are kept apart, and none ever overwrites another.
 
-use crate::{Code, Field, FieldProblems, Problem, Seq, Vehicle};
+use crate::{Code, Field, FieldProblems, Problem, Seq, Vehicle, crlv::Signing};
 
 /// Numbers a customer's list. The journal holds this and not the name, which may be a person's.
 pub type FleetId = i64;
@@ -13,7 +13,7 @@ pub enum Source {
         name: String,
         id: FleetId,
     },
-    Crlv,
+    Crlv(Option<Signing>),
     /// A binding that the back office accepted.
     Accepted,
 }
@@ -22,6 +22,10 @@ impl Source {
     /// The list's name, if it is one.
     pub fn list(&self) -> Option<&str> {
         if let Self::List { name, .. } = self { Some(name) } else { None }
+    }
+
+    pub fn is_crlv(&self) -> bool {
+        matches!(self, Self::Crlv(_))
     }
 }
 
@@ -39,7 +43,7 @@ impl Known {
         let rank = match self.source {
             Source::Attempt => 0,
             Source::List { .. } => 1,
-            Source::Crlv => 2,
+            Source::Crlv(_) => 2,
             Source::Accepted => 3,
         };
         (rank, self.as_of)
@@ -51,7 +55,7 @@ impl Known {
             // An attempt says what someone typed, which proves nothing.
             Source::Attempt => return Vec::new(),
             Source::List { name, .. } => ("list", name.as_str()),
-            Source::Crlv => ("crlv", ""),
+            Source::Crlv(_) => ("crlv", ""),
             Source::Accepted => ("binding", ""),
         };
         let placa = self.vehicle.get(Field::Placa).unwrap_or_default();
@@ -133,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_source_that_names_another_vehicle_lends_it_no_field() {
-        let crlv = Known { source: Source::Crlv, ..listed(1, "placa=ABC1234 renavam=12345678900") };
+        let crlv = Known { source: Source::Crlv(None), ..listed(1, "placa=ABC1234 renavam=12345678900") };
         let list = listed(2, "placa=ABC1234 renavam=00639884962 chassi=9BWZZZ377VT004251");
         let vehicles: Vec<_> =
             told_apart(vec![list.clone(), crlv.clone()]).iter().map(|sources| merged(sources)).collect();

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a file, a clock or a device.
 
+pub mod crlv;
 mod delivery;
 mod derived;
 mod environment;
@@ -19,6 +20,7 @@ pub mod rules;
 pub mod tag;
 mod vehicle;
 
+pub use crlv::Authenticity;
 pub use delivery::{Delivery, Reply, Values, Verdict, value};
 pub use derived::Derived;
 pub use environment::Environment;

@@ -9,7 +9,8 @@ use strum::{Display, EnumIter, IntoStaticStr};
 use ts_rs::TS;
 
 use crate::{
-    Attachment, Entry, FieldProblems, FleetId, InstallationId, Operation, Problem, Seq, Subject, Tid, VehicleId,
+    Attachment, Authenticity, Entry, FieldProblems, FleetId, InstallationId, Operation, Problem, Seq, Subject, Tid,
+    VehicleId,
 };
 
 /// The sequence number of the event that opened the request.
@@ -96,6 +97,8 @@ pub struct Opening {
     /// The customer's list that the vehicle is in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fleet: Option<FleetId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crlv: Option<Authenticity>,
 }
 
 /// Why a request needs a person.

@@ -92,7 +92,7 @@ impl Field {
     }
 
     /// The reverse of [`Field::read`].
-    fn show(self, stored: &str) -> String {
+    pub(crate) fn show(self, stored: &str) -> String {
         match stored.parse::<u32>() {
             Ok(kg) if self.is_weight() => (f64::from(kg) / 1000.0).to_string().replace('.', ","),
             _ => stored.to_owned(),

@@ -58,6 +58,7 @@ fn request(operation: Operation, state: State) -> Request {
         unverified: false,
         overridden: Default::default(),
         fleet: None,
+        crlv: None,
     };
     let event = Event::Station(Fact::CrlvRead);
     let entry = Entry { seq: 1, station: String::new(), at: Timestamp::UNIX_EPOCH, by: Some("ana".into()), event };
@@ -264,6 +265,7 @@ fn tags_with_an_installation() {
                 fitted_by: None,
                 station: String::new(),
                 fleet: None,
+                crlv: None,
                 replaces: None,
                 state,
                 binding: 1,

@@ -139,6 +139,7 @@ impl World {
                 replaces: None,
                 unverified: false,
                 fleet: None,
+                crlv: None,
                 subject: domain::Subject::Tag(tid),
                 vehicle,
                 terms,

@@ -13,6 +13,8 @@ use crate::{
     serial_port::Serial,
 };
 
+const BAUD: u32 = 115_200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -62,29 +64,36 @@ pub fn connectors() -> Vec<Connector> {
     readers.map(|name| Connector { name, is_pcsc: true, product: None, usb: None }).chain(serial_connectors()).collect()
 }
 
+pub(crate) fn usb_identity(name: &str) -> Option<String> {
+    serial_connectors().into_iter().find(|port| port.name == name)?.usb
+}
+
+/// The name that a device has now, which was chosen under this name and with this USB identity.
+pub(crate) fn present_name(name: &str, usb: Option<&str>) -> Result<String> {
+    name_among(name, usb, &if usb.is_some() { serial_connectors() } else { Vec::new() })
+}
+
+/// Two alike with neither under the old name is no answer.
+fn name_among(name: &str, usb: Option<&str>, ports: &[Connector]) -> Result<String> {
+    let alike: Vec<_> = ports.iter().filter(|port| usb.is_some() && port.usb.as_deref() == usb).collect();
+    let taken_by_another = usb.is_some() && ports.iter().any(|port| port.name == name && port.usb.as_deref() != usb);
+    match alike[..] {
+        [only] => Ok(only.name.clone()),
+        _ if taken_by_another => Err(Code::PortAbsent.with("port", name)),
+        _ => Ok(name.to_owned()),
+    }
+}
+
 impl Choice {
     /// Notes the USB identity of the port that it names now.
     #[must_use]
     pub fn remembered(self) -> Self {
-        let named = serial_connectors().into_iter().find(|port| Some(&port.name) == self.name.as_ref());
-        Self { usb: named.and_then(|port| port.usb), ..self }
-    }
-
-    /// The name that the chosen device has among `ports`. Two alike with neither under the old name is no answer.
-    fn port_among(&self, ports: &[Connector]) -> Result<String> {
-        let name = self.name.clone().unwrap_or_default();
-        let alike: Vec<_> = ports.iter().filter(|port| port.usb.is_some() && port.usb == self.usb).collect();
-        let taken_by_another = self.usb.is_some() && ports.iter().any(|port| port.name == name && port.usb != self.usb);
-        match alike[..] {
-            [only] => Ok(only.name.clone()),
-            _ if taken_by_another => Err(Code::PortAbsent.with("port", name)),
-            _ => Ok(name),
-        }
+        Self { usb: self.name.as_deref().and_then(usb_identity), ..self }
     }
 
     pub fn open(&self) -> Result<Box<dyn Programmer>> {
-        let serial =
-            || Serial::open(&self.port_among(&if self.usb.is_some() { serial_connectors() } else { Vec::new() })?);
+        let name = self.name.as_deref().unwrap_or_default();
+        let serial = || Serial::open(&present_name(name, self.usb.as_deref())?, BAUD);
         Ok(match self.kind {
             Kind::Pcsc => Box::new(Ntag::new(PcscPort::open(self.name.clone())?)),
             Kind::M100 => Box::new(Gen2(M100::open(serial()?)?)),
@@ -122,14 +131,13 @@ mod tests {
     use super::*;
 
     fn found(ports: &[(&str, &str)]) -> Option<String> {
-        let choice = Choice { kind: Kind::M100, name: Some("COM3".into()), usb: Some("1a86:7523:".into()) };
         let port = |(name, usb): &(&str, &str)| Connector {
             name: name.to_string(),
             is_pcsc: false,
             product: None,
             usb: Some(usb.to_string()),
         };
-        choice.port_among(&ports.iter().map(port).collect::<Vec<_>>()).ok()
+        name_among("COM3", Some("1a86:7523:"), &ports.iter().map(port).collect::<Vec<_>>()).ok()
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! RFID programmers: one narrow trait, three drivers, and the safe write that serves them all.
+//! RFID programmers: one narrow trait, three drivers, and the safe write that serves them all. Also the 2D scanner.
 //!
 //! Drivers speak through a port of bytes or APDUs, so a simulator sits below them. Nothing here stores anything, and
 //! no driver has a kill command or a permanent lock.
@@ -8,6 +8,7 @@ mod doorbell;
 mod ntag;
 mod pcsc_port;
 mod safe_write;
+mod scanner;
 mod serial_port;
 mod uhf;
 
@@ -21,6 +22,7 @@ use domain::{
 pub use doorbell::Doorbell;
 pub use ntag::Ntag;
 pub use safe_write::finish;
+pub use scanner::{Scanner, ScannerChoice};
 pub use uhf::{Gen2, M100, Mercury};
 
 /// A tag's access password. Never all zeros or all ones, which are the factory's.

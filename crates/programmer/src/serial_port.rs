@@ -7,16 +7,19 @@ use serialport::SerialPort;
 
 use crate::BytePort;
 
-const BAUD: u32 = 115_200;
 const WRITE_LIMIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Serial(Box<dyn SerialPort>);
 
 impl Serial {
-    pub fn open(port: &str) -> Result<Self> {
+    pub fn open(port: &str, baud: u32) -> Result<Self> {
         // Native-USB readers send nothing until DTR is raised.
-        let opened = serialport::new(port, BAUD).dtr_on_open(true).open();
+        let opened = serialport::new(port, baud).dtr_on_open(true).open();
         opened.map(Self).map_err(|error| problem(port, &error).with("port", port))
+    }
+
+    pub fn discard_input(&self) -> Result<()> {
+        self.0.clear(serialport::ClearBuffer::Input).context(Code::ProgrammerAbsent)
     }
 }
 

@@ -2,17 +2,31 @@
 //!
 //! Its fonts are not embedded, and it says across the page that it is a sample.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::Write};
 
+use anyhow::Result;
+use flate2::{Compression, write::ZlibEncoder};
 use pdf_writer::{
-    Content, Finish, Name, Pdf, Rect, Ref, Str,
+    Content, Filter, Finish, Name, Pdf, Rect, Ref, Str,
     types::{CidFontType, SystemInfo, UnicodeCmap},
 };
+use qrcode::{Color, EcLevel, QrCode};
+
+use crate::vio::{self, Issuer};
 
 const LABEL_SIZE: f32 = 5.85;
 /// In thousandths of an em.
 const LABEL_WIDTH: f32 = 560.0;
 const PAGE: (f32, f32) = (595.276, 841.89);
+/// A code's image has this many pixels to a side, margins included, and so not a whole number to a module.
+const CODE_PIXELS: usize = 591;
+const CODE_MARGIN: usize = 24;
+/// The left, bottom and width of the CRLV's own code, and then of the two in the advertisement at its foot.
+const CODE_PLACES: [[f32; 3]; 3] = [[163.0, 645.0, 111.0], [340.0, 60.0, 62.0], [450.0, 60.0, 62.0]];
+const ADVERTISEMENTS: [&str; 2] = [
+    "https://loja.example/aplicativos/carteira-digital/para-android",
+    "https://loja.example/aplicativos/carteira-digital/para-iphone",
+];
 
 /// Labels in the order drawn. Those in one row of this table share one `TJ`.
 const LABELS: &[(f32, &[(f32, &str)])] = &[
@@ -53,8 +67,8 @@ const VALUES: &[(&str, f32, f32, &str)] = &[
     ("exercicio", 102.63, 706.75, ""),
     ("ano_fabricacao", 31.05, 680.50, ""),
     ("ano_modelo", 102.63, 680.50, ""),
-    ("", 31.05, 654.25, "213456789012"),
-    ("", 31.05, 576.67, "86769597308"),
+    ("", 31.05, 654.25, vio::CRV_NUMBER),
+    ("", 31.05, 576.67, vio::CLA_SECURITY_CODE),
     ("", 162.26, 576.67, "***"),
     ("marca_modelo", 31.05, 541.42, ""),
     ("especie", 31.05, 506.17, ""),
@@ -90,12 +104,40 @@ pub struct Page {
     pub senatran: bool,
     /// Applied to the whole page, as by a program that saves it again.
     pub matrix: [f32; 6],
+    /// The images of its codes, in the order of [`CODE_PLACES`].
+    pub codes: Vec<Vec<u8>>,
+}
+
+/// One bit to a pixel, deflated.
+fn code_image(content: &[u8]) -> Result<Vec<u8>> {
+    let code = QrCode::with_error_correction_level(content, EcLevel::L).map_err(anyhow::Error::msg)?;
+    let inside = CODE_PIXELS - 2 * CODE_MARGIN;
+    let module = |pixel: usize| Some(pixel.checked_sub(CODE_MARGIN).filter(|at| *at < inside)? * code.width() / inside);
+    let mut image = ZlibEncoder::new(Vec::new(), Compression::fast());
+    for y in 0..CODE_PIXELS {
+        let is_white = |x: usize| module(x).zip(module(y)).is_none_or(|at| code[at] == Color::Light);
+        let byte = |first: usize| (first..first + 8).fold(0, |byte, x| byte << 1 | u8::from(is_white(x)));
+        image.write_all(&(0..CODE_PIXELS).step_by(8).map(byte).collect::<Vec<_>>())?;
+    }
+    Ok(image.finish()?)
 }
 
 impl Page {
+    /// With no code.
     pub fn new(fields: BTreeMap<String, String>) -> Self {
         let title = "CERTIFICADO DE REGISTRO E LICENCIAMENTO DE VEÍCULO - DIGITAL";
-        Self { fields, title, senatran: true, matrix: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0] }
+        Self { fields, title, senatran: true, matrix: [1.0, 0.0, 0.0, 1.0, 0.0, 0.0], codes: Vec::new() }
+    }
+
+    /// With a code that was issued now, under Treinamento's key.
+    pub fn signed(fields: BTreeMap<String, String>) -> Result<Self> {
+        let code = Issuer::training()?.code(&fields, vio::CRLV, jiff::Timestamp::now().as_second().try_into()?)?;
+        Self::new(fields).with_code(&code)
+    }
+
+    pub fn with_code(self, code: &[u8]) -> Result<Self> {
+        let codes = [code].into_iter().chain(ADVERTISEMENTS.map(str::as_bytes)).map(code_image);
+        Ok(Self { codes: codes.collect::<Result<_>>()?, ..self })
     }
 
     /// The fixed artwork: a single-byte font of size 1, scaled by its matrix, on a flipped page.
@@ -166,6 +208,15 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
         content.transform(page.matrix);
         page.labels(&mut content);
         page.values(&mut content, &mut glyphs);
+        let mut images = Vec::new();
+        for ((image, [left, bottom, width]), name) in page.codes.iter().zip(CODE_PLACES).zip([b"A", b"B", b"C"]) {
+            let id = next.bump();
+            let mut object = pdf.image_xobject(id, image);
+            object.width(CODE_PIXELS as i32).height(CODE_PIXELS as i32).bits_per_component(1);
+            object.color_space_name(Name(b"DeviceGray")).filter(Filter::FlateDecode);
+            content.save_state().transform([width, 0.0, 0.0, width, left, bottom]).x_object(Name(name)).restore_state();
+            images.push((Name(name), id));
+        }
         pdf.stream(stream, &content.finish());
 
         let name = Name(b"AAAMGH+FreeMonoBold");
@@ -188,7 +239,9 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
 
         let mut sheet = pdf.page(id);
         sheet.parent(tree).media_box(Rect::new(0.0, 0.0, PAGE.0, PAGE.1)).contents(stream);
-        sheet.resources().fonts().pair(Name(b"L"), label_font).pair(Name(b"V"), value_font);
+        let mut resources = sheet.resources();
+        resources.fonts().pair(Name(b"L"), label_font).pair(Name(b"V"), value_font);
+        resources.x_objects().pairs(images);
         kids.push(id);
     }
     pdf.pages(tree).count(kids.len() as i32).kids(kids);

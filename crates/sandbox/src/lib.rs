@@ -7,6 +7,7 @@ pub mod certificates;
 pub mod crlv;
 pub mod devices;
 pub mod office;
+pub mod vio;
 
 use std::{path::Path, time::Duration};
 

@@ -21,8 +21,9 @@ use crate::{
         bench::tend,
         call::Call,
         contracts,
+        crlvs::{keys as crlv_keys, reading},
         doctor::diagnosis,
-        environments, errands, fleets, hub as sharing,
+        environments, errands, fleet_import, fleets, hub as sharing,
         install::{bind, drafts, form, tag_source},
         keys, lots, passages,
         queue::{decide, export, remote, resume, view},
@@ -153,14 +154,26 @@ commands! {
     /// Gives the form to go on with, once a CRLV or a known vehicle has been laid over this one.
     Technician: FillDraft { draft: drafts::Draft, found: VehicleForm, source: drafts::FieldSource } -> drafts::Draft = drafts::fill;
 
-    /// Every CRLV in a PDF, with its fields as printed.
-    Technician: ReadCrlv { path: PathBuf } -> Vec<VehicleForm> = vehicles::crlv;
+    /// Every CRLV in a file or a picture. They are remembered, so that forms are checked against them.
+    Technician: ReadCrlv { document: reading::Source } -> reading::CrlvsFound = reading::read [intake];
+    /// The same, remembering only that a document may have been altered.
+    Anyone: InspectCrlv { document: reading::Source } -> reading::CrlvsFound = reading::inspect [intake];
+    /// A picture, or the page of a PDF with this number from 1, as a JPEG in base64.
+    Technician: ShowDocument { document: reading::Source, number: usize } -> String = reading::show [intake];
+    /// Waits a moment for the 2D scanner, whose port stays open until `StopScanning`.
+    Technician: AwaitScan {} -> Option<reading::CrlvsFound> = reading::await_scan [scanner];
+    Anyone: StopScanning {} -> () = reading::stop_scanning [scanner];
+    Anyone: ListCrlvKeys {} -> Vec<crlv_keys::CrlvKey> = crlv_keys::list;
+    /// Trusts a public key for the CRLVs issued up to `last_day`, or with none for all.
+    Supervisor: AddCrlvKey { path: PathBuf, #[ts(type = "string | null")] last_day: Option<Date> } -> () = crlv_keys::add;
+    Supervisor: RemoveCrlvKey { fingerprint: String } -> () = crlv_keys::remove;
+
     /// The empty name stands for the vehicles that are in no list.
     Technician: ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
     /// Finds any plate, RENAVAM, chassi or tag by its start.
     Technician: Search { text: String } -> vehicles::Matches = vehicles::search;
-    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: fleets::Choices, name: Option<String> } -> fleets::FleetPreview = fleets::preview;
-    Technician: ImportFleet { paths: Vec<PathBuf>, choices: fleets::Choices, name: String, skip_problems: bool } -> fleets::Imported = fleets::import;
+    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: fleet_import::Choices, name: Option<String> } -> fleet_import::FleetPreview = fleet_import::preview [intake];
+    Technician: ImportFleet { paths: Vec<PathBuf>, choices: fleet_import::Choices, name: String, skip_problems: bool } -> fleet_import::Imported = fleet_import::import [intake];
     Technician: SaveFleetTemplate { file: Destination } -> () = fleets::template;
     Technician: ListFleets {} -> Vec<store::FleetSummary> = fleets::list;
     Technician: GetListedVehicle { fleet: String, placa: Placa } -> VehicleForm = fleets::vehicle;
@@ -226,6 +239,7 @@ commands! {
     Supervisor: AddRoot { path: PathBuf } -> () = settings::add_root;
     Technician: ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
     Technician: ChooseProgrammer { choice: Option<programmer::Choice> } -> () = settings::choose_programmer;
+    Technician: ChooseScanner { choice: Option<programmer::ScannerChoice> } -> () = settings::choose_scanner;
     /// Drafts a contract folder from a WSDL's file or URL. Gives what is left to decide.
     Supervisor: DraftContract { wsdl: String, steps: Values, folder: Destination } -> Vec<String> = contracts::draft_as_station [keys];
     /// With no folder, the shipped contract, which Produção takes only with `accept_reconstructed`.

@@ -35,7 +35,7 @@ pub use folder::Folder;
 pub use hub::Target as RemoteRequest;
 pub use integrations::hub::PASSWORD_VARIABLE as HUB_PASSWORD_VARIABLE;
 pub use outbox::{LinkStatus, Policy};
-pub use programmer::{Choice as ProgrammerChoice, connectors};
+pub use programmer::{Choice as ProgrammerChoice, ScannerChoice, connectors};
 pub use runtime::{
     clock::{Clock, SystemClock},
     duties::Duties,
@@ -54,7 +54,7 @@ pub fn serve_if_worker() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
         [flag, role] if flag == worker::FLAG && role == signer::WORKER_ROLE => signer::serve(),
-        [flag, role] if flag == worker::FLAG && role == documents::crlv::WORKER_ROLE => documents::crlv::serve(),
+        [flag, role] if flag == worker::FLAG && role == documents::intake::WORKER_ROLE => documents::intake::serve(),
         _ => {}
     }
 }

@@ -10,7 +10,7 @@ use backoffice::{Connection, Identity};
 use domain::Result;
 use hub::Limits;
 use jiff::{SignedDuration, Timestamp};
-use programmer::Choice;
+use programmer::{Choice, ScannerChoice};
 use serde::{Deserialize, Serialize};
 use signer::Certificate;
 use ts_rs::TS;
@@ -29,6 +29,9 @@ pub(crate) struct Settings {
     pub accepts_reconstructed: bool,
     pub key: Option<KeySource>,
     pub programmer: Option<Choice>,
+    pub scanner: Option<ScannerChoice>,
+    /// Those that a supervisor added.
+    pub crlv_keys: Vec<documents::crlv::Key>,
     pub preferences: Preferences,
     /// Where the shop's own system hears of bindings, refusals and cancellations.
     pub webhook: Option<Connection>,

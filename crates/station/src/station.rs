@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use documents::{crlv, intake::Intake};
 use domain::{Code, Environment, Result, Role, SigningKey};
 use outbox::Policy;
 
@@ -9,7 +10,9 @@ use crate::{
     devices::{
         bench::{Bench, OpenProgrammer},
         keys::Keys,
+        scanner::ScannerPort,
     },
+    files::own_program,
     folder::Folder,
     integrations::{hub::HubLink, webhook::Webhook},
     runtime::{
@@ -33,11 +36,12 @@ use crate::{
 
 const KEY_WATCH: Duration = Duration::from_millis(500);
 
-/// What Treinamento has in place of a back office, a certificate and a programmer.
+/// What Treinamento has in place of a back office, a certificate, a programmer and SENATRAN.
 pub struct StandIns {
     pub address: String,
     pub key: Arc<dyn SigningKey>,
     pub programmer: OpenProgrammer,
+    pub crlv_key: crlv::Key,
 }
 
 /// One environment of one data folder, open in this process. The command table hands each use case the parts it names.
@@ -46,6 +50,8 @@ pub struct Station {
     pub(crate) session: Session,
     pub(crate) keys: Arc<Keys>,
     pub(crate) bench: Bench,
+    pub(crate) scanner: ScannerPort,
+    pub(crate) intake: Intake,
     pub(crate) hub: HubLink,
 }
 
@@ -61,16 +67,22 @@ impl Station {
         stand_ins: Option<StandIns>,
         clock: Arc<dyn Clock>,
     ) -> Result<Self> {
-        let (address, key, programmer) = match stand_ins {
+        let (address, key, programmer, crlv_key) = match stand_ins {
             Some(_) if environment != Environment::Treinamento => return Err(Code::OnlyInTraining.into()),
-            Some(StandIns { address, key, programmer }) => (Some(address), Some(key), Some(programmer)),
-            None => (None, None, None),
+            Some(StandIns { address, key, programmer, crlv_key }) => {
+                (Some(address), Some(key), Some(programmer), Some(crlv_key))
+            }
+            None => (None, None, None, None),
         };
-        let data = Arc::new(Data::open(folder, environment, clock, address)?);
+        let mut data = Data::open(folder, environment, clock, address)?;
+        data.training_crlv_key = crlv_key;
+        let data = Arc::new(data);
         Ok(Self {
             session: Session::new(data.clone()),
             keys: Arc::new(Keys::new(data.clone(), key)),
             bench: Bench::new(data.clone(), programmer),
+            scanner: ScannerPort::default(),
+            intake: Intake::new(own_program()?),
             hub: HubLink::new(data.clone()),
             data,
         })

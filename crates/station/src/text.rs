@@ -1,6 +1,6 @@
 //! The Fluent texts of `locales/`, for the command line and for documents. The window reads the same files.
 
-use domain::Problem;
+use domain::{Authenticity, Problem};
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
@@ -96,9 +96,26 @@ impl Texts {
             .join(" ")
     }
 
+    /// What a vehicle's CRLV showed, in a line.
+    pub fn authenticity(&self, authenticity: &Authenticity) -> String {
+        let id = format!("authenticity-{}", <&str>::from(authenticity));
+        match authenticity {
+            Authenticity::Verified { issued } => self.with(&id, &[("day", &self.in_zone(*issued, "day-format"))]),
+            Authenticity::Edited { fields } => {
+                let names: Vec<_> = fields.iter().map(|field| self.term("field", field)).collect();
+                self.with(&id, &[("fields", &names.join(", "))])
+            }
+            Authenticity::Unverified | Authenticity::Disputed => self.get(&id),
+        }
+    }
+
     /// A time in this machine's zone.
     pub fn time(&self, time: jiff::Timestamp) -> String {
-        time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(&self.get("time-format")).to_string()
+        self.in_zone(time, "time-format")
+    }
+
+    fn in_zone(&self, time: jiff::Timestamp, format: &str) -> String {
+        time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(&self.get(format)).to_string()
     }
 }
 

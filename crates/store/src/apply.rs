@@ -21,6 +21,10 @@ pub(crate) fn pin_subject(certificate: &str) -> String {
     format!("pin {certificate}")
 }
 
+pub(crate) fn dispute_subject(number: &str) -> String {
+    format!("disputed {number}")
+}
+
 impl Reader<'_> {
     /// Gives the story that the event belongs to. The caller's transaction must not outlive an event that is refused.
     ///
@@ -101,6 +105,9 @@ impl Reader<'_> {
             Fact::WorkLost(_) | Fact::LossClosed { .. } => LOSS.to_owned(),
             Fact::LotChecked { sale, tids } => return self.mark_seen(sale, tids),
             Fact::LotUnchecked { sale, tids } => return self.mark_unseen(sale, tids),
+            Fact::CrlvDisputed { numbers } => {
+                return numbers.iter().try_for_each(|number| self.put_fact_about(dispute_subject(number), fact));
+            }
             Fact::AccountChanged { .. }
             | Fact::Passed(_)
             | Fact::Erased { .. }
@@ -111,6 +118,10 @@ impl Reader<'_> {
             | Fact::FleetEdited { .. }
             | Fact::CrlvRead => return Ok(()),
         };
+        self.put_fact_about(subject, fact)
+    }
+
+    fn put_fact_about(&self, subject: String, fact: &Fact) -> Result<()> {
         self.run("REPLACE INTO facts VALUES (?1, ?2)", [subject, to_json(fact)]).map(drop)
     }
 

@@ -166,8 +166,9 @@ impl Writer<'_> {
     fn strike_listings(&self, erasure: &Erasure, words: &mut BTreeSet<String>) -> Result<usize> {
         let sql = "SELECT rowid, doc ->> 'proprietario_documento', doc ->> 'proprietario_nome' FROM listings";
         let rows = self.owned(sql, erasure, words)?;
-        let sql = "UPDATE listings SET doc = json_remove(doc, '$.proprietario_nome', '$.proprietario_documento', '$.telefone')
-                   WHERE rowid = ?1";
+        // What is left of a signed CRLV would vouch for any owner.
+        let sql = "UPDATE listings SET doc = json_remove(doc, '$.proprietario_nome', '$.proprietario_documento', '$.telefone'),
+                   signing = NULL WHERE rowid = ?1";
         rows.iter().map(|row| self.run(sql, [row])).sum()
     }
 

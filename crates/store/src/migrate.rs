@@ -16,6 +16,7 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration::script(include_str!("../migrations/2.sql")),
     Migration::script(include_str!("../migrations/3.sql")),
     Migration { script: include_str!("../migrations/4.sql"), finish: Some(rebuild_state) },
+    Migration::script(include_str!("../migrations/5.sql")),
 ];
 
 #[derive(Clone, Copy)]

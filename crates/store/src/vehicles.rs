@@ -1,13 +1,16 @@
 //! Customers' lists and CRLVs. They hold owners' data, so they stand beside the journal and not in it.
 
 use domain::{
-    Code, Field, FleetId, Placa, Result, Seq, Values, Vehicle, VehicleId, installation,
+    Code, Field, FleetId, Placa, Result, Seq, Values, Vehicle, VehicleId,
+    crlv::Signing,
+    installation,
     known::{Known, Source},
 };
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
+    apply::dispute_subject,
     file::CACHE_KIB,
     journal::Writer,
     sql::{Page, Reader, from_json, problem, to_json},
@@ -115,16 +118,34 @@ impl Reader<'_> {
         Ok(self.count("SELECT EXISTS (SELECT * FROM listings) OR EXISTS (SELECT * FROM installations)", [])? == 1)
     }
 
-    /// Every source's word on a vehicle with this plate, RENAVAM or chassi.
-    pub fn known(&self, vehicle: &VehicleId) -> Result<Vec<Known>> {
-        let sql = "SELECT fleet, name, as_of, doc FROM listings LEFT JOIN fleets ON id = fleet
+    /// Whether a CRLV that may have been altered had this plate in Mercosul form, RENAVAM or chassi.
+    pub fn is_disputed(&self, number: &str) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM facts WHERE subject = ?1", [dispute_subject(number)])? > 0)
+    }
+
+    /// The word of each list and CRLV on a vehicle with any of this one's numbers, which need not include a plate.
+    pub fn listings_of(&self, vehicle: &Vehicle) -> Result<Vec<Known>> {
+        let sql = "SELECT fleet, name, as_of, signing, doc FROM listings LEFT JOIN fleets ON id = fleet
                    WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3";
-        let rows: Vec<(FleetId, Option<String>, Seq, String)> = self.rows(sql, vehicle.keys(), |row| row.try_into())?;
+        let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
+        let numbers = (vehicle.get(Field::Placa).map(Placa::key_of), renavam, chassi);
+        let rows: Vec<(FleetId, Option<String>, Seq, Option<String>, String)> =
+            self.rows(sql, numbers, |row| row.try_into())?;
         let mut known = Vec::new();
-        for (id, name, as_of, doc) in rows {
-            let source = name.map_or(Source::Crlv, |name| Source::List { name, id });
+        for (id, name, as_of, signing, doc) in rows {
+            let source = match name {
+                Some(name) => Source::List { name, id },
+                // One that cannot be read proves nothing.
+                None => Source::Crlv(signing.and_then(|signing| from_json(signing).ok())),
+            };
             known.push(Known { source, as_of, vehicle: Vehicle::from_values(&from_json(doc)?) });
         }
+        Ok(known)
+    }
+
+    /// Every source's word on a vehicle with this plate, RENAVAM or chassi.
+    pub fn known(&self, vehicle: &VehicleId) -> Result<Vec<Known>> {
+        let mut known = self.listings_of(&vehicle.into())?;
         for installation in self.installations_on(vehicle)? {
             let source = match installation.state {
                 installation::State::Bound => Source::Accepted,
@@ -154,19 +175,37 @@ impl Writer<'_> {
         self.run("UPDATE fleets SET name = ?2 WHERE id = ?1", (fleet, name)).map(drop)
     }
 
-    /// Puts each vehicle in the place of the fleet's own word on its plate. With no fleet, they are CRLVs.
-    pub fn put_vehicles<'v>(&self, fleet: Option<FleetId>, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
-        let mut rows: Vec<_> =
-            vehicles.map(|vehicle| (vehicle.get(Field::Placa).map(Placa::key_of), vehicle)).collect();
+    /// Puts each vehicle in the place of the fleet's own word on its plate.
+    pub fn put_listed<'v>(&self, fleet: FleetId, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
+        self.put_listings(fleet, vehicles.map(|vehicle| (vehicle, None)))
+    }
+
+    /// Puts each in the place of the last CRLV of its plate.
+    pub fn put_crlvs<'v>(&self, crlvs: impl Iterator<Item = (&'v Vehicle, Option<&'v Signing>)>) -> Result<()> {
+        self.put_listings(CRLV, crlvs)
+    }
+
+    pub fn forget_signatures_under(&self, key: &str) -> Result<()> {
+        self.run("UPDATE listings SET signing = NULL WHERE signing ->> 'key' = ?1", [key]).map(drop)
+    }
+
+    fn put_listings<'v>(
+        &self,
+        fleet: FleetId,
+        rows: impl Iterator<Item = (&'v Vehicle, Option<&'v Signing>)>,
+    ) -> Result<()> {
+        let mut rows: Vec<_> = rows.map(|row| (row.0.get(Field::Placa).map(Placa::key_of), row)).collect();
         // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
-        rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let (fleet, as_of) = (fleet.unwrap_or(CRLV), self.last_seq()?);
-        let sql = format!("REPLACE INTO listings VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6)");
+        rows.sort_by(|a, b| a.0.cmp(&b.0));
+        let as_of = self.last_seq()?;
+        let sql = format!("REPLACE INTO listings VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6, ?7)");
         let mut statement = self.0.prepare_cached(&sql).map_err(problem)?;
         self.set_cache_kib(CACHE_KIB * 8)?;
-        let stored = rows.iter().try_for_each(|(placa, vehicle)| {
+        let stored = rows.iter().try_for_each(|(placa, (vehicle, signing))| {
             let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
-            statement.execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()))).map(drop)
+            statement
+                .execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()), signing.map(to_json)))
+                .map(drop)
         });
         stored.map_err(problem).and(self.set_cache_kib(CACHE_KIB))
     }

@@ -27,10 +27,11 @@ use sandbox::{
     certificates::Credential,
     devices::{Chip, Gen2Tag, Shelf},
     office::{Fault, Office, Server},
+    vio::Issuer,
 };
 use serde::{Deserialize, Serialize};
 use signer::FileKey;
-use station::{Folder, Page, StandIns, Station, SystemClock, command};
+use station::{Folder, Page, StandIns, Station, SystemClock, command, usecases::crlvs::keys::Key as CrlvKey};
 use ts_rs::TS;
 
 /// Long enough to see that a grant is waited for.
@@ -101,6 +102,7 @@ impl Console {
         let stand_ins = StandIns {
             address: address.unwrap_or_else(|| world.server.url()),
             key: world.key.clone(),
+            crlv_key: crlv_key()?,
             programmer: Box::new(move || Ok(Box::new(Gen2(Mercury::open(port::VirtualPort::new(shelf.clone()))?)))),
         };
         Ok(Self {
@@ -133,8 +135,8 @@ impl Console {
         let crlv = self.station.folder().file(Environment::Treinamento, "crlv.pdf");
         match control {
             Control::MakeCrlv => {
-                let pdf = sandbox::crlv::pdf(&[sandbox::crlv::Page::new(truck(fastrand::u64(..)))]);
-                std::fs::write(&crlv, pdf).context(Code::SandboxFailed)?;
+                let page = sandbox::crlv::Page::signed(truck(fastrand::u64(..))).context(Code::SandboxFailed)?;
+                std::fs::write(&crlv, sandbox::crlv::pdf(&[page])).context(Code::SandboxFailed)?;
             }
             Control::Look => {}
             Control::SampleWeek => self.sample_week()?,
@@ -175,6 +177,11 @@ impl Console {
         }
         Err(Code::StockEmpty.into())
     }
+}
+
+/// What sample CRLVs are signed under.
+pub fn crlv_key() -> Result<CrlvKey> {
+    CrlvKey::parse(&Issuer::training().and_then(|issuer| issuer.public_key()).context(Code::SandboxFailed)?, None)
 }
 
 impl World {

@@ -37,6 +37,7 @@ impl Scribe {
             unverified: false,
             overridden: Default::default(),
             fleet: None,
+            crlv: None,
         })))
     }
 

@@ -1,6 +1,7 @@
 //! The product from outside: the real `ivce`, against simulated devices and programs that others wrote.
 #![allow(clippy::unwrap_used)]
 
+mod authenticity;
 mod backups;
 mod contact;
 mod demo;

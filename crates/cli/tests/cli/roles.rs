@@ -10,17 +10,18 @@ use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
 /// Who may call each command, written out apart from the code that enforces it.
 const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow \
-    ChooseEnvironment";
+    ChooseEnvironment InspectCrlv StopScanning ListCrlvKeys";
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag RestockTag ExportReadyTags GetSettings \
     ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
     ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
-    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue";
+    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue ShowDocument AwaitScan ChooseScanner";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
-    PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract";
+    PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract \
+    AddCrlvKey RemoveCrlvKey";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -31,7 +32,7 @@ fn arguments(desk: &Desk) -> Value {
         "state": "ready", "changes": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
         "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {}, "steps": {},
         "confirmed": {"form": {}, "accepted": [], "undoable": false}, "source": "crlv", "placa": "ABC1234",
-        "environment": "producao", "role": "technician", "rows": "requests",
+        "environment": "producao", "role": "technician", "rows": "requests", "number": 1,
     });
     let alike = [
         (
@@ -78,6 +79,9 @@ fn each_command_admits_exactly_the_roles_that_it_should() {
             let mut arguments = arguments(&desk);
             if name.starts_with("Export") || name == "DraftContract" {
                 arguments["folder"] = arguments["file"].clone();
+            }
+            if ["ReadCrlv", "InspectCrlv", "ShowDocument"].contains(&name) {
+                arguments["document"] = json!({"base64": ""});
             }
             let command = serde_json::from_value(json!({"name": name, "with": arguments}))
                 .unwrap_or_else(|error| panic!("{name}: {error}"));

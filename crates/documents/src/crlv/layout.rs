@@ -2,7 +2,10 @@
 
 use domain::{Code, Field, Result, VehicleForm, fold};
 
-use super::page::{Page, Spot};
+use super::{
+    is_blank,
+    page::{Page, Spot},
+};
 
 /// A label, folded; where it stands, in points from the bottom left; how far below it the value is; the value's width.
 type Place = (&'static str, f64, f64, f64, f64);
@@ -41,6 +44,7 @@ const SLACK: f64 = 3.0;
 /// A scanner or a browser may add a line of its own to a page that is only a picture.
 const LEAST_TEXT: usize = 40;
 
+/// Whatever stands where the template has each value.
 pub(super) fn read(page: &Page) -> Result<VehicleForm> {
     let runs: Vec<_> = page.runs().into_iter().map(|(spot, text)| (spot, fold(&text))).collect();
     let all: String = runs.iter().map(|(_, text)| text.as_str()).collect();
@@ -79,17 +83,20 @@ pub(super) fn read(page: &Page) -> Result<VehicleForm> {
     for (field, place) in PLACES {
         // A long name may run onto a second line.
         let text = value(place, if field == Field::ProprietarioNome { 11.0 } else { 0.0 });
-        let parts = match (field, fold(&text).as_str()) {
-            (_, "" | "NAOAPLICAVEL") | (Field::Eixos, "0") => Vec::new(),
-            (Field::Especie, _) => [Field::Especie, Field::Tipo].into_iter().zip(text.splitn(2, ' ')).collect(),
+        let parts = match field {
+            _ if is_blank(field, &text) => Vec::new(),
+            Field::Especie => [Field::Especie, Field::Tipo].into_iter().zip(text.splitn(2, ' ')).collect(),
             _ => vec![(field, text.as_str())],
         };
         form.extend(parts.into_iter().map(|(field, text)| (field.to_string(), text.to_owned())));
     }
     let issuer = fold(&value(ISSUER, 0.0)).replace("DETRAN", "");
     form.extend(Field::Uf.read(&issuer).ok().flatten().map(|uf| (Field::Uf.to_string(), uf)));
+    Ok(form)
+}
 
-    // Values that are not where the template has them could only be misread.
-    let sound = |field: Field| form.get(&field.to_string()).is_some_and(|text| field.read(text).is_ok());
-    if sound(Field::Placa) && sound(Field::Chassi) { Ok(form) } else { Err(Code::CrlvLayout.into()) }
+/// Values that are not where the template has them could only be misread.
+pub(super) fn is_sound(form: &VehicleForm) -> bool {
+    let is_valid = |field: Field| form.get(&field.to_string()).is_some_and(|text| field.read(text).is_ok());
+    is_valid(Field::Placa) && is_valid(Field::Chassi)
 }

@@ -1,94 +1,123 @@
-//! Reads the vehicle from a CRLV-e. That a file reads well says nothing of whether it is authentic.
+//! Reads CRLV-es from their signed codes and their printed text, and weighs the one against the other.
 
+mod key;
 mod layout;
 mod page;
+mod pdf;
+mod print;
+pub mod vio;
 
-use std::{
-    panic::{self, AssertUnwindSafe},
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
-    time::Duration,
-};
+use domain::{Code, Field, Problem, Result, Vehicle, VehicleForm, crlv::Signing, fold};
+pub use key::Key;
+pub use pdf::in_pdf;
+use pictures::qr::{self, Codes};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use vio::{Claim, Signature};
 
-use domain::{Code, Context, Problem, Result, VehicleForm};
-use page::Page;
-use pdf_extract::Document;
-use worker::Worker;
-
-pub const WORKER_ROLE: &str = "pdf";
-const MAX_MEGABYTES: u64 = 20;
-const MAX_PAGES: usize = 1000;
-/// A page takes milliseconds.
-const TIME_LIMIT: Duration = Duration::from_secs(15);
-const MEMORY_LIMIT_MEGABYTES: u64 = 2048;
-
-/// Runs this process as the worker that parses PDFs.
-pub fn serve() -> ! {
-    worker::limit_memory(MEMORY_LIMIT_MEGABYTES);
-    worker::serve(|path: PathBuf| parse(&crate::read_file(&path, MAX_MEGABYTES)?))
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Crlv {
+    /// As the page prints them.
+    pub form: VehicleForm,
+    pub proof: Proof,
 }
 
-/// Reads files in workers, on every core. Each gives its CRLVs' fields as printed. `tick` hears of each file done.
-pub fn read_all(program: &Path, paths: &[PathBuf], tick: impl Fn(usize) + Sync) -> Vec<Result<Vec<VehicleForm>>> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mut worker = Worker::new(program, WORKER_ROLE);
-        let indices =
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|index| *index < paths.len());
-        let read = |index: usize| {
-            let forms = worker.call(&paths[index], TIME_LIMIT).map_err(|problem| match problem.code {
-                Code::WorkerCrashed | Code::WorkerHung => Code::PdfDamaged.because(problem),
-                _ => problem,
-            });
-            tick(index + 1);
-            (index, forms)
-        };
-        indices.map(read).collect::<Vec<_>>()
-    };
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(paths.len());
-    let mut read: Vec<_> = thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
-            .collect()
-    });
-    read.sort_by_key(|(index, _)| *index);
-    read.into_iter().map(|(_, forms)| forms).collect()
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Proof {
+    Signed(Signing),
+    /// It was read from a PDF's text.
+    NoCode,
+    /// Its code is from after the last day of every key.
+    NoKey,
 }
 
-/// The PDF library panics on some files, and may loop or exhaust memory on others: call this only in a worker.
-pub fn parse(bytes: &[u8]) -> Result<Vec<VehicleForm>> {
-    let has = |marker: &[u8], within: usize| {
-        bytes[..bytes.len().min(within)].windows(marker.len()).any(|window| window == marker)
+impl Crlv {
+    pub fn signing(&self) -> Option<&Signing> {
+        if let Proof::Signed(signing) = &self.proof { Some(signing) } else { None }
+    }
+
+    /// Whether the two are copies of one document.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let placa = Field::Placa.to_string();
+        self == other
+            || (self.signing().is_some()
+                && self.proof == other.proof
+                && self.form.get(&placa) == other.form.get(&placa))
+    }
+}
+
+/// Why something that was handed in gives no vehicle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub problem: Problem,
+    /// For a document that may have been altered: the plates, RENAVAMs and chassis that it names.
+    pub disputed: Vec<String>,
+}
+
+impl<P: Into<Problem>> From<P> for Refusal {
+    fn from(problem: P) -> Self {
+        Self { problem: problem.into(), disputed: Vec::new() }
+    }
+}
+
+/// One document, or one thing that should have been one.
+pub type Finding = Result<Crlv, Refusal>;
+
+/// Whether a value only says that there is none.
+fn is_blank(field: Field, text: &str) -> bool {
+    matches!((field, fold(text).as_str()), (_, "" | "NAOAPLICAVEL") | (Field::Eixos, "0"))
+}
+
+/// Every CRLV in a JPEG, PNG or WebP file. Call this only in a worker.
+pub fn in_picture(bytes: &[u8], keys: &[Key]) -> Result<Vec<Finding>> {
+    let codes = qr::find(&pictures::photo::grey(bytes)?);
+    let findings = in_codes(&codes, keys, None);
+    if findings.is_empty() { Err(what_else(&codes, keys).unwrap_or(Code::CodeUnreadable.into())) } else { Ok(findings) }
+}
+
+/// The CRLV in what a serial scanner sent.
+pub fn in_scan(sent: &[u8], keys: &[Key]) -> Finding {
+    judge(vio::read_scan(sent, keys)?, None)
+}
+
+/// Nothing, unless at least one code is a CRLV's.
+fn in_codes(codes: &Codes, keys: &[Key], printed: Option<&VehicleForm>) -> Vec<Finding> {
+    let claims = codes.read.iter().filter_map(|code| vio::read(code, keys).ok());
+    let mut findings: Vec<_> = claims.map(|claim| judge(claim, printed)).collect();
+    if codes.has_unread && !findings.is_empty() {
+        findings.push(Err(Code::CodeUnreadable.into()));
+    }
+    findings
+}
+
+/// What the codes are, where none is a CRLV's. An advertisement's tells least, since every CRLV has two.
+fn what_else(codes: &Codes, keys: &[Key]) -> Option<Problem> {
+    let problems = codes.read.iter().filter_map(|code| vio::read(code, keys).err());
+    let telling = problems.min_by_key(tells_little)?;
+    (!(codes.has_unread && tells_little(&telling))).then_some(telling)
+}
+
+fn tells_little(problem: &Problem) -> bool {
+    matches!(problem.code, Code::CodeIsAdvertisement | Code::CodeUnrelated)
+}
+
+fn judge(Claim { signature, mut form }: Claim, printed: Option<&VehicleForm>) -> Finding {
+    let objection = match (&signature, printed) {
+        (Signature::Bad, _) => Some(Code::CrlvAltered.with("cause", "signature")),
+        (_, Some(printed)) => print::contradiction(printed, &form),
+        (_, None) => None,
     };
-    if !has(b"%PDF-", 1024) {
-        return Err(Code::NotAPdf.into());
+    if let Some(problem) = objection {
+        let numbers = [&form].into_iter().chain(printed).flat_map(|form| Vehicle::read(form).0.keys());
+        let mut disputed: Vec<_> = numbers.map(|(_, number)| number).collect();
+        disputed.sort();
+        disputed.dedup();
+        return Err(Refusal { problem, disputed });
     }
-    let unopened = || if has(b"/Encrypt", usize::MAX) { Code::PdfProtected } else { Code::PdfDamaged };
-    let document = Document::load_mem(bytes).map_err(|error| unopened().because(error))?;
-    // One that needs no password to be read has been decrypted by now.
-    let numbers: Vec<_> = document.get_pages().into_keys().collect();
-    if document.is_encrypted() || numbers.is_empty() {
-        return Err(unopened().into());
+    if let Some(printed) = printed {
+        print::complete(&mut form, printed);
     }
-    if numbers.len() > MAX_PAGES {
-        return Err(Code::PdfTooLong.with("limit", MAX_PAGES));
-    }
-    let (mut forms, mut why_none) = (Vec::new(), Problem::from(Code::PdfScan));
-    for number in numbers {
-        let mut page = Page::default();
-        // A page at a time, because the library keeps fonts by name and joined files reuse the names.
-        let drawn =
-            panic::catch_unwind(AssertUnwindSafe(|| pdf_extract::output_doc_page(&document, &mut page, number)));
-        drawn.map_err(|_| Code::PdfDamaged)?.context(Code::PdfDamaged)?;
-        match layout::read(&page) {
-            Ok(form) => forms.push(form),
-            Err(problem) if problem.code == Code::CrlvLayout => return Err(problem.with("page", number)),
-            Err(problem) if why_none.code == Code::PdfScan || problem.code == Code::PdfIsAtpv => why_none = problem,
-            Err(_) => {}
-        }
-    }
-    if forms.is_empty() { Err(why_none) } else { Ok(forms) }
+    let proof = if let Signature::Good(signing) = signature { Proof::Signed(signing) } else { Proof::NoKey };
+    Ok(Crlv { form, proof })
 }

@@ -40,7 +40,10 @@ impl Page {
         for line in inside.chunk_by_mut(|a, b| a.spot.y - b.spot.y < a.spot.size / 2.0) {
             line.sort_by(|a, b| a.spot.x.total_cmp(&b.spot.x));
             let mut end = f64::MIN;
-            for glyph in line {
+            // Some programs make bold by drawing each character again, nearly in its place.
+            let is_redrawn =
+                |a: &&Glyph, b: &&Glyph| a.character == b.character && b.spot.x - a.spot.x < a.spot.size / 10.0;
+            for glyph in line.chunk_by(is_redrawn).map(|same| same[0]) {
                 // Some programs draw no space, and only leave room for one.
                 text.extend(
                     (glyph.spot.x - end > glyph.spot.size / 4.0).then_some(' ').into_iter().chain([glyph.character]),

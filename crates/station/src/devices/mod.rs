@@ -2,3 +2,4 @@
 
 pub(crate) mod bench;
 pub(crate) mod keys;
+pub mod scanner;

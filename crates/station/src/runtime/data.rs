@@ -31,6 +31,8 @@ pub(crate) struct Data {
     pub sender: Postbox,
     /// Treinamento's own back office.
     training_address: Option<String>,
+    /// What Treinamento's sample CRLVs are signed under.
+    pub training_crlv_key: Option<documents::crlv::Key>,
     /// Shared by every process that has this file open, so that a restore can tell.
     in_use: File,
 }
@@ -61,6 +63,7 @@ impl Data {
             changes: Changes::default(),
             sender: Postbox::default(),
             training_address,
+            training_crlv_key: None,
             in_use,
         })
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use backoffice::{Contract, contract::Per};
 use domain::{
-    Code, Event, Field, FieldProblems, FleetId, Operation, RequestId, Result, Subject, TagRecord, Tid, Values,
-    VehicleId, request::Opening, value,
+    Authenticity, Code, Event, Field, FieldProblems, FleetId, Operation, RequestId, Result, Subject, TagRecord, Tid,
+    Values, VehicleId, request::Opening, value,
 };
 use jiff::Timestamp;
 use store::{Reader, Writer};
@@ -46,6 +46,7 @@ pub(crate) struct NewRequest {
     /// It waits for a cancellation whose approval covers it too.
     pub shares_approval: bool,
     pub unverified: bool,
+    pub crlv: Option<Authenticity>,
 }
 
 impl NewRequest {
@@ -66,6 +67,7 @@ impl NewRequest {
             replaces: None,
             shares_approval: false,
             unverified: false,
+            crlv: None,
         }
     }
 
@@ -92,6 +94,7 @@ impl NewRequest {
         }
         let needs_approval = match operation {
             Operation::Initialise => settings.preferences.approve_initialisations,
+            Operation::Bind if self.crlv == Some(Authenticity::Disputed) => true,
             Operation::Bind => settings.preferences.approve_bindings && !self.shares_approval,
             other => other == Operation::Cancel,
         };
@@ -116,6 +119,7 @@ impl NewRequest {
             unverified: self.unverified,
             overridden: self.overridden,
             fleet: self.fleet,
+            crlv: self.crlv,
         };
         writer.record(Event::Opened(Box::new(opening)))
     }

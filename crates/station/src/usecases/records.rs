@@ -64,6 +64,7 @@ pub(crate) fn receipt(call: &Call, id: RequestId, paper: Paper, file: Destinatio
     };
     let fields = [Field::Renavam, Field::Chassi, Field::MarcaModelo, Field::ProprietarioNome];
     let own = [
+        ("column-crlv", installation.crlv.map(|crlv| texts.authenticity(&crlv))),
         ("column-tid", Some(tag.tid.to_string())),
         ("column-identifier", tag.identifier),
         ("column-replaces", installation.replaces.map(|tid| tid.to_string())),
@@ -95,7 +96,7 @@ pub(crate) fn report(call: &Call, from: Date, to: Date, rows: ReportRows, file: 
     let period = review::period(from, to)?;
     let header = |columns: &[&str]| -> Vec<String> {
         let own = columns.iter().map(|column| texts.get(&format!("column-{column}")));
-        own.chain(REPORTED.map(|field| texts.term("field", field))).collect()
+        own.chain(REPORTED.map(|field| texts.term("field", field))).chain([texts.get("column-crlv")]).collect()
     };
     call.data.store.read_aside(|reader| match rows {
         ReportRows::Requests => {
@@ -133,9 +134,15 @@ fn remark(reader: &Reader, texts: &Texts, request: &Request) -> String {
     }
 }
 
-fn with_vehicle(reader: &Reader, request: &Request, own: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
+fn with_vehicle(
+    reader: &Reader,
+    texts: &Texts,
+    request: &Request,
+    own: impl IntoIterator<Item = String>,
+) -> Result<Vec<String>> {
     let values = reader.attached_json(&request.opening.values)?;
-    Ok(own.into_iter().chain(REPORTED.map(|field| shown(&values, field))).collect())
+    let crlv = request.opening.crlv.as_ref().map(|crlv| texts.authenticity(crlv)).unwrap_or_default();
+    Ok(own.into_iter().chain(REPORTED.map(|field| shown(&values, field))).chain([crlv]).collect())
 }
 
 fn request_row(reader: &Reader, texts: &Texts, id: RequestId) -> Result<Vec<String>> {
@@ -150,7 +157,7 @@ fn request_row(reader: &Reader, texts: &Texts, id: RequestId) -> Result<Vec<Stri
         request.opening.vehicle.as_ref().map(|vehicle| vehicle.placa.to_string()).unwrap_or_default(),
         remark(reader, texts, &request),
     ];
-    with_vehicle(reader, &request, own)
+    with_vehicle(reader, texts, &request, own)
 }
 
 fn installation_row(reader: &Reader, texts: &Texts, id: InstallationId) -> Result<Vec<String>> {
@@ -169,7 +176,7 @@ fn installation_row(reader: &Reader, texts: &Texts, id: InstallationId) -> Resul
         installation.vehicle.placa.to_string(),
         remark(reader, texts, &binding),
     ];
-    with_vehicle(reader, &binding, own)
+    with_vehicle(reader, texts, &binding, own)
 }
 
 /// Gives how many messages were saved, each exactly as it was sent or received.

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use backoffice::{Connection, Proxy, contract::Per};
 use domain::{Code, Context, Environment, Result};
 use openssl::x509::X509;
-use programmer::{Choice, Connector};
+use programmer::{Choice, Connector, ScannerChoice};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -13,7 +13,7 @@ use ts_rs::TS;
 use crate::{
     crypto::random_bytes,
     files::read_roots,
-    input::sendable,
+    input::{required, sendable},
     integrations::webhook::{self, Webhook},
     runtime::{calendar, relay::Outlet},
     settings::{Membership, Preferences},
@@ -64,6 +64,7 @@ pub struct SettingsView {
     /// The module's or the key file's path.
     pub key_path: Option<PathBuf>,
     pub programmer: Option<Choice>,
+    pub scanner: Option<ScannerChoice>,
     pub preferences: Preferences,
     pub webhook: Option<String>,
     pub hub: Option<Membership>,
@@ -99,6 +100,7 @@ pub(crate) fn view(call: &Call) -> Result<SettingsView> {
         client_id: settings.client_id,
         connection: settings.connection,
         programmer: settings.programmer,
+        scanner: settings.scanner,
         preferences: settings.preferences,
         webhook: settings.webhook.and_then(|webhook| webhook.address),
         hub: settings.hub,
@@ -196,6 +198,18 @@ pub(crate) fn choose_programmer(call: &Call, choice: Option<Choice>) -> Result<(
     let choice = choice.map(Choice::remembered);
     call.change_settings(|settings, _| {
         settings.programmer = choice;
+        Ok(())
+    })
+}
+
+pub(crate) fn choose_scanner(call: &Call, choice: Option<ScannerChoice>) -> Result<()> {
+    if let Some(choice) = &choice {
+        required(&choice.port)?;
+        within("baud", choice.baud, 1200..=921_600)?;
+    }
+    let choice = choice.map(ScannerChoice::remembered);
+    call.change_settings(|settings, _| {
+        settings.scanner = choice;
         Ok(())
     })
 }

@@ -1,22 +1,16 @@
 //! What the station knows of vehicles: from CRLVs, from lists and from their installations.
 
-use std::path::{Path, PathBuf};
-
-use documents::crlv;
 use domain::{
-    Code, Event, Fact, Installation, Placa, Result, Vehicle, VehicleForm, fold,
+    Installation, Placa, Result, VehicleForm, fold,
     installation::State,
-    known::{self, Known, Source},
+    known::{self, Known},
     rules::Asker,
 };
 use serde::Serialize;
 use store::{Page, Reader};
 use ts_rs::TS;
 
-use crate::{
-    files::own_program,
-    usecases::{call::Call, install::form::Purpose, stock::TagView},
-};
+use crate::usecases::{call::Call, install::form::Purpose, stock::TagView};
 
 const MATCHES: u32 = 20;
 const SHORTEST_SEARCH: usize = 3;
@@ -39,27 +33,6 @@ pub struct Matches {
     pub tags: Vec<TagView>,
 }
 
-/// The CRLVs of one PDF, as printed. It needs no station.
-pub fn read_crlv(path: &Path) -> Result<Vec<VehicleForm>> {
-    crlv::read_all(&own_program()?, &[path.to_owned()], |_| {}).pop().unwrap_or(Err(Code::PdfDamaged.into()))
-}
-
-/// A document that holds one sound vehicle is remembered, so that forms are checked against it.
-pub(crate) fn crlv(call: &Call, path: PathBuf) -> Result<Vec<VehicleForm>> {
-    let forms = read_crlv(&path)?;
-    if let [form] = &forms[..]
-        && let (vehicle, problems) = Vehicle::read(form)
-        && problems.is_empty()
-        && vehicle.id().is_some()
-    {
-        call.write(|writer| {
-            writer.record(Event::Station(Fact::CrlvRead))?;
-            writer.put_vehicles(None, [&vehicle].into_iter())
-        })?;
-    }
-    Ok(forms)
-}
-
 /// All that the station has under one plate.
 struct Plate {
     /// The sources of each vehicle that goes by it. There are several only where they contradict each other.
@@ -80,7 +53,7 @@ impl Plate {
 
     fn view(&self, sources: &[Known]) -> VehicleView {
         let mut fleets: Vec<_> = sources.iter().filter_map(|known| known.source.list().map(str::to_owned)).collect();
-        if fleets.is_empty() && sources.iter().any(|known| known.source == Source::Crlv) {
+        if fleets.is_empty() && sources.iter().any(|known| known.source.is_crlv()) {
             fleets.push(String::new());
         }
         let next = match self.installations.first() {

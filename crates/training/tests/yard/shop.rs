@@ -89,7 +89,12 @@ fn open(root: &Path, clock: &Arc<SetClock>, bench: &SharedBench<Gen2Tag>) -> Res
         let line = Line(Mercury::new(bench.clone(), Transmitter::default(), true), Vec::new());
         Ok(Box::new(Gen2(programmer::Mercury::open(line)?)) as _)
     };
-    let stand_ins = StandIns { address: String::new(), key: Arc::new(NoKey), programmer: Box::new(programmer) };
+    let stand_ins = StandIns {
+        address: String::new(),
+        key: Arc::new(NoKey),
+        programmer: Box::new(programmer),
+        crlv_key: training::crlv_key().unwrap(),
+    };
     let site = data_folder(root).site(Environment::Treinamento);
     let station = Station::open_with(data_folder(root), Environment::Treinamento, Some(stand_ins), clock.clone())?;
     Ok((station, Store::open(&site.file, Environment::Treinamento)?.settle(site, clock.now())?))

@@ -9,6 +9,7 @@
 </script>
 
 <script lang="ts">
+  import Authenticity from '../../parts/Authenticity.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
   import Plate from '../../parts/Plate.svelte';
@@ -60,6 +61,9 @@
       <b>{check.clean.proprietario_nome}</b><br />
       <span class="muted">{[check.clean.marca_modelo, check.clean.chassi].filter(Boolean).join(' · ')}</span>
     </p>
+    {#if check.crlv}
+      <p><Authenticity crlv={check.crlv} /> {check.crlv.is === 'disputed' ? hint('authenticity-disputed') : ''}</p>
+    {/if}
   </div>
   {#if check.replaces}
     <Note tone="warn" text={t(check.replaces.must_go ? 'replaces' : 'may-replace', { tid: check.replaces.tid })} />

@@ -1,27 +1,31 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import FileText from '@lucide/svelte/icons/file-text';
   import { tick, untrack } from 'svelte';
 
-  import { getStatus, go, place, watchBench } from '../../app.svelte';
+  import { watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
-  import { call, control, onDrop, pickFiles } from '../../shell';
+  import { call, onDrop } from '../../shell';
   import { t } from '../../text.svelte';
   import type { FormCheck } from '../../types';
+  import ChooseCrlv from './ChooseCrlv.svelte';
   import Confirm, { type ChosenTag } from './Confirm.svelte';
+  import { Reception } from './crlv.svelte';
+  import CrlvBar from './CrlvBar.svelte';
   import Discard from './Discard.svelte';
   import { job } from './form.svelte';
   import Parked from './Parked.svelte';
+  import Picture from './Picture.svelte';
   import Receipt from './Receipt.svelte';
   import TagCard from './TagCard.svelte';
   import VehicleForm from './VehicleForm.svelte';
 
-  const status = getStatus();
   const bench = watchBench(() => 'watch');
   const spec = new Live(() => call('GetForm', {}));
   const task = new Task();
-  const fromCrlv = $derived(Object.values(job.draft.sources).includes('crlv'));
+  const settings = new Live(() => call('GetSettings', {}));
+  const hasScanner = $derived(!!settings.value?.scanner);
+  const reception = new Reception();
   /** Fixed when the confirmation opens, so what is confirmed is what was shown. */
   let confirming = $state.raw<{ tag: ChosenTag; check: FormCheck }>();
   let isDiscarding = $state(false);
@@ -55,24 +59,25 @@
     }
   }
 
-  async function readFiles(paths: string[]): Promise<void> {
-    const [path] = paths;
-    // A photo is offered as a CRLV too, and is told that it is no PDF.
-    const forms =
-      paths.length === 1 && path?.match(/\.(pdf|jpe?g|png|heic|webp)$/i) ? await call('ReadCrlv', { path }) : [];
-    if (forms.length === 1) {
-      await job.fill({ ...forms[0] }, 'crlv');
-    } else if (paths.length > 0) {
-      place.importing = paths;
-      go('vehicles');
-    }
+  /** A dialog is about the form as it is, so nothing may fill that from under it. */
+  function receive(work: () => Promise<void>): void {
+    if (!document.querySelector('dialog[open]')) void task.run(work);
   }
 
-  const pickCrlv = async (): Promise<void> => readFiles((await pickFiles('pdf')) ?? []);
-  const sampleCrlv = async (): Promise<void> => readFiles([(await control({ control: 'make_crlv' })).crlv]);
+  function paste(event: ClipboardEvent): void {
+    const [file] = event.clipboardData?.files ?? [];
+    if (!file) return;
+    event.preventDefault();
+    receive(() => reception.pasted(file));
+  }
 
-  $effect(() => onDrop((paths) => void (confirming || task.run(() => readFiles(paths)))));
+  $effect(() => onDrop((paths) => receive(() => reception.files(paths))));
+  $effect(() => {
+    if (hasScanner && !confirming) return reception.listenToScanner((found) => receive(() => reception.take(found)));
+  });
 </script>
+
+<svelte:window onpaste={paste} />
 
 {#if job.request === undefined}
   <div class="row">
@@ -87,6 +92,7 @@
   </div>
 {/if}
 {#if task.problem}<Note problem={task.problem} tone="warn" />{/if}
+{#if hasScanner && reception.scannerProblem}<Note problem={reception.scannerProblem} tone="warn" />{/if}
 {#if job.request !== undefined}
   {#key job.request}<Receipt id={job.request} />{/key}
 {:else}
@@ -96,22 +102,27 @@
       <Parked />
     </div>
     <div class="card stack">
-      <div class="row drop">
-        <FileText size={20} />
-        <p class="grow muted small">{t(fromCrlv ? 'crlv-read' : 'drop-crlv')}</p>
-        {#if status().environment === 'treinamento'}
-          <button class="compact quiet" onclick={() => task.run(sampleCrlv)}>{t('sample-truck')}</button>
+      <CrlvBar {reception} {task} {hasScanner} />
+      <div class={{ beside: job.picture }}>
+        <form id="vehicle" novalidate onsubmit={task.submit(review)}>
+          {#if spec.value}<VehicleForm fields={spec.value.fields} />{/if}
+        </form>
+        {#if job.picture}
+          {#key job.picture}<Picture jpeg={job.picture} onclose={() => (job.picture = undefined)} />{/key}
         {/if}
-        <button class="compact" onclick={() => task.run(pickCrlv)}>{t('pick-crlv')}</button>
       </div>
-      <form id="vehicle" novalidate onsubmit={task.submit(review)}>
-        {#if spec.value}<VehicleForm fields={spec.value.fields} />{/if}
-      </form>
     </div>
   </div>
 {/if}
 
 {#if confirming}<Confirm {...confirming} onclose={() => (confirming = undefined)} />{/if}
+{#if reception.choice}
+  <ChooseCrlv
+    found={reception.choice}
+    onchoose={(crlv) => reception.fill(crlv)}
+    onclose={() => (reception.choice = undefined)}
+  />
+{/if}
 {#if isDiscarding}<Discard
     draft={job.draft}
     ondiscard={() => job.clear()}
@@ -126,10 +137,10 @@
     gap: 0.9rem;
   }
 
-  .drop {
-    padding: 0.4rem 0.5rem 0.4rem 0.8rem;
-    border: 1px dashed var(--edge);
-    border-radius: 9px;
+  .beside {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(21rem, 1fr));
+    gap: 1rem;
   }
 
   @media (width < 1000px) {

@@ -3,6 +3,7 @@
 
   import { place } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
+  import Authenticity from '../../parts/Authenticity.svelte';
   import Note from '../../parts/Note.svelte';
   import Plate from '../../parts/Plate.svelte';
   import SaveReceipt from '../../parts/SaveReceipt.svelte';
@@ -68,6 +69,7 @@
     </p>
     <Plate placa={placa ?? ''} />
     <p><span class="tid"><TagId tid={subject} /></span><br />{form.proprietario_nome}</p>
+    {#if request.value.crlv}<p><Authenticity crlv={request.value.crlv} /></p>{/if}
     {#if reason && tone !== 'wait'}<Note problem={reason} {tone} />{/if}
     {#if tag && tag.read_test !== null}
       <Note

@@ -5,7 +5,7 @@
 
   import { explain, t } from '../../text.svelte';
   import { ICONS } from '../../tones';
-  import type { FieldSpec } from '../../types';
+  import type { Field, FieldSpec } from '../../types';
   import { job } from './form.svelte';
   import KnownVehicles from './KnownVehicles.svelte';
 
@@ -16,6 +16,7 @@
   const Icon = $derived(ICONS[tone]);
 
   const source = $derived(job.draft.sources[name]);
+  const signed = $derived(job.check.signed[name as Field]);
 
   const SOURCES = { crlv: FileText, fleet: Table, previous: Copy };
   const IDENTIFIERS = ['placa', 'renavam', 'chassi', 'uf', 'proprietario_documento'];
@@ -42,7 +43,8 @@
       placeholder={example}
       list={choices.length > 0 ? `choices-${name}` : undefined}
       aria-invalid={finding?.blocks}
-      aria-describedby={finding && `finding-${name}`}
+      aria-describedby={[finding && `finding-${name}`, signed && `signed-${name}`].filter(Boolean).join(' ') ||
+        undefined}
       bind:value={() => job.draft.form[name] ?? '', (text) => job.type(name, text)}
       onblur={() => job.review(job.draft.form[name] ? [name] : [])}
     />
@@ -54,6 +56,7 @@
     </datalist>
   {/if}
   {#if finding}<p id="finding-{name}"><Icon size={13} /> {explain(finding.problem).join(' ')}</p>{/if}
+  {#if signed}<p id="signed-{name}" class="warn">{t('signed-value')} <b>{signed}</b></p>{/if}
 </div>
 
 <style>

@@ -7,7 +7,7 @@ export type Form = Record<string, string>;
 
 /** A pause in typing this long saves the form. */
 const SAVE_AFTER_MS = 300;
-const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: null };
+const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: null, crlv: null, signed: {} };
 
 function blank(): Draft {
   return { id: crypto.randomUUID(), form: {}, purpose: { is: 'new' }, sources: {}, typed: null };
@@ -21,6 +21,10 @@ class Job {
   check = $state.raw(NO_CHECK);
   /** Whether it was taken from among the parked forms. */
   wasParked = $state(false);
+  /** A document that could not be read, as a JPEG in base64, to type from. It is never stored. */
+  picture = $state<string>();
+  /** Whether the CRLV that filled the form was signed after the last day of every key. */
+  lacksKey = $state(false);
   #saving?: ReturnType<typeof setTimeout>;
   /** Fields that the person has left, and whose problems are therefore shown. */
   #left = $state<Record<string, boolean>>({});
@@ -63,6 +67,21 @@ class Job {
     this.wasParked = wasParked;
   }
 
+  showPicture(jpeg?: string): void {
+    if (this.request !== undefined) this.begin();
+    this.picture = jpeg;
+  }
+
+  /** Puts back each signed value that the form departs from. */
+  restoreSigned(): void {
+    for (const [name, text] of Object.entries(this.check.signed)) {
+      this.draft.form[name] = text;
+      this.draft.sources[name] = 'crlv';
+    }
+    this.save();
+    void this.review([]);
+  }
+
   /** The binding was queued, so its form is no longer a draft. */
   bound(request: number): void {
     this.request = request;
@@ -81,6 +100,7 @@ class Job {
   }
 
   #take(draft: Draft): void {
+    if (draft.id !== this.draft.id) Object.assign(this, { picture: undefined, lacksKey: false });
     Object.assign(this, { draft, request: undefined, check: NO_CHECK, wasParked: false });
     this.#left = {};
     this.save();
@@ -113,6 +133,8 @@ class Job {
     this.#left = kept(this.#left);
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => this.save(), SAVE_AFTER_MS);
+    // The mark of a good signature must not outlast the values that it is about.
+    if (this.check.crlv) void this.review([]);
   }
 
   finding(name: string): { problem: Problem; blocks: boolean } | undefined {

@@ -1,10 +1,11 @@
 <script lang="ts">
+  import Authenticity from '../../parts/Authenticity.svelte';
   import { explain, t } from '../../text.svelte';
   import type { RequestView } from '../../types';
 
   /** What a row must say for a request to be judged without opening it. */
   const { request }: { request: RequestView } = $props();
-  const { reason, waits_for, cancel_reason, overridden, actions, contact, by_hand, partner } = $derived(request);
+  const { reason, waits_for, cancel_reason, overridden, actions, contact, by_hand, partner, crlv } = $derived(request);
 </script>
 
 {#if reason && waits_for !== 'link'}<p class="muted small">{reason.args.reason || explain(reason)[0]}</p>{/if}
@@ -14,6 +15,7 @@
 {#each actions.includes('acknowledge') || actions.includes('approve') ? Object.values(overridden) : [] as warning, index (index)}
   <p class="muted small">{explain(warning)[0]}</p>
 {/each}
+{#if waits_for === 'approval' && crlv}<p class="small"><Authenticity {crlv} /></p>{/if}
 {#if contact?.phone}<p class="small">{t('call-back')} <span>{contact.phone}</span></p>{/if}
 
 <style>

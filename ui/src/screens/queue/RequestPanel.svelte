@@ -3,6 +3,7 @@
 
   import { openRequest } from '../../app.svelte';
   import { Live } from '../../live.svelte';
+  import Authenticity from '../../parts/Authenticity.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Note from '../../parts/Note.svelte';
   import Owner from '../../parts/Owner.svelte';
@@ -34,7 +35,7 @@
     <Pending live={detail} />
     {#if detail.value}
       {const { state, waits_for, reason, subject, tag, token, form, overridden, timeline } = $derived(detail.value)}
-      {const { operation, by_hand, partner, installation } = $derived(detail.value)}
+      {const { operation, by_hand, partner, installation, crlv } = $derived(detail.value)}
       {const tone = $derived(REQUEST_TONES[state])}
       <p class="row"><Badge {tone} text={t(`state-${state}`)} />{waits_for ? t(`wait-${waits_for}`) : ''}</p>
       {#if reason}<Note problem={reason} {tone} />{/if}
@@ -70,6 +71,10 @@
           {#if form[name]}<dt>{t(`field-${name}`)}</dt>
             <dd>{form[name]}</dd>{/if}
         {/each}
+        {#if crlv}
+          <dt>{t('crlv')}</dt>
+          <dd><Authenticity {crlv} /></dd>
+        {/if}
         {#each Object.entries(overridden) as [name, warning] (name)}
           <dt>{t('overridden')}</dt>
           <dd>{t(`field-${name}`)}: {explain(warning)[0]}</dd>

@@ -8,6 +8,7 @@
   import { call } from '../../shell';
   import { t } from '../../text.svelte';
   import type { SettingsView } from '../../types';
+  import CrlvKeys from './CrlvKeys.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
   let saved = untrack(() => settings.preferences);
@@ -48,3 +49,4 @@
   {#if task.problem}<Note problem={task.problem} />{/if}
   <div class="row"><button class="primary">{t('save')}</button></div>
 </form>
+<CrlvKeys />

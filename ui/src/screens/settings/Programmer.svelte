@@ -20,6 +20,10 @@
     (Object.keys(IS_PCSC) as ProgrammerKind[]).filter((kind) => IS_PCSC[kind] === isPcsc);
   const choose = (kind: ProgrammerKind, name: string): Promise<void> =>
     task.run(() => call('ChooseProgrammer', { choice: { kind, name, usb: null } }));
+
+  const BAUDS = [9600, 19200, 38400, 57600, 115200];
+  const chooseScanner = (port: string, baud: number): Promise<void> =>
+    task.run(() => call('ChooseScanner', { choice: { port, baud, usb: null } }));
 </script>
 
 {#if settings.programmer || settings.environment === 'treinamento'}
@@ -36,6 +40,16 @@
   </div>
   {#if problem}<Note {problem} tone="warn" />{/if}
 {/if}
+{#if settings.scanner}
+  {const { port, baud } = $derived(settings.scanner)}
+  <div class="row option">
+    <p class="grow"><b>{t('scanner')}</b> <span class="muted">{port}</span></p>
+    <select aria-label={t('baud')} value={baud} onchange={(event) => chooseScanner(port, +event.currentTarget.value)}>
+      {#each new Set([...BAUDS, baud]) as speed (speed)}<option value={speed}>{speed} bit/s</option>{/each}
+    </select>
+    <button onclick={() => task.run(() => call('ChooseScanner', { choice: null }))}>{t('forget')}</button>
+  </div>
+{/if}
 {#if task.problem}<Note problem={task.problem} />{/if}
 <div class="row">
   <h3 class="grow">{t('connectors')}</h3>
@@ -47,7 +61,14 @@
     {#each kinds(is_pcsc) as kind (kind)}
       <button onclick={() => choose(kind, name)}>{t('use-as', { name: t(`programmer-${kind}`) })}</button>
     {/each}
+    {#if !is_pcsc}<button onclick={() => chooseScanner(name, 9600)}>{t('use-as', { name: t('scanner') })}</button>{/if}
   </div>
 {:else}
   <p class="muted">{t('no-connectors')}</p>
 {/each}
+
+<style>
+  select {
+    width: 10rem;
+  }
+</style>

@@ -60,12 +60,9 @@
 
   async function finish(): Promise<void> {
     clearTimeout(renaming);
-    announce(
-      t(
-        'fleet-imported',
-        await call('ImportFleet', { paths, choices, name: name ?? '', skip_problems: !!preview?.problems }),
-      ),
-    );
+    const order = { paths, choices, name: name ?? '', skip_problems: !!preview?.problems };
+    const { added, updated } = await call('ImportFleet', order);
+    announce(t('fleet-imported', { added, updated }));
     onclose(name?.trim());
   }
 
@@ -95,6 +92,15 @@
     tone={preview.problems > 0 ? 'warn' : 'good'}
     text={t('fleet-counts', { vehicles: preview.vehicles, problems: preview.problems })}
   />
+  {#if preview.verified !== null}<p>
+      {t('fleet-verified', { count: preview.verified, vehicles: preview.vehicles })}
+    </p>{/if}
+  {#if preview.skipped.length > 0}
+    <details class="small">
+      <summary>{t('files-skipped', { count: preview.skipped.length })}</summary>
+      <p class="muted">{preview.skipped.join(' · ')}</p>
+    </details>
+  {/if}
 {/if}
 {#if preview}
   <div class="card columns">

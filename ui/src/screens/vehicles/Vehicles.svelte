@@ -8,6 +8,7 @@
   import Tabs from '../../parts/Tabs.svelte';
   import { call, onDrop, pickFiles, pickFolder, pickDestination } from '../../shell';
   import { number, t } from '../../text.svelte';
+  import { DOCUMENT_EXTENSIONS } from '../install/crlv.svelte';
   import FleetActions from './FleetActions.svelte';
   import Import from './Import.svelte';
   import VehicleTable from './VehicleTable.svelte';
@@ -46,7 +47,10 @@
     <h1 class="grow">{t('screen-vehicles')}</h1>
     <button class="quiet" onclick={() => task.run(saveTemplate)}>{t('save-template')}</button>
     <button class="quiet" onclick={() => pickFolder().then(begin)}>{t('import-folder')}</button>
-    <button class="primary" onclick={() => pickFiles('xlsx', 'xls', 'ods', 'csv', 'txt', 'pdf').then(begin)}>
+    <button
+      class="primary"
+      onclick={() => pickFiles('xlsx', 'xls', 'ods', 'csv', 'txt', 'zip', ...DOCUMENT_EXTENSIONS).then(begin)}
+    >
       {t('import-fleet')}
     </button>
   </div>

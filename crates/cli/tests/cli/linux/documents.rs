@@ -15,7 +15,7 @@ fn a_crlv_reads_the_same_after_other_programs_rewrite_it_and_scans_and_passwords
     let desk = Desk::new();
     desk.write("a.pdf", crlv(1));
     let original = desk.ok("crlv a.pdf");
-    assert_eq!(original["placa"], training::truck(1)["placa"]);
+    assert_eq!([&original["placa"], &original["authenticity"]], [&training::truck(1)["placa"], "unverified"]);
     assert!(must(&desk, "pdftotext", "a.pdf -").contains(&training::truck(1)["chassi"]));
 
     for options in
@@ -29,7 +29,7 @@ fn a_crlv_reads_the_same_after_other_programs_rewrite_it_and_scans_and_passwords
     must(&desk, "pdftoppm", "-r 40 -tiff -singlefile a.pdf scan");
     must(&desk, "tiff2pdf", "-o b.pdf scan.tif");
     assert_eq!(desk.refusal("crlv b.pdf"), "pdf-scan");
-    desk.write("b.pdf", vec![0; 21 << 20]);
+    desk.write("b.pdf", [&b"%PDF-1.7"[..], &vec![0; 100 << 20]].concat());
     assert_eq!(desk.refusal("crlv b.pdf"), "file-too-large");
 }
 
@@ -51,11 +51,11 @@ fn a_folder_of_pdfs_becomes_a_fleet_once_and_a_pdf_that_breaks_the_parser_costs_
         (status, &dry["problems"][0]["column"], &dry["problems"][0]["code"]),
         (1, &json!("4.pdf"), &json!("pdf-damaged"))
     );
-    assert_eq!(dry["vehicles"][0], desk.ok("crlv frota/1.pdf"));
+    assert_eq!(dry["vehicles"][0], json!(domain::Vehicle::read(&training::truck(1)).0));
     assert_eq!(desk.refusal("fleet import frota"), "fleet-has-problems");
     assert_eq!(desk.ok("fleet list"), json!([]));
-    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 3, "updated": 0}));
-    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 0, "updated": 3}));
+    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 3, "updated": 0, "skipped": []}));
+    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 0, "updated": 3, "skipped": []}));
 
     desk.ok("tag bind --tid E2000001 --crlv frota/1.pdf");
     assert_eq!(desk.ok("fleet list"), json!([{"name": "frota", "vehicles": 3, "fitted": 1}]));

@@ -2,6 +2,7 @@ mod cards;
 mod certificates;
 mod clock;
 mod contract;
+mod crlvs;
 mod disk;
 mod documents;
 mod hub;

@@ -162,6 +162,7 @@ fn open(
         dated: corrected.map(|installation| installation.fitted_at),
         held_until: (confirmed.undoable && !undo.is_zero()).then(|| writer.now() + undo),
         overridden: check.warnings,
+        crlv: check.crlv,
         shares_approval: replaced.is_some(),
         replaces: replaced.or(cancelling),
         unverified: record.tag.origin == Origin::Unverified,

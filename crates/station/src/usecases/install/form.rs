@@ -1,12 +1,14 @@
 //! The vehicle's form: what it asks for, what it is for, and what is wrong in it.
 
+use std::collections::BTreeMap;
+
 use backoffice::{
     Contract,
     contract::{Extra, Need, Per},
 };
 use domain::{
-    Code, Field, FieldProblems, FleetId, Installation, Operation, Request, RequestId, Result, Tid, Values, Vehicle,
-    VehicleForm, VehicleId, fold,
+    Authenticity, Code, Field, FieldProblems, FleetId, Installation, Operation, Request, RequestId, Result, Tid,
+    Values, Vehicle, VehicleForm, VehicleId, crlv, fold,
     installation::State,
     known::{self, Known, Source},
 };
@@ -65,6 +67,9 @@ pub struct FormCheck {
     /// Unusual, and allowed once the person confirms it.
     pub warnings: FieldProblems,
     pub replaces: Option<OldTag>,
+    pub crlv: Option<Authenticity>,
+    /// The signed value of each field in which the form departs from its CRLV.
+    pub signed: BTreeMap<Field, String>,
 }
 
 /// A tag of the vehicle that binding another would cancel.
@@ -101,6 +106,7 @@ pub(super) struct Examiner<'a> {
 impl Examiner<'_> {
     pub fn examine(&self, reader: &Reader, form: &VehicleForm) -> Result<Examined> {
         let mut examined = self.read_fields(form)?;
+        weigh_crlv(reader, &mut examined)?;
         if let Some(id) = examined.vehicle.id() {
             let known = reader.known(&id)?;
             examined.check.warnings.extend(known::contradictions(&examined.vehicle, &known));
@@ -132,7 +138,7 @@ impl Examiner<'_> {
         let unknown = form.keys().filter(|name| fields.iter().all(|field| field.name != **name));
         errors.extend(unknown.map(|name| (name.clone(), Code::FieldUnknown.into())));
         let warnings = vehicle.warnings(self.data.clock.today().year().into());
-        let check = FormCheck { clean, errors, warnings, replaces: None };
+        let check = FormCheck { clean, errors, warnings, replaces: None, crlv: None, signed: BTreeMap::new() };
         Ok(Examined { vehicle, values, check, fleet: None, cancelling: None })
     }
 
@@ -197,6 +203,16 @@ impl Examiner<'_> {
         let may_be_held = latest.state == State::Scrapped && latest.can_be_cancelled();
         may_be_held.then(|| OldTag { tid: latest.tid.clone(), must_go: false })
     }
+}
+
+fn weigh_crlv(reader: &Reader, Examined { vehicle, check, .. }: &mut Examined) -> Result<()> {
+    let mut is_disputed = false;
+    for (_, number) in vehicle.keys() {
+        is_disputed |= reader.is_disputed(&number)?;
+    }
+    let comparison = crlv::compare(vehicle, &reader.listings_of(vehicle)?, is_disputed);
+    (check.crlv, check.signed) = (comparison.authenticity, comparison.signed);
+    Ok(())
 }
 
 /// The list that last told of this very vehicle.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use backoffice::{Contract, contract::Per};
 use domain::{
-    Field, FieldProblems, InstallationId, Operation, Placa, Problem, Request, RequestId, Result, Role, Tid, Values,
-    Vehicle, VehicleForm, installation,
+    Authenticity, Field, FieldProblems, InstallationId, Operation, Placa, Problem, Request, RequestId, Result, Role,
+    Tid, Values, Vehicle, VehicleForm, installation,
     request::State,
     rules::{self, Action, Asker, Permit, Subject},
 };
@@ -76,6 +76,8 @@ pub struct RequestView {
     pub overdue: bool,
     pub token: Option<String>,
     pub overridden: FieldProblems,
+    /// What the vehicle's CRLV showed, for a binding or the cancellation that is decided with one.
+    pub crlv: Option<Authenticity>,
     /// Why the tag or the sale is to be cancelled.
     pub cancel_reason: Option<String>,
     /// Whom to call about a refused binding.
@@ -213,6 +215,7 @@ impl Scene<'_> {
         let waits_for = self.waits_for(&request);
         // Whoever approves a replacement must see the warnings of its binding.
         request.opening.overridden.extend(partner.iter().flat_map(|partner| partner.opening.overridden.clone()));
+        request.opening.crlv = request.opening.crlv.or_else(|| partner.as_ref()?.opening.crlv.clone());
         let cancel_reason = self.reader.cancel_reason(&request);
         let view = self.describe(request, waits_for, permits);
         Ok(RequestView {
@@ -259,6 +262,7 @@ impl Scene<'_> {
             overdue: waits_for.is_some() && request.opened_at < self.overdue,
             token: request.token,
             overridden: request.opening.overridden,
+            crlv: request.opening.crlv,
             cancel_reason: None,
             waits_for,
             reason,
