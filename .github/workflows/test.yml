@@ -17,7 +17,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - run: rustup update stable
       - if: runner.os == 'Windows'
         run: choco install nasm nsis --yes; 'C:\Program Files\NASM', 'C:\Program Files (x86)\NSIS' >> $env:GITHUB_PATH
