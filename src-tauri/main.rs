@@ -2,6 +2,7 @@
 
 #![windows_subsystem = "windows"]
 
+mod clipboard;
 mod presence;
 
 use std::{
@@ -183,6 +184,7 @@ fn main() {
             restore,
             backups,
             start_over,
+            clipboard::copied_files,
             presence::leave
         ])
         .setup(|app| {

@@ -13,7 +13,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
-import pypdfium2
 import xmlsec
 from lxml import etree
 
@@ -93,13 +92,6 @@ def drain(address):
                     database.executemany("INSERT INTO jobs VALUES (?, 'sending', ?, NULL)", enumerate(messages, first))
                 replies = list(enumerate(senders.map(send, messages), first))
     yield
-
-
-def pdfs():
-    yield
-    for path in pathlib.Path("pdfs").iterdir():
-        text = pypdfium2.PdfDocument(path)[0].get_textpage()
-        assert [text.get_text_bounded(*text.get_rect(index)) for index in range(text.count_rects())]
 
 
 def write_fleet():

@@ -16,7 +16,7 @@ test('from a ready tag to a queued binding takes three actions: drop, Vincular, 
   await desk.see('Tag pronta');
 
   await desk.drop(pdf);
-  await desk.see('a leitura não prova que o documento é autêntico');
+  await desk.see('Assinatura da SENATRAN conferida');
   await desk.click('Vincular');
   await desk.inspect('install-confirm');
   await desk.click('Confirmar vínculo');

@@ -79,7 +79,7 @@ test('a correction keeps its tag through a dropped CRLV, parking, a restart and 
   await desk.click('Corrigir e reenviar');
   await desk.see('Correção de vínculo');
   await desk.drop(pdf);
-  await desk.see('Lido do PDF');
+  await desk.see('Assinatura da SENATRAN conferida');
   assert.equal(await desk.value('Telefone do motorista'), '5130000000');
   const placa = await desk.value('Placa');
   await desk.inspect('install-correcting');

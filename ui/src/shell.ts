@@ -73,6 +73,34 @@ export function onDrop(listener: (paths: string[]) => void): () => void {
   return () => void listening.then((stop) => stop());
 }
 
+/**
+ * Calls `listener` with a picture or files that are pasted, until the function that it gives is called. Text is left alone.
+ *
+ * WebView2 puts both in the event. WebKitGTK gives a picture only when asked during it, and files only to the shell.
+ */
+export function onPaste(listener: (pasted: Promise<Blob | string[]>) => void): () => void {
+  const pictureOnClipboard = async (): Promise<Blob | string[]> => {
+    const [item] = await navigator.clipboard.read();
+    const type = item?.types.find((type) => type.startsWith('image/'));
+    return item && type ? item.getType(type) : [];
+  };
+  const take = (event: ClipboardEvent): void => {
+    const data = event.clipboardData;
+    const [file] = data?.files ?? [];
+    if (file) {
+      listener(Promise.resolve(file));
+    } else if (data?.types.includes('text/uri-list') && !data.getData('text/uri-list')) {
+      // Or the file's path would go into the field that has the focus.
+      event.preventDefault();
+      listener(invoke('copied_files'));
+    } else if (!data?.types.includes('text/plain')) {
+      listener(pictureOnClipboard().catch(() => []));
+    }
+  };
+  window.addEventListener('paste', take);
+  return () => window.removeEventListener('paste', take);
+}
+
 export function pickFiles(...extensions: string[]): Promise<string[] | null> {
   return open({ multiple: true, filters: [{ name: extensions.join(', '), extensions }] });
 }

@@ -57,10 +57,11 @@ fn try_out() -> Result<()> {
 }
 
 fn bench(arguments: &[String]) -> Result<()> {
-    install(&[BUILD, WINDOW, TESTS, "python3-pip libxerial-sqlite-jdbc-java"])?;
+    install(&[BUILD, WINDOW, TESTS, "file python3-pip libxerial-sqlite-jdbc-java"])?;
     let peers = std::path::absolute(target_folder().join("bench-peers"))?.display().to_string();
-    if !std::fs::exists(&peers)? {
-        run("/usr/bin/python3 -m pip install pypdfium2 openpyxl", &[("PIP_TARGET", &peers)])?;
+    if !std::fs::exists(format!("{peers}/reportlab"))? {
+        let libraries = "cryptography numpy openpyxl pillow pypdfium2 reportlab zxing-cpp";
+        run(&format!("/usr/bin/python3 -m pip install --upgrade {libraries}"), &[("PIP_TARGET", &peers)])?;
     }
     let packages = "--locked --package ivce --package ivce-console";
     run(&format!("cargo build --release {packages} --bins --example empty --bench speed"), &[])?;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use domain::{Result, Vehicle};
-use jiff::civil::Date;
-use serde_json::json;
+use domain::{Result, Vehicle, crlv::Signing};
+use jiff::{Timestamp, civil::Date};
+use serde::Serialize;
 use station::{
     ScannerChoice,
     command::*,
@@ -128,9 +128,33 @@ fn print(crlv: Crlv) -> Result<Output> {
     if let Some((field, problem)) = problems.into_iter().next() {
         return Err(problem.with("field", field));
     }
-    let issued = crlv.signing().map(|signing| signing.issued);
-    let mut record = json!(vehicle);
-    record["authenticity"] = json!(if issued.is_some() { "verified" } else { "unverified" });
-    record["issued"] = json!(issued);
-    Ok(Output::record(record))
+    Ok(Output::record(Printed { vehicle: &vehicle, proof: Some(crlv.signing().into()) }))
+}
+
+/// A vehicle as scripts get it.
+#[derive(Serialize)]
+pub struct Printed<'a> {
+    #[serde(flatten)]
+    pub vehicle: &'a Vehicle,
+    /// None for a spreadsheet's row.
+    #[serde(flatten)]
+    pub proof: Option<PrintedProof>,
+}
+
+#[derive(Serialize)]
+pub struct PrintedProof {
+    authenticity: &'static str,
+    issued: Option<Timestamp>,
+}
+
+impl PrintedProof {
+    /// A vehicle file may have these, and they prove nothing there.
+    pub const NAMES: [&str; 2] = ["authenticity", "issued"];
+}
+
+impl From<Option<&Signing>> for PrintedProof {
+    fn from(signing: Option<&Signing>) -> Self {
+        let authenticity = if signing.is_some() { "verified" } else { "unverified" };
+        Self { authenticity, issued: signing.map(|signing| signing.issued) }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use domain::{Code, Field, Placa, Result, Vehicle};
+use domain::{Code, Field, Placa, Result};
 use serde_json::json;
 use station::{
     Page,
@@ -15,7 +15,10 @@ use station::{
     },
 };
 
-use crate::context::{Context, Output, assignment};
+use crate::{
+    context::{Context, Output, assignment},
+    crlv::{self, Printed},
+};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -160,15 +163,14 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
 
 #[derive(serde::Serialize)]
 struct DryRun<'a> {
-    vehicles: Vec<&'a Vehicle>,
+    vehicles: Vec<Printed<'a>>,
     problems: Vec<serde_json::Value>,
     skipped: &'a [String],
-    verified: usize,
 }
 
 fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<Output> {
     let (texts, sheet_chosen) = (&context.texts, choices.sheet.is_some());
-    let batch = Batch::read_without_station(files, choices, &crate::crlv::trusted_keys(context)?)?;
+    let batch = Batch::read_without_station(files, choices, &crlv::trusted_keys(context)?)?;
     let Batch { fleet, skipped, .. } = &batch;
     fleet_import::check_sheet_chosen(fleet, sheet_chosen)?;
     let mut lines: Vec<_> = fleet
@@ -184,7 +186,8 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
     }
     lines.extend(skipped.iter().map(|name| skipped_line(context, name)));
     lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));
-    let vehicles = fleet.vehicles.iter().map(|(_, vehicle)| vehicle).collect();
-    Ok(Output::lines(DryRun { vehicles, problems, skipped, verified: batch.count_verified() }, lines)
-        .done_if(fleet.problems.is_empty()))
+    let mut signings = batch.signings().into_iter().flatten();
+    let vehicles =
+        fleet.vehicles.iter().map(|(_, vehicle)| Printed { vehicle, proof: signings.next().map(Into::into) }).collect();
+    Ok(Output::lines(DryRun { vehicles, problems, skipped }, lines).done_if(fleet.problems.is_empty()))
 }

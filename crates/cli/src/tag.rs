@@ -123,6 +123,7 @@ impl VehicleOptions {
             let json = station::read_text(&path, 1)?;
             for (name, value) in serde_json::from_str::<Map<_, _>>(&json).context(Code::NotAVehicleFile)? {
                 match value {
+                    _ if crlv::PrintedProof::NAMES.contains(&name.as_str()) => {}
                     Value::String(text) => drop(form.insert(name, text)),
                     // As `ivce crlv` prints it, so a weight is in kilograms.
                     Value::Number(number) => {

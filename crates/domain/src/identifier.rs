@@ -46,28 +46,34 @@ macro_rules! identifier {
 
 identifier!(
     /// A plate as registered, in the old form (`ABC1234`) or Mercosul's (`ABC1C34`).
-    Placa, placa
+    Placa,
+    placa
 );
 identifier!(
     /// Eleven digits. Shorter numbers are old or lost their zeros, and are padded on the left.
-    Renavam, renavam
+    Renavam,
+    renavam
 );
 identifier!(
     /// Any chassis number that the national register allows; see [`Chassi::check_standard`].
-    Chassi, chassi
+    Chassi,
+    chassi
 );
 identifier!(Cpf, cpf);
 identifier!(
     /// Numeric, or alphanumeric as issued since July 2026.
-    Cnpj, cnpj
+    Cnpj,
+    cnpj
 );
 identifier!(
     /// A CPF or a CNPJ.
-    Documento, documento
+    Documento,
+    documento
 );
 identifier!(
     /// The serial number that the factory fixed in a tag's chip, in upper-case hex.
-    Tid, tid
+    Tid,
+    tid
 );
 
 impl Placa {

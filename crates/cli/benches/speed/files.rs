@@ -1,21 +1,8 @@
-//! Reading people's files, against libraries that only extract their text.
+//! Importing a spreadsheet, against a library that only reads it.
 
 use std::{fs, path::Path};
 
-use sandbox::crlv::{Page, pdf};
-use training::truck;
-
 use crate::{Row, ivce, medians, past, peer, seconds};
-
-pub fn crlvs(folder: &Path) -> Vec<Row> {
-    fs::create_dir(folder.join("pdfs")).unwrap();
-    for number in 0..200 {
-        fs::write(folder.join(format!("pdfs/{number}.pdf")), pdf(&[Page::new(truck(number))])).unwrap();
-    }
-    let import = || ivce(folder, "--data data fleet import pdfs --dry-run");
-    let [ours, theirs] = medians(5, || [seconds(import), peer(folder, "pdfs")]);
-    vec![Row::at_most("200 synthetic CRLV-e, against pypdfium2", ours, theirs, "s", 1.0)]
-}
 
 pub fn fleet(folder: &Path) -> Vec<Row> {
     fs::write(

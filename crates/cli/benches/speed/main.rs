@@ -3,6 +3,7 @@
 // A benchmark that cannot set itself up has nothing to report.
 #![allow(clippy::unwrap_used)]
 
+mod crlvs;
 mod files;
 mod hub;
 #[cfg(unix)]
@@ -124,7 +125,8 @@ const GROUPS: &[Group] = &[
     #[cfg(unix)]
     ("idle", &[rig::ISOLATED, ON_A_SCREEN], idle::idle),
     ("memory", &[], window::memory),
-    ("crlv", &[], files::crlvs),
+    ("crlv", &[], crlvs::speed),
+    ("pictures", &[], crlvs::pictures),
     ("fleet", &[], files::fleet),
     ("hub", &[ON_A_SCREEN], hub::hub),
 ];

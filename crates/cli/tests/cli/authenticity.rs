@@ -172,3 +172,11 @@ fn only_treinamento_trusts_its_samples() {
         assert_eq!(desk.refusal(&sample), "crlv-altered");
     }
 }
+
+#[test]
+fn what_ivce_crlv_prints_serves_as_a_vehicle_file_and_proves_nothing_there() {
+    let (desk, _server) = trusting_shop();
+    document(&desk, "1.pdf", 1, 1, ISSUED);
+    desk.write("truck.json", desk.ok("crlv 1.pdf").to_string());
+    assert_eq!(desk.ok("tag bind --tid E20000000001 --vehicle truck.json")["crlv"], Value::Null);
+}

@@ -149,11 +149,12 @@ impl Batch {
         })
     }
 
-    pub fn count_verified(&self) -> usize {
-        let is_as_signed = |((_, vehicle), (crlv, signing)): (&(usize, Vehicle), (&Vehicle, Option<&Signing>))| {
-            signing.is_some() && crlv.disagreements(vehicle).next().is_none()
-        };
-        self.fleet.vehicles.iter().zip(self.crlvs()).filter(|pair| is_as_signed(*pair)).count()
+    /// For each vehicle, the good signature that its values stand under. None for a spreadsheet.
+    pub fn signings(&self) -> Option<Vec<Option<&Signing>>> {
+        let pairs = self.fleet.vehicles.iter().zip(self.crlvs());
+        let signings = pairs
+            .map(|((_, vehicle), (crlv, signing))| signing.filter(|_| crlv.disagreements(vehicle).next().is_none()));
+        self.are_crlvs.then(|| signings.collect())
     }
 }
 
@@ -231,7 +232,7 @@ pub(crate) fn preview(
     let mut batch = read_with_progress(call, intake, &paths, choices)?;
     let target = Target { name: name.trim(), are_crlvs: batch.are_crlvs };
     call.read(|reader| target.sift(reader, &mut batch.fleet))?;
-    let verified = batch.are_crlvs.then(|| batch.count_verified());
+    let verified = batch.signings().map(|signings| signings.iter().flatten().count());
     let Fleet { vehicles, problems, columns, sheets, .. } = batch.fleet;
     Ok(FleetPreview {
         verified,

@@ -62,7 +62,10 @@
       <span class="muted">{[check.clean.marca_modelo, check.clean.chassi].filter(Boolean).join(' · ')}</span>
     </p>
     {#if check.crlv}
-      <p><Authenticity crlv={check.crlv} /> {check.crlv.is === 'disputed' ? hint('authenticity-disputed') : ''}</p>
+      <p class="small">
+        <Authenticity crlv={check.crlv} />
+        {check.crlv.is === 'disputed' ? hint('authenticity-disputed') : ''}
+      </p>
     {/if}
   </div>
   {#if check.replaces}

@@ -33,8 +33,7 @@
   </p>
   {#if Object.keys(job.check.signed).length > 0}
     <button class="compact" onclick={() => job.restoreSigned()}>{t('restore-signed')}</button>
-  {/if}
-  {#if status().environment === 'treinamento'}
+  {:else if status().environment === 'treinamento'}
     <button class="compact quiet" onclick={() => task.run(sample)}>{t('sample-truck')}</button>
   {/if}
   <button class="compact" onclick={() => (isFilming = true)}><CameraIcon size={16} />{t('camera')}</button>
@@ -60,6 +59,6 @@
   }
 
   p {
-    min-width: 16rem;
+    min-width: 12rem;
   }
 </style>

@@ -5,7 +5,7 @@
   import { watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
-  import { call, onDrop } from '../../shell';
+  import { call, onDrop, onPaste } from '../../shell';
   import { t } from '../../text.svelte';
   import type { FormCheck } from '../../types';
   import ChooseCrlv from './ChooseCrlv.svelte';
@@ -64,20 +64,12 @@
     if (!document.querySelector('dialog[open]')) void task.run(work);
   }
 
-  function paste(event: ClipboardEvent): void {
-    const [file] = event.clipboardData?.files ?? [];
-    if (!file) return;
-    event.preventDefault();
-    receive(() => reception.pasted(file));
-  }
-
+  $effect(() => onPaste((pasted) => receive(async () => reception.pasted(await pasted))));
   $effect(() => onDrop((paths) => receive(() => reception.files(paths))));
   $effect(() => {
     if (hasScanner && !confirming) return reception.listenToScanner((found) => receive(() => reception.take(found)));
   });
 </script>
-
-<svelte:window onpaste={paste} />
 
 {#if job.request === undefined}
   <div class="row">

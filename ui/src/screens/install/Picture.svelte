@@ -13,16 +13,20 @@
   let zoom = $state(1);
   let quarters = $state(0);
 
-  /** Drawn turned, and not turned by style, so that scrolling reaches all of it. */
+  /** Drawn turned and scaled. Styles would do both, but with corners out of the scroll's reach and jagged print. */
   function draw(canvas: HTMLCanvasElement): void {
-    const [picture, turns] = [new Image(), quarters];
+    const [picture, turns, times] = [new Image(), quarters, zoom];
     picture.onload = () => {
       const { width, height } = picture;
-      [canvas.width, canvas.height] = turns % 2 === 0 ? [width, height] : [height, width];
+      const [across, down] = turns % 2 === 0 ? [width, height] : [height, width];
+      const scale = ((canvas.parentElement?.clientWidth ?? 0) * times * devicePixelRatio) / across;
+      [canvas.width, canvas.height] = [across * scale, down * scale];
       const pen = canvas.getContext('2d');
-      pen?.translate(canvas.width / 2, canvas.height / 2);
-      pen?.rotate((turns * Math.PI) / 2);
-      pen?.drawImage(picture, -width / 2, -height / 2);
+      if (!pen) return;
+      pen.imageSmoothingQuality = 'high';
+      pen.translate(canvas.width / 2, canvas.height / 2);
+      pen.rotate((turns * Math.PI) / 2);
+      pen.drawImage(picture, (-width * scale) / 2, (-height * scale) / 2, width * scale, height * scale);
     };
     picture.src = `data:image/jpeg;base64,${jpeg}`;
   }

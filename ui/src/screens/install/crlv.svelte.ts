@@ -52,8 +52,8 @@ export class Reception {
     go('vehicles');
   }
 
-  async pasted(file: Blob): Promise<void> {
-    await this.#read(sourceOf(await dataUrlOf(file)));
+  async pasted(pasted: Blob | string[]): Promise<void> {
+    await (pasted instanceof Blob ? this.#read(sourceOf(await dataUrlOf(pasted))) : this.files(pasted));
   }
 
   async #read(source: DocumentSource): Promise<void> {

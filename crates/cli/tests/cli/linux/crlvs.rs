@@ -30,15 +30,19 @@ fn training() -> Desk {
     desk
 }
 
-fn vehicle(seed: u64) -> Value {
-    json!(domain::Vehicle::read(&truck(seed)).0)
+/// As `ivce` prints it.
+fn vehicle(seed: u64, is_signed: bool) -> Value {
+    let mut vehicle = json!(domain::Vehicle::read(&truck(seed)).0);
+    vehicle["authenticity"] = json!(if is_signed { "verified" } else { "unverified" });
+    vehicle["issued"] = json!(is_signed.then_some("2026-03-10T11:00:00Z"));
+    vehicle
 }
 
 #[test]
 fn every_kind_of_scan_and_picture_gives_what_the_original_does() {
     let desk = training();
     let original = desk.ok("crlv a.pdf");
-    assert_eq!([&original["authenticity"], &original["issued"]], ["verified", "2026-03-10T11:00:00Z"]);
+    assert_eq!(original, vehicle(1, true));
     must(&desk, PYTHON, &peer("peers/scans.py"));
     // The fax codings are right by another reader's account.
     for name in ["jbig2", "ccitt"] {
@@ -80,10 +84,10 @@ fn photos_give_their_own_trucks_or_say_how_to_take_a_better_one() {
     let mut counts = Vec::new();
     for file in std::fs::read_dir(desk.path("pictures")).unwrap().flatten() {
         let name = file.path().file_stem().unwrap().to_str().unwrap().to_owned();
-        let shown: Vec<_> = name.split('-').skip(1).map(|seed| vehicle(seed.parse().unwrap())).collect();
+        let shown: Vec<_> = name.split('-').skip(1).map(|seed| vehicle(seed.parse().unwrap(), true)).collect();
         let (_, read) = desk.run(&format!("fleet import {} --dry-run", file.path().display()));
         let vehicles = read["vehicles"].as_array().unwrap();
-        assert!(vehicles.iter().all(|vehicle| shown.contains(vehicle)) && read["verified"] == vehicles.len(), "{name}");
+        assert!(vehicles.iter().all(|vehicle| shown.contains(vehicle)), "{name}");
         assert_eq!(vehicles.len() < shown.len(), read["problems"][0]["code"] == "code-unreadable", "{name}");
         counts.push((vehicles.len(), shown.len()));
     }
@@ -150,7 +154,7 @@ fn a_zip_gives_what_its_folder_does_and_each_file_is_accounted_for() {
 
     for (source, folder) in [("frota", ""), ("frota.zip", "frota/")] {
         let (status, read) = desk.run(&format!("fleet import {source} --dry-run"));
-        assert_eq!((status, &read["vehicles"], &read["verified"]), (1, &json!([1, 2, 3].map(vehicle)), &json!(2)));
+        assert_eq!((status, &read["vehicles"]), (1, &json!([vehicle(1, true), vehicle(2, true), vehicle(3, false)])));
         assert_eq!(read["skipped"], json!([format!("{folder}._1.pdf"), format!("{folder}leia-me.txt")]));
         let [problem] = &read["problems"].as_array().unwrap()[..] else { panic!("{read}") };
         assert_eq!([&problem["column"], &problem["code"]], [&format!("{folder}ruim.jpg"), "code-unreadable"]);

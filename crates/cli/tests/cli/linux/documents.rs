@@ -51,7 +51,7 @@ fn a_folder_of_pdfs_becomes_a_fleet_once_and_a_pdf_that_breaks_the_parser_costs_
         (status, &dry["problems"][0]["column"], &dry["problems"][0]["code"]),
         (1, &json!("4.pdf"), &json!("pdf-damaged"))
     );
-    assert_eq!(dry["vehicles"][0], json!(domain::Vehicle::read(&training::truck(1)).0));
+    assert_eq!(dry["vehicles"][0], desk.ok("crlv frota/1.pdf"));
     assert_eq!(desk.refusal("fleet import frota"), "fleet-has-problems");
     assert_eq!(desk.ok("fleet list"), json!([]));
     assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 3, "updated": 0, "skipped": []}));
