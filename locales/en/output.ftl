@@ -7,7 +7,8 @@ ask-file-password = Certificate password:
 ask-proxy-password = Proxy password:
 out-done = Done.
 out-scan-now = Scan the CRLV's QR code.
-out-skipped = Skipped, as neither a PDF nor a picture: { $name }
+out-skipped = File skipped: { $name }
+out-lacking = Vehicles that cannot yet be bound, for lack of { $name }: { $count }
 out-training = Treinamento: everything here is simulated, and nothing reaches the back office.
 out-account-changed = The account { $name } exists: its password is reset.
 out-partner = A replacement, decided along with request { $id }
@@ -53,6 +54,14 @@ column-confirmed = Confirmed at
 column-identifier = IVC-e number
 column-replaces = Replaces tag
 column-crlv = CRLV
+column-position = Where the tag is
+column-read-test = Read test
+column-receiver = Received by
+column-note = Note
+column-when = When
+column-what = What happened
+column-who = Who
+column-why-not = Why it was not fitted
 
 ## Prompts
 
@@ -76,7 +85,41 @@ paper-refused = Binding refused
 paper-refused-means = The binding was refused, and this tag is not active.
 paper-cancelled = Tag cancelled, or being cancelled
 paper-cancelled-means = The binding was confirmed, and the tag's cancellation was requested afterwards.
-paper-footer = As of { $time }. This receipt is not a fiscal document.
+paper-footer = As of { $time }. This is not a tax document.
+paper-signed = Digitally signed by { $name }. The signature is checked in the PDF file.
+paper-unsigned = Not digitally signed: the station's certificate was not unlocked.
+paper-shop = Shop: { $name }
+paper-no-crlv = It was not read by the console.
+paper-read-passed = The tag answered
+paper-read-failed = The tag did not answer as it should
+paper-read-untested = Not done
+paper-sign-driver = Signature of whoever receives the vehicle
+paper-sign-shop = For the shop: name, date and signature
+paper-sign-customer = For the customer: name, date and signature
+paper-dossier = IVC-e installation dossier
+paper-installation = Installation
+paper-vehicle = Vehicle
+paper-history = History, and the back office's answer
+paper-photos = Photos
+paper-no-photos = No photo was attached.
+paper-picture-lost = An attached picture was not found, or is damaged: { $name }
+paper-enclosed =
+    { $count ->
+        [0] There is no signed message to attach yet.
+        [one] The signed request is attached to this PDF, in XML.
+       *[other] The { $count } messages are attached to this PDF, in XML, as they were sent and received.
+    }
+closing-title = IVC-e closing list
+closing-vehicles = Vehicles in the list
+closing-fitted = Fitted
+closing-of-those-pending = Of those, not yet confirmed
+closing-not-fitted = Not fitted
+closing-confirmed = Confirmed
+closing-pending = Not yet confirmed
+closing-unfitted = Not fitted
+closing-no-reason = No reason was given
+closing-left-out = These columns are only in the spreadsheet: { $names }.
+closing-statement = Both parties have checked this list, and agree with it.
 ask-broker = Broker's URL:
 out-reads-stored =
     { $count ->

@@ -144,6 +144,8 @@ moment-dispatched = Sent to another station
 moment-suspected = Held as suspect after a loss of data
 moment-restocked = Returned to the stock
 moment-read_tested = Read test passed
+moment-attached = A photo, CRLV or remark was attached
+moment-detached = A photo was taken off
 moment-read_failed = Read test failed
 moment-scrapped = Scrapped
 
@@ -193,6 +195,11 @@ field-telefone = Driver's phone
 
 row = Row { $row }
 fleet-counts = Valid vehicles: { $vehicles }. Problems: { $problems }.
+more-matches = There are more. Type more characters.
+saved-signed = Saved, with a digital signature.
+saved-unsigned = Saved with no digital signature, as the certificate is locked.
+exhibit-photo = Photo
+exhibit-crlv = CRLV
 authenticity-verified = SENATRAN's signature checked. Issued on { $day }.
 authenticity-edited = Differs from the signed CRLV in: { $fields }.
 authenticity-unverified = CRLV read, with its signature not checked.

@@ -310,6 +310,95 @@ report-file = diagnosis
 screen-vehicles = Vehicles
 drop-crlv = Drop or paste the CRLV-e here, as a PDF or a picture.
 pick-crlv = Open a CRLV-e
+print-receipt = Print the receipt
+save-receipt = Save as PDF
+paper = Paper
+paper-a4 = A4
+paper-roll = 80 mm roll
+action-attach = Photos and hand-over
+proof-title = Photos and hand-over of { $placa }
+    .hint = Drop or paste photos here. They are kept at once, without their location.
+pick-photos = Choose photos
+remove-photo = Take off { $name }
+photo-title = A photo of the installation
+    .hint = Frame the tag on the vehicle, with the plate if you can.
+take-photo = Take the photo
+position = Where the tag is
+    .hint = Windscreen, centre; Windscreen, driver's side; Windscreen, passenger's side; Front of the trailer; Side of the trailer
+receiver = Who received the vehicle
+note = Note
+lacks-photo = The installation's photo is missing.
+missing-photos =
+    { $count ->
+        [0] No installation lacks a photo
+        [one] 1 installation with no photo
+       *[other] { $count } installations with no photo
+    }
+see-them = Show
+save-dossier = Dossier as PDF
+dossier-file = dossier-{ $placa }
+day = Today's work
+fleet-in-hand = The fleet in hand
+fleet-progress = { $fitted } of { $vehicles } fitted
+fleet-excused =
+    { $count ->
+        [one] 1 not fitted
+       *[other] { $count } not fitted
+    }
+fitted-today =
+    { $count ->
+        [one] Today: 1 installation
+       *[other] Today: { $count } installations
+    }
+excuse = Not fitted
+    .hint = The reason goes on the closing list of { $fleet }. It goes away if the vehicle is fitted later.
+usual-excuses = On the road; In the workshop; Sold; Papers pending; The customer declined
+excused = { $placa } is down as not fitted.
+unexcuse = Take the reason off
+plate-or-number = Plate or fleet number
+close-fleet = Closing list
+closing-list = Closing list
+    .hint = What was fitted in { $fleet }, what was not and why, with totals and lines to sign.
+closing-pdf = PDF, to be signed
+closing-xlsx = Excel spreadsheet
+closing-file = closing-{ $name }
+will-be-unsigned = The certificate is locked, so the PDF will have no digital signature.
+sold-or-replated = Sold or re-plated
+sold-or-replated-title = What has changed for { $placa }?
+change-replated = Its plate changed, even if only to the Mercosul form
+change-sold = It was sold, and the new owner wants a tag
+change-gone = It was sold or written off, and gets no tag
+change-reason-replated = Change of plate
+change-reason-sold = Vehicle sold
+change-reason-gone = Vehicle sold or written off
+cost-of-new-tag = This costs a new tag. The present one, { $tid }, is cancelled and of no more use: the back office neither transfers nor corrects a binding.
+    .hint = A supervisor approves the replacement, and the new tag counts only once the present one is cancelled. Ready tags in stock: { $count }. Next, read the new CRLV or type what changed.
+cost-of-cancelling = This costs tag { $tid }: once cancelled, it serves no other vehicle.
+    .hint = A supervisor approves the cancellation. No tag from the stock is used.
+go-on-to-new-tag = Go on to the new tag
+cancellation-asked = The cancellation was asked for. It waits for a supervisor.
+add-files = Add files
+point-out-plates = The header was not recognised. Say below which column has the plates.
+fleet-ready = Ready to fit: { $ready } of { $vehicles }. Problems: { $problems }.
+fleet-lacks = To be bound, they still lack:
+fleet-crlvs = CRLVs read: { $read }. With SENATRAN's signature checked: { $verified }.
+fleet-matched = Found in the spreadsheet: { $matched }. Not in it, and added: { $added }.
+for-all = For those with none
+what-it-lacks = What it lacks
+ready-to-fit = Ready
+showing-first = Showing the first { $shown } of { $total }.
+field-own = Keep as it is
+field-fleet_number = Fleet number
+letterhead = The heading of papers
+from-certificate = Take from the certificate
+preference-require_photo = Require a photo of each installation
+preference-company = Company
+preference-company_document = CNPJ
+preference-company_address = The company's address
+preference-shop = The shop's name
+logo = Logo
+pick-logo = Choose a logo
+remove-logo = Take the logo off
 drop-or-scan-crlv = Scan the CRLV-e's QR code, or drop or paste its PDF or picture here.
 crlv = CRLV
 camera = Camera
@@ -331,11 +420,10 @@ add-crlv-key = Add a key
     .hint = Every CRLV signed with this key will show as checked. Add only a key that you know to be SENATRAN's.
 crlv-key-last-day = Its last day, if it has one
 crlv-key-until = until { $day }
-fleet-verified = With SENATRAN's signature checked: { $count } of { $vehicles }.
 files-skipped =
     { $count ->
-        [one] 1 file skipped, as neither a PDF nor a picture
-       *[other] { $count } files skipped, as neither PDFs nor pictures
+        [one] 1 file skipped
+       *[other] { $count } files skipped
     }
 source-crlv = Read from the CRLV-e
 source-fleet = From the known vehicles
@@ -346,7 +434,7 @@ park = Park for later
 parked = Parked for later
 no-plate = No plate
 discard = Discard { $name }
-search = Search for a plate, RENAVAM, chassi or tag
+search = Search for a plate, RENAVAM, chassi, tag or customer's column
 nothing-found = Nothing found
     .hint = Type at least the first three characters, or a tag's last six.
 no-vehicles = No vehicles yet
@@ -467,8 +555,6 @@ purpose-correction = Correction
 purpose-replacement = Replacement
 discard-form = Discard
     .hint = What was filled in on this parked form is lost.
-save-receipt-a4 = A4 receipt
-save-receipt-roll = 80 mm receipt
 receipt-file = receipt-{ $placa }
 export-evidence = Export evidence
 section-data = Data

@@ -7,7 +7,8 @@ ask-file-password = Senha do certificado:
 ask-proxy-password = Senha do proxy:
 out-done = Feito.
 out-scan-now = Leia o QR code do CRLV.
-out-skipped = Ignorado, pois não é PDF nem foto: { $name }
+out-skipped = Arquivo ignorado: { $name }
+out-lacking = Veículos que ainda não podem ser vinculados, por falta de { $name }: { $count }
 out-training = Treinamento: tudo aqui é simulado, e nada chega ao back office.
 out-account-changed = O usuário { $name } já existe: a senha dele é redefinida.
 out-partner = Troca de tag, decidida junto com o pedido { $id }
@@ -53,6 +54,14 @@ column-confirmed = Confirmada em
 column-identifier = Identificador IVC-e
 column-replaces = Substitui a tag
 column-crlv = CRLV
+column-position = Local da tag
+column-read-test = Teste de leitura
+column-receiver = Recebido por
+column-note = Observação
+column-when = Quando
+column-what = O que aconteceu
+column-who = Quem
+column-why-not = Por que não foi instalado
 
 ## Prompts
 
@@ -76,7 +85,41 @@ paper-refused = Vínculo recusado
 paper-refused-means = O vínculo foi recusado, e esta tag não está ativa.
 paper-cancelled = Tag cancelada ou em cancelamento
 paper-cancelled-means = O vínculo foi confirmado, e depois o cancelamento da tag foi pedido.
-paper-footer = Situação em { $time }. Este comprovante não é documento fiscal.
+paper-footer = Situação em { $time }. Não é documento fiscal.
+paper-signed = Assinado digitalmente por { $name }. A assinatura se confere no arquivo PDF.
+paper-unsigned = Sem assinatura digital: o certificado do posto não estava desbloqueado.
+paper-shop = Posto: { $name }
+paper-no-crlv = Não foi lido pelo console.
+paper-read-passed = A tag respondeu
+paper-read-failed = A tag não respondeu como devia
+paper-read-untested = Não foi feito
+paper-sign-driver = Assinatura de quem recebe o veículo
+paper-sign-shop = Pelo posto: nome, data e assinatura
+paper-sign-customer = Pelo cliente: nome, data e assinatura
+paper-dossier = Dossiê de instalação de IVC-e
+paper-installation = Instalação
+paper-vehicle = Veículo
+paper-history = Histórico e resposta do back office
+paper-photos = Fotos
+paper-no-photos = Nenhuma foto foi anexada.
+paper-picture-lost = Uma imagem anexada não foi encontrada, ou está danificada: { $name }
+paper-enclosed =
+    { $count ->
+        [0] Ainda não há mensagem assinada para anexar.
+        [one] O pedido assinado, em XML, vai anexo a este PDF.
+       *[other] As { $count } mensagens, em XML, vão anexas a este PDF, como foram enviadas e recebidas.
+    }
+closing-title = Lista de fechamento de instalação de IVC-e
+closing-vehicles = Veículos na lista
+closing-fitted = Instalados
+closing-of-those-pending = Desses, aguardam confirmação
+closing-not-fitted = Não instalados
+closing-confirmed = Confirmado
+closing-pending = Aguarda confirmação
+closing-unfitted = Não instalado
+closing-no-reason = Sem motivo registrado
+closing-left-out = Estas colunas estão só na planilha: { $names }.
+closing-statement = As partes conferiram esta lista e estão de acordo com ela.
 ask-broker = Endereço do broker:
 out-reads-stored =
     { $count ->

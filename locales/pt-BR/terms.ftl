@@ -144,6 +144,8 @@ moment-dispatched = Enviada a outro posto
 moment-suspected = Separada para conferência após uma perda de dados
 moment-restocked = Devolvida ao estoque
 moment-read_tested = Teste de leitura aprovado
+moment-attached = Foto, CRLV ou observação anexada
+moment-detached = Foto retirada
 moment-read_failed = Teste de leitura reprovado
 moment-scrapped = Descartada
 
@@ -193,6 +195,11 @@ field-telefone = Telefone do motorista
 
 row = Linha { $row }
 fleet-counts = Veículos válidos: { $vehicles }. Problemas: { $problems }.
+more-matches = Há mais resultados. Digite mais caracteres.
+saved-signed = Salvo, com assinatura digital.
+saved-unsigned = Salvo sem assinatura digital, pois o certificado está bloqueado.
+exhibit-photo = Foto
+exhibit-crlv = CRLV
 authenticity-verified = Assinatura da SENATRAN conferida. Emitido em { $day }.
 authenticity-edited = Difere do CRLV assinado em: { $fields }.
 authenticity-unverified = CRLV lido, sem conferência da assinatura.

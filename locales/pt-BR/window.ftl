@@ -310,6 +310,95 @@ report-file = diagnostico
 screen-vehicles = Veículos
 drop-crlv = Solte ou cole aqui o CRLV-e, em PDF ou foto.
 pick-crlv = Abrir CRLV-e
+print-receipt = Imprimir comprovante
+save-receipt = Salvar em PDF
+paper = Papel
+paper-a4 = A4
+paper-roll = Bobina de 80 mm
+action-attach = Fotos e entrega
+proof-title = Fotos e entrega de { $placa }
+    .hint = Solte ou cole as fotos aqui. Elas são guardadas na hora, sem a localização.
+pick-photos = Escolher fotos
+remove-photo = Retirar { $name }
+photo-title = Foto da instalação
+    .hint = Enquadre a tag no veículo, de preferência com a placa.
+take-photo = Fotografar
+position = Local da tag
+    .hint = Para-brisa, ao centro; Para-brisa, lado do motorista; Para-brisa, lado do passageiro; Frente da carreta; Lateral da carreta
+receiver = Quem recebeu o veículo
+note = Observação
+lacks-photo = Falta a foto da instalação.
+missing-photos =
+    { $count ->
+        [0] Nenhuma instalação sem foto
+        [one] 1 instalação sem foto
+       *[other] { $count } instalações sem foto
+    }
+see-them = Ver
+save-dossier = Dossiê em PDF
+dossier-file = dossie-{ $placa }
+day = Trabalho do dia
+fleet-in-hand = Frota em andamento
+fleet-progress = { $fitted } de { $vehicles } com tag
+fleet-excused =
+    { $count ->
+        [one] 1 não instalado
+       *[other] { $count } não instalados
+    }
+fitted-today =
+    { $count ->
+        [one] Hoje: 1 instalação
+       *[other] Hoje: { $count } instalações
+    }
+excuse = Não instalado
+    .hint = O motivo sai na lista de fechamento de { $fleet }. Se o veículo receber a tag depois, ele some.
+usual-excuses = Em viagem; Em manutenção; Vendido; Documento pendente; Cliente recusou
+excused = { $placa } ficou como não instalado.
+unexcuse = Tirar o motivo
+plate-or-number = Placa ou número de frota
+close-fleet = Fechamento
+closing-list = Lista de fechamento
+    .hint = O que foi instalado em { $fleet }, o que não foi e por quê, com totais e linhas para assinar.
+closing-pdf = PDF, para assinar
+closing-xlsx = Planilha do Excel
+closing-file = fechamento-{ $name }
+will-be-unsigned = O certificado está bloqueado, então o PDF sai sem assinatura digital.
+sold-or-replated = Vendido ou nova placa
+sold-or-replated-title = O que mudou em { $placa }?
+change-replated = A placa mudou, inclusive para o padrão Mercosul
+change-sold = Foi vendido, e o novo dono quer uma tag
+change-gone = Foi vendido ou baixado, e fica sem tag
+change-reason-replated = Troca de placa
+change-reason-sold = Veículo vendido
+change-reason-gone = Veículo vendido ou baixado
+cost-of-new-tag = Isto custa uma tag nova. A atual, { $tid }, é cancelada e não serve mais: o back office não transfere nem corrige um vínculo.
+    .hint = Um supervisor aprova a troca, e a nova só vale depois que a atual for cancelada. Tags prontas em estoque: { $count }. A seguir, leia o CRLV novo ou digite o que mudou.
+cost-of-cancelling = Isto custa a tag { $tid }: cancelada, ela não serve para nenhum outro veículo.
+    .hint = Um supervisor aprova o cancelamento. Nenhuma tag do estoque é usada.
+go-on-to-new-tag = Seguir para a tag nova
+cancellation-asked = Cancelamento pedido. Ele aguarda um supervisor.
+add-files = Juntar arquivos
+point-out-plates = O cabeçalho não foi reconhecido. Diga abaixo qual coluna tem as placas.
+fleet-ready = Prontos para instalar: { $ready } de { $vehicles }. Problemas: { $problems }.
+fleet-lacks = Para vincular, ainda falta:
+fleet-crlvs = CRLVs lidos: { $read }. Com a assinatura da SENATRAN conferida: { $verified }.
+fleet-matched = Achados na planilha: { $matched }. Fora dela, e incluídos: { $added }.
+for-all = Para quem não tiver
+what-it-lacks = O que falta
+ready-to-fit = Pronto
+showing-first = Mostrando os primeiros { $shown } de { $total }.
+field-own = Guardar como está
+field-fleet_number = Número de frota
+letterhead = Cabeçalho dos comprovantes
+from-certificate = Usar os dados do certificado
+preference-require_photo = Exigir foto de cada instalação
+preference-company = Empresa
+preference-company_document = CNPJ
+preference-company_address = Endereço da empresa
+preference-shop = Nome do posto
+logo = Logotipo
+pick-logo = Escolher logotipo
+remove-logo = Tirar o logotipo
 drop-or-scan-crlv = Leia o QR code do CRLV-e, ou solte ou cole aqui o PDF ou a foto.
 crlv = CRLV
 camera = Câmera
@@ -331,11 +420,10 @@ add-crlv-key = Adicionar chave
     .hint = Todo CRLV assinado com esta chave vai aparecer como conferido. Adicione só uma chave que você sabe ser da SENATRAN.
 crlv-key-last-day = Último dia de validade, se houver
 crlv-key-until = até { $day }
-fleet-verified = Com a assinatura da SENATRAN conferida: { $count } de { $vehicles }.
 files-skipped =
     { $count ->
-        [one] 1 arquivo ignorado, pois não é PDF nem foto
-       *[other] { $count } arquivos ignorados, pois não são PDFs nem fotos
+        [one] 1 arquivo ignorado
+       *[other] { $count } arquivos ignorados
     }
 source-crlv = Lido do CRLV-e
 source-fleet = Do cadastro de veículos
@@ -346,7 +434,7 @@ park = Guardar para depois
 parked = Guardados para depois
 no-plate = Sem placa
 discard = Descartar { $name }
-search = Buscar placa, RENAVAM, chassi ou tag
+search = Buscar placa, RENAVAM, chassi, tag ou coluna do cliente
 nothing-found = Nada encontrado
     .hint = Digite ao menos três caracteres do começo, ou os seis últimos da tag.
 no-vehicles = Ainda não há veículos
@@ -467,8 +555,6 @@ purpose-correction = Correção
 purpose-replacement = Troca
 discard-form = Descartar
     .hint = O que foi preenchido neste formulário guardado se perde.
-save-receipt-a4 = Comprovante A4
-save-receipt-roll = Comprovante 80 mm
 receipt-file = comprovante-{ $placa }
 export-evidence = Exportar provas
 section-data = Dados

@@ -3,7 +3,7 @@
 import { createContext } from 'svelte';
 
 import { call } from './shell';
-import type { BenchMode, BenchView, Decision, RequestView, Status } from './types';
+import type { BenchMode, BenchView, Decision, FleetChoices, RequestView, Status } from './types';
 import { Live } from './live.svelte';
 import { t } from './text.svelte';
 
@@ -20,22 +20,61 @@ export type Section =
   | 'hub'
   | 'doctor';
 
+/** An import that is being previewed. */
+export interface Importing {
+  paths: string[];
+  choices: FleetChoices;
+  name?: string;
+}
+
+const FLEET_IN_HAND = 'fleet';
+
 export const place = $state<{
   screen: Screen;
   section: Section;
   request?: number;
   /** Set while `request` is another station's. */
   station?: string;
-  importing?: string[];
+  importing?: Importing;
+  /** The fleet that is being worked on, which this window remembers. */
+  fleet: string;
   unlocking: boolean;
 }>({
   screen: 'install',
   section: 'environment',
+  fleet: localStorage.getItem(FLEET_IN_HAND) ?? '',
   unlocking: false,
 });
 
 export function go(screen: Screen, section: Section = place.section): void {
   Object.assign(place, { screen, section, request: undefined, station: undefined });
+}
+
+export function takeFleet(name: string): void {
+  place.fleet = name;
+  localStorage.setItem(FLEET_IN_HAND, name);
+}
+
+/** Shows the preview of an import. CRLVs join the one that is under way, and a spreadsheet takes the place of its own. */
+export function importFiles(given: string[]): void {
+  const isSheet = (path: string): boolean => /\.(xlsx?|xlsm|ods|csv|txt)$/i.test(path);
+  const earlier = place.importing;
+  const hasNewSheet = given.some(isSheet);
+  const kept = earlier?.paths.filter((path) => !given.includes(path) && !(hasNewSheet && isSheet(path))) ?? [];
+  const fresh = { sheet: null, meanings: {}, fixes: [], set: earlier?.choices.set ?? {} };
+  // Fixes go by row, and new files move the rows of CRLVs.
+  const keepsChoices = earlier && !hasNewSheet && kept.length === 1 && kept.some(isSheet);
+  place.importing = {
+    paths: [...kept, ...given],
+    choices: keepsChoices ? earlier.choices : fresh,
+    name: hasNewSheet ? undefined : earlier?.name,
+  };
+  go('vehicles');
+}
+
+/** A dialog is about the screen as it is, so nothing that is dropped, pasted or typed may change that from under it. */
+export function isDialogOpen(): boolean {
+  return document.querySelector('dialog[open]') !== null;
 }
 
 export function openRequest(request?: number, station?: string): void {

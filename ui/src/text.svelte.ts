@@ -72,6 +72,11 @@ export function authenticity(crlv: Authenticity): string {
   });
 }
 
+/** A customer's own columns, in a line. */
+export function ownColumns(cells: [string, string][]): string {
+  return cells.flatMap(([name, text]) => (text ? [`${name}: ${text}`] : [])).join(' · ');
+}
+
 const UNITS = [
   ['day', 86_400],
   ['hour', 3600],

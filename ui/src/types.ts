@@ -4,11 +4,12 @@ export type Access = { "state": "open" } | { "state": "no_accounts",
  * The environment whose supervisor must vouch for the first account here.
  */
 voucher: Environment | null, } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
-export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
+export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "attach" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
 export type AddAccount = { name: string, role: Role, password: string, };
 export type AddCrlvKey = { path: string, last_day: string | null, };
+export type AddPhotos = { tid: Tid, photos: Array<DocumentSource>, };
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, GetDay: Day, GetProof: ProofView, GetPicture: string, AddPhotos: number, RemovePhoto: null, SetRemarks: null, ListMissingPhotos: MissingPhotos, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, FindVehicle: VehicleView | null, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, ExcuseVehicle: null, SaveClosingList: SavedPaper, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, GetLogo: string | null, SetLogo: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, DrawReceipt: string, SaveDossier: SavedPaper, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -87,9 +88,9 @@ export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
 export type ChooseScanner = { choice: ScannerChoice | null, };
 export type CloseConflict = { id: number, reason: string, };
 export type CloseLoss = { reason: string, tags_found: boolean, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-too-large" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
-export type ColumnMeaning = "marca" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "field-not-common" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "not-a-picture" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-missing" | "picture-too-large" | "report-format" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "several-lists" | "tag-not-fitted" | "text-garbled" | "too-many-photos" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type ColumnMeaning = "marca" | "fleet_number" | "own" | Field;
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "GetDay", "with": GetDay } | { "name": "GetProof", "with": GetProof } | { "name": "GetPicture", "with": GetPicture } | { "name": "AddPhotos", "with": AddPhotos } | { "name": "RemovePhoto", "with": RemovePhoto } | { "name": "SetRemarks", "with": SetRemarks } | { "name": "ListMissingPhotos", "with": ListMissingPhotos } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "FindVehicle", "with": FindVehicle } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "ExcuseVehicle", "with": ExcuseVehicle } | { "name": "SaveClosingList", "with": SaveClosingList } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "GetLogo", "with": GetLogo } | { "name": "SetLogo", "with": SetLogo } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "DrawReceipt", "with": DrawReceipt } | { "name": "SaveDossier", "with": SaveDossier } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type ConfirmLot = { sale: string, };
@@ -154,7 +155,16 @@ export type Crlv = {
 /**
  * As the page prints them.
  */
-form: { [key in string]: string }, proof: Proof, };
+form: { [key in string]: string }, proof: Proof, 
+/**
+ * Of its file, from 1.
+ */
+page: number, };
+export type CrlvCounts = { read: number, verified: number, 
+/**
+ * With a spreadsheet, how many found their row.
+ */
+matched: number | null, };
 export type CrlvKey = { fingerprint: string, last_day: string | null, origin: CrlvKeyOrigin, };
 export type CrlvKeyOrigin = "shipped" | "training" | "added";
 export type CrlvsFound = { crlvs: Array<Crlv>, 
@@ -162,15 +172,19 @@ export type CrlvsFound = { crlvs: Array<Crlv>,
  * Those of documents that may have been altered are first.
  */
 problems: Array<Problem>, };
-export type Day = { date: string, 
+export type Day = { 
 /**
- * By technician or, over all stations, by station.
+ * None if there is no such fleet.
  */
-installations: Array<[string | null, number]>, 
+fleet: FleetProgress | null, 
 /**
- * At the day's end.
+ * How many were fitted today, in any fleet or none.
  */
-ready: number, };
+fitted: number, 
+/**
+ * The last of those, the latest first.
+ */
+latest: Array<Fitted>, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
 export type DecideRemote = { requests: Array<RemoteRequest>, decision: Decision, note: string | null, };
@@ -193,13 +207,20 @@ sources: { [key in string]: FieldSource },
 /**
  * Its tag, where that is not the one on the programmer.
  */
-typed: TypedTag | null, };
+typed: TypedTag | null, 
+/**
+ * What a replacement's confirmation offers as its reason.
+ */
+reason: string, };
 export type DraftContract = { wsdl: string, steps: { [key in string]: string }, folder: Destination, };
+export type DrawReceipt = { id: number, paper: Paper, };
 export type EditListedVehicle = { fleet: string, placa: Placa, changes: { [key in string]: string }, };
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };
 export type Errand = { "errand": "request_tids", quantity: number, } | { "errand": "decide_tids", order: string, approved: boolean, } | { "errand": "cancel_tids", order: string, } | { "errand": "register_eps", list: string, generate_into: string | null, } | { "errand": "register_sale", buyer: string, list: string, } | { "errand": "cancel_sale", sale: string, reason: string, } | { "errand": "passage", read: Read, } | { "errand": "decode", block: string, };
 export type Exchange = { events: number, decisions: number, tags: number, };
+export type ExcuseVehicle = { fleet: string, placa: Placa, reason: string | null, };
+export type ExhibitKind = "photo" | "crlv" | "remarks";
 export type ExportDoubts = { file: Destination, };
 export type ExportEnvelopes = { folder: Destination, };
 export type ExportEvidence = { tid: Tid, folder: Destination, };
@@ -235,22 +256,53 @@ all_stations: boolean,
  */
 partial: Problem | null, };
 export type FillDraft = { draft: Draft, found: { [key in string]: string }, source: FieldSource, };
+export type FindVehicle = { text: string, fleet: string, };
+export type Fitted = { request: number, tid: Tid, placa: Placa, state: InstallationState, lacks_photo: boolean, };
 export type FleetChoices = { sheet: string | null, 
 /**
  * By column number, from 0.
  */
-meanings: { [key in number]: ColumnMeaning | null }, fixes: Array<FleetFix>, };
+meanings: { [key in number]: ColumnMeaning | null }, fixes: Array<FleetFix>, 
+/**
+ * For each vehicle that has no such field, such as the owner, the UF and the phone.
+ */
+set: { [key in string]: string }, };
 export type FleetColumn = { header: string, meaning: ColumnMeaning | null, 
 /**
  * Its first value.
  */
 sample: string, };
-export type FleetFix = { row: number, field: Field, text: string, };
-export type FleetPreview = { name: string, columns: Array<FleetColumn>, sheets: Array<string>, vehicles: number, first_vehicles: Array<{ [key in string]: string }>, problems: number, first_problems: Array<RowProblem>, 
+export type FleetFix = { row: number, unit: number, field: Field, text: string, };
+export type FleetPreview = { name: string, columns: Array<FleetColumn>, sheets: Array<string>, 
 /**
- * How many of the vehicles have a CRLV with a good signature. None for a spreadsheet.
+ * A problem past this row of the spreadsheet is a CRLV's.
  */
-verified: number | null, skipped: Array<string>, };
+last_row: number, 
+/**
+ * A person must say which column has the plates.
+ */
+lacks_plate_column: boolean, vehicles: number, 
+/**
+ * How many of them have all that the contract in force asks for.
+ */
+ready: number, 
+/**
+ * Each field that some vehicle lacks, and how many do.
+ */
+lacks: Array<[string, number]>, 
+/**
+ * Those that lack something are first.
+ */
+first_vehicles: Array<PreviewedVehicle>, problems: number, first_problems: Array<RowProblem>, 
+/**
+ * None where there are no CRLVs.
+ */
+crlvs: CrlvCounts | null, skipped: Array<string>, };
+export type FleetProgress = { vehicles: number, fitted: number, 
+/**
+ * Not fitted, for a reason that was given.
+ */
+excused: number, };
 export type FleetSummary = { 
 /**
  * Empty for vehicles that came in no list.
@@ -293,11 +345,15 @@ kind: string | null, issuer: string, not_before: string, not_after: string,
 fingerprint: string, };
 export type GetAnswer = { id: number, };
 export type GetBench = Record<symbol, never>;
+export type GetDay = { fleet: string, };
 export type GetFigures = Record<symbol, never>;
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
 export type GetListedVehicle = { fleet: string, placa: Placa, };
+export type GetLogo = Record<symbol, never>;
 export type GetLot = { sale: string, limit: number, };
+export type GetPicture = { tid: Tid, sha256: string, };
+export type GetProof = { tid: Tid, };
 export type GetRemoteRequest = { station: string, id: number, };
 export type GetRequest = { id: number, };
 export type GetSettings = Record<symbol, never>;
@@ -311,9 +367,9 @@ export type Imported = { added: number,
 /**
  * Already in this list, and brought up to date.
  */
-updated: number, 
+updated: number, lacking: Array<Lacking>, 
 /**
- * Files that are neither PDFs nor pictures.
+ * Files that are neither the spreadsheet nor PDFs or pictures.
  */
 skipped: Array<string>, };
 export type InitialiseTag = { tid: Tid, overwrite: boolean, outside_lots: boolean, };
@@ -324,9 +380,10 @@ export type InstallationView = { id: number, state: InstallationState, fitted_at
 /**
  * The binding that stands.
  */
-binding: number, has_receipt: boolean, };
+binding: number, has_receipt: boolean, lacks_photo: boolean, };
 export type JoinHub = { address: string, password: string | null, root: string | null, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, pin_pad: boolean, } | { "state": "needs_password" } | { "state": "unlocked" });
+export type Lacking = { placa: string, fields: Array<string>, };
 export type Language = "pt-BR" | "en";
 export type LeaveHub = Record<symbol, never>;
 export type LinkStatus = { "state": "unknown" } | { "state": "online" } | { "state": "offline", problem: Problem, since: string, } | { "state": "paused", problem: Problem, since: string, };
@@ -339,6 +396,7 @@ export type ListCrlvKeys = Record<symbol, never>;
 export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
 export type ListLots = { page: Page, };
+export type ListMissingPhotos = { page: Page, };
 export type ListRequests = { filter: RequestFilter, page: Page, };
 export type ListReview = { concern: Concern | null, page: Page, };
 export type ListStations = Record<symbol, never>;
@@ -386,12 +444,21 @@ export type Matches = { vehicles: Array<VehicleView>,
 /**
  * With those of a plate that is otherwise forgotten.
  */
-tags: Array<TagView>, };
+tags: Array<TagView>, 
+/**
+ * Whether more match than are given.
+ */
+more: boolean, };
 export type Membership = { address: string, 
 /**
  * PEM certificates trusted beside the system's.
  */
 roots: Array<string>, name: string, supervises: boolean, };
+export type MissingPhotos = { total: number, 
+/**
+ * The oldest first.
+ */
+installations: Array<Fitted>, };
 export type Moment = { at: string, by: string | null, request: number | null, 
 /**
  * Names the Fluent message `moment-WHAT`.
@@ -439,9 +506,14 @@ export type Person = { name: string,
  * None for an account that is disabled.
  */
 role: Role | null, };
+export type PictureView = { kind: ExhibitKind, 
+/**
+ * The SHA-256 of the picture as it is kept.
+ */
+sha256: string, at: string, by: string | null, };
 export type PinState = "fine" | "count_low" | "final_try" | "blocked";
 export type Placa = string;
-export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, };
+export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, require_photo?: boolean, company?: string, company_document?: string, company_address?: string, shop?: string, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, };
 export type Preferences = { language: Language, 
 /**
  * How long the window holds a binding, for undoing it.
@@ -456,6 +528,14 @@ overdue_h: number,
  */
 stock_days: number, approve_initialisations: boolean, approve_bindings: boolean, 
 /**
+ * An installation with no photo is then listed until it has one.
+ */
+require_photo: boolean, 
+/**
+ * These four head every paper. With no company named, it is the certificate's holder.
+ */
+company: string, company_document: string, company_address: string, shop: string, 
+/**
  * Minutes with no activity after which the window locks.
  */
 lock_min: number, 
@@ -468,6 +548,7 @@ backup_folder: string | null, backups_kept: number,
  */
 extras: { [key in string]: string }, };
 export type PreviewFleet = { paths: Array<string>, choices: FleetChoices, name: string | null, };
+export type PreviewedVehicle = { form: { [key in string]: string }, own: Array<[string, string]>, lacks: Array<string>, };
 export type Problem = { code: Code, 
 /**
  * Variables of the code's Fluent message.
@@ -493,6 +574,15 @@ export type ProgrammerStatus = {
  */
 choice: ProgrammerChoice | null, checked: boolean, problem: Problem | null, };
 export type Proof = { "is": "signed" } & Signing | { "is": "no_code" } | { "is": "no_key" };
+export type ProofView = { 
+/**
+ * The photos, oldest first, and then the CRLV.
+ */
+pictures: Array<PictureView>, remarks: Remarks, 
+/**
+ * The station asked for a photo when the tag was fitted, and there is none.
+ */
+lacks_photo: boolean, };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
 export type PublishReads = { url: string, queue: string, };
 export type Purpose = { "is": "new" } | { "is": "correction", request: number, } | { "is": "replacement", tid: Tid, };
@@ -529,6 +619,16 @@ class: string | null,
  * All that its replies have given so far.
  */
 values: { [key in string]: string }, problem: Problem | null, };
+export type RemarkChanges = { position?: string, receiver?: string, note?: string, };
+export type Remarks = { 
+/**
+ * Where on the vehicle the tag was put.
+ */
+position: string, 
+/**
+ * Who received the truck.
+ */
+receiver: string, note: string, };
 export type RemoteRequest = { station: string, id: number, 
 /**
  * Its `since` as the person saw it. With none, as the hub has it now.
@@ -536,6 +636,7 @@ export type RemoteRequest = { station: string, id: number,
 seen: string | null, };
 export type RemoveCrlvKey = { fingerprint: string, };
 export type RemoveFromFleet = { fleet: string, placa: Placa | null, };
+export type RemovePhoto = { tid: Tid, sha256: string, };
 export type RenameFleet = { fleet: string, name: string, };
 export type ReportRows = "requests" | "installations";
 export type RequestDetail = { tag: TagView | null, installation: InstallationView | null, 
@@ -705,21 +806,36 @@ partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Pe
 export type Role = "technician" | "supervisor";
 export type RowProblem = { 
 /**
- * As the spreadsheet program numbers it.
+ * As it is written there, right or wrong.
  */
-row: number, 
+placa: string | null, 
 /**
- * The column's header, or the PDF's name.
+ * The column's header, or the CRLV's file.
  */
 column: string, 
 /**
  * Set where a [`Fix`] can mend it.
  */
-field: Field | null, text: string, problem: Problem, };
+field: Field | null, text: string, problem: Problem, 
+/**
+ * As the spreadsheet program numbers it. CRLVs are numbered on from its last row.
+ */
+row: number, 
+/**
+ * Which of the row's vehicles it is, from 0.
+ */
+unit: number, };
+export type SaveClosingList = { fleet: string, file: Destination, };
+export type SaveDossier = { tid: Tid, file: Destination, };
 export type SaveDraft = { draft: Draft, };
 export type SaveFleetTemplate = { file: Destination, };
 export type SaveReceipt = { id: number, paper: Paper, file: Destination, };
 export type SaveReport = { from: string, to: string, rows: ReportRows, file: Destination, };
+export type SavedPaper = { 
+/**
+ * False if the station's key was locked, or the file is a spreadsheet.
+ */
+signed: boolean, };
 export type ScannerChoice = { port: string, baud: number, 
 /**
  * The port's USB identity, by which it is found again under another name.
@@ -734,7 +850,9 @@ export type ScrapTag = { tid: Tid, reason: string, };
 export type Search = { text: string, };
 export type SendErrand = { errand: Errand, };
 export type SetConnection = { changes: ConnectionChanges, proxy_password: string | null, };
+export type SetLogo = { path: string | null, };
 export type SetPreferences = { changes: PreferenceChanges, };
+export type SetRemarks = { tid: Tid, changes: RemarkChanges, };
 export type SetWebhook = { address: string | null, allow_plain_http: boolean, };
 export type SettingsView = { environment: Environment, folder: string, client_id: string | null, connection: Connection, 
 /**
@@ -844,7 +962,15 @@ fleets: Array<string>,
 /**
  * What a form for it would be for. None while its binding is open.
  */
-next: Purpose | null, };
+next: Purpose | null, 
+/**
+ * The customer's own columns, in the list that is shown or else the latest.
+ */
+own: Array<[string, string]>, 
+/**
+ * Why that list has it as not fitted.
+ */
+unfitted: string | null, };
 export type VerifyAudit = Record<symbol, never>;
 export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person" | "station" | "delivery";
 export type WatchBench = { mode: BenchMode, };

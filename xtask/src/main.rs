@@ -44,6 +44,17 @@ fn target_folder() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from)
 }
 
+/// Installs Python libraries that Debian lacks, once, into this part of the build folder. Gives its whole path.
+fn install_from_pypi(folder: &str, libraries: &str) -> Result<String> {
+    let folder = std::path::absolute(target_folder().join(folder))?;
+    let (path, done) = (folder.display().to_string(), folder.join("installed"));
+    if std::fs::read_to_string(&done).ok().as_deref() != Some(libraries) {
+        run(&format!("/usr/bin/python3 -m pip install --quiet --upgrade {libraries}"), &[("PIP_TARGET", &path)])?;
+        std::fs::write(done, libraries)?;
+    }
+    Ok(path)
+}
+
 fn try_out() -> Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
@@ -57,12 +68,8 @@ fn try_out() -> Result<()> {
 }
 
 fn bench(arguments: &[String]) -> Result<()> {
-    install(&[BUILD, WINDOW, TESTS, "file python3-pip libxerial-sqlite-jdbc-java"])?;
-    let peers = std::path::absolute(target_folder().join("bench-peers"))?.display().to_string();
-    if !std::fs::exists(format!("{peers}/reportlab"))? {
-        let libraries = "cryptography numpy openpyxl pillow pypdfium2 reportlab zxing-cpp";
-        run(&format!("/usr/bin/python3 -m pip install --upgrade {libraries}"), &[("PIP_TARGET", &peers)])?;
-    }
+    install(&[BUILD, WINDOW, TESTS, "file libxerial-sqlite-jdbc-java"])?;
+    let peers = install_from_pypi("bench-peers", "cryptography numpy openpyxl pillow pypdfium2 reportlab zxing-cpp")?;
     let packages = "--locked --package ivce --package ivce-console";
     run(&format!("cargo build --release {packages} --bins --example empty --bench speed"), &[])?;
     run(&format!("cargo bench {packages} --bench speed -- {}", arguments.join(" ")), &[("PYTHONPATH", &peers)])
@@ -70,6 +77,9 @@ fn bench(arguments: &[String]) -> Result<()> {
 
 fn test() -> Result<()> {
     install(&[BUILD, WINDOW, TESTS])?;
+    if cfg!(target_os = "linux") {
+        install_from_pypi("tmp/pyhanko", "pyhanko")?;
+    }
     if run("cargo clippy --version", &[]).and(run("cargo fmt --version", &[])).is_err() {
         run("rustup component add clippy rustfmt", &[])?;
     }

@@ -10,7 +10,7 @@ pub const TESTS: &str = "webkit2gtk-driver xvfb xauth dbus-x11 pcscd vsmartcard-
     libcacard0 libnss3-tools openssl xmlsec1 libxml2-utils python3-zeep python3-xmlsec flake8 default-jdk-headless \
     libwss4j-java nginx-light iproute2 procps sqlite3 faketime poppler-utils qpdf libtiff-tools python3-xlwt python3-odf \
     rabbitmq-server python3-pika protobuf-compiler python3-xlib postgresql libjaxws-java python3-spyne \
-    qrencode python3-pil python3-numpy xclip zbar-tools libgstreamer1.0-dev";
+    qrencode python3-pil python3-numpy python3-pip xclip zbar-tools libgstreamer1.0-dev";
 
 /// The command for a line whose words are split at spaces.
 pub fn command(line: &str) -> Command {

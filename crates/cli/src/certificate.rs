@@ -113,6 +113,16 @@ pub fn unlock(context: &Context) -> Result<()> {
     }
 }
 
+/// Whether the key is locked, and a variable holds what unlocks it.
+pub fn has_secret_at_hand(context: &Context) -> Result<bool> {
+    let variable = match context.call(GetKey {})?.state {
+        KeyState::NeedsPassword => FILE_PASSWORD,
+        KeyState::NeedsPin { pin_pad: false, .. } => PIN,
+        _ => return Ok(false),
+    };
+    Ok(std::env::var_os(variable).is_some_and(|secret| !secret.is_empty()))
+}
+
 pub fn unlock_by_hand(context: &Context) -> Result<()> {
     unlock_with(context, |variable, prompt| context.ask(variable, prompt))
 }

@@ -9,11 +9,7 @@ use serde_json::json;
 use station::{
     Page,
     command::*,
-    usecases::{
-        accounts::Access,
-        records::{Paper, ReportRows},
-        review::loss_warning,
-    },
+    usecases::{accounts::Access, papers::installation::Paper, records::ReportRows, review::loss_warning},
 };
 
 use crate::{

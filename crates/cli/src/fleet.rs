@@ -1,6 +1,6 @@
 //! `ivce fleet` and `ivce search`.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::Subcommand;
 use domain::{Code, Field, Placa, Result};
@@ -9,8 +9,12 @@ use station::{
     Page,
     command::*,
     usecases::{
-        fleet_import::{self, Batch, Choices, Fix, Meaning, RowProblem},
-        fleets,
+        fleets::{
+            batch::{self, Batch, Choices, Fix, Meaning, RowProblem},
+            import::{Lacking, Terms},
+            lists,
+        },
+        install::form::FormSpec,
         vehicles::VehicleView,
     },
 };
@@ -18,11 +22,12 @@ use station::{
 use crate::{
     context::{Context, Output, assignment},
     crlv::{self, Printed},
+    papers,
 };
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Import one xlsx, xls, ods or CSV list of up to 100,000 rows, or CRLV-es: PDFs, pictures, and zips and folders of them
+    /// Import one xlsx, xls, ods or CSV list of up to 100,000 rows, CRLV-es (PDFs, pictures, zips, folders), or both
     Import {
         #[arg(required = true)]
         files: Vec<PathBuf>,
@@ -35,12 +40,15 @@ pub enum Command {
         /// The sheet to read, where several hold a list
         #[arg(long)]
         sheet: Option<String>,
-        /// Say what a column holds, by its number from 1: 3=chassi, or 3= to ignore it
+        /// Say what a column holds, by its number from 1: 3=chassi, 3=fleet_number, 3=own to keep it, or 3= to ignore it
         #[arg(long = "column", value_name = "N=FIELD", value_parser = meaning)]
         meanings: Vec<(usize, Option<Meaning>)>,
-        /// Replace one value: 12:renavam=00639884962
+        /// Replace one value: 12:renavam=00639884962, or 12.2:renavam=… for a row's second vehicle
         #[arg(long = "fix", value_name = "ROW:FIELD=TEXT", value_parser = fix)]
         fixes: Vec<Fix>,
+        /// Give this field to each vehicle that lacks it, such as uf=PR
+        #[arg(long, value_name = "FIELD=TEXT", value_parser = assignment)]
+        set: Vec<(String, String)>,
         /// Import the good rows even though others have problems
         #[arg(long)]
         skip_problems: bool,
@@ -63,6 +71,23 @@ pub enum Command {
         /// Set one field, such as renavam=00639884962
         #[arg(long = "set", value_name = "FIELD=TEXT", value_parser = assignment, required = true)]
         fields: Vec<(String, String)>,
+    },
+    /// Record why a listed vehicle was not fitted
+    Skip {
+        name: String,
+        placa: Placa,
+        #[arg(long, required_unless_present = "undo")]
+        reason: Option<String>,
+        /// Take the reason back
+        #[arg(long, conflicts_with = "reason")]
+        undo: bool,
+    },
+    /// Save the closing list, as .pdf, .xlsx or .csv. A PDF is signed if the key can be unlocked
+    Report {
+        name: String,
+        file: PathBuf,
+        #[command(flatten)]
+        signing: papers::Signing,
     },
     /// Remove a list, or one vehicle from it. Installations stay
     Remove {
@@ -87,20 +112,30 @@ fn fix(text: &str) -> Result<Fix, &'static str> {
     let parse = || {
         let ((row, field), text) =
             text.split_once('=').and_then(|(place, text)| Some((place.split_once(':')?, text)))?;
-        Some(Fix { row: row.parse().ok()?, field: field.parse().ok()?, text: text.to_owned() })
+        let (row, unit) = row.split_once('.').unwrap_or((row, "1"));
+        Some(Fix {
+            row: row.parse().ok()?,
+            unit: unit.parse::<usize>().ok()?.checked_sub(1)?,
+            field: field.parse().ok()?,
+            text: text.to_owned(),
+        })
     };
     parse().ok_or("expected ROW:FIELD=TEXT")
 }
 
-fn line(context: &Context, VehicleView { form, tags, .. }: &VehicleView) -> String {
+fn line(context: &Context, VehicleView { form, tags, own, unfitted, .. }: &VehicleView) -> String {
     let fields =
         [Field::Placa, Field::MarcaModelo, Field::ProprietarioNome].map(|field| form.get(&field.to_string()).cloned());
     let tags = tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
-    fields.into_iter().flatten().chain(tags).collect::<Vec<_>>().join(" · ")
+    let own = own.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text}"));
+    fields.into_iter().flatten().chain(own).chain(tags).chain(unfitted.clone()).collect::<Vec<_>>().join(" · ")
 }
 
 pub fn search(context: &Context, text: String) -> Result<Output> {
     let matches = context.call(Search { text })?;
+    if matches.more {
+        context.remark(&context.texts.get("more-matches"));
+    }
     let tags = matches.tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
     Ok(Output::lines(&matches, matches.vehicles.iter().map(|vehicle| line(context, vehicle)).chain(tags)))
 }
@@ -108,13 +143,15 @@ pub fn search(context: &Context, text: String) -> Result<Output> {
 pub fn run(context: &Context, command: Command) -> Result<Output> {
     let texts = &context.texts;
     match command {
-        Command::Template { file } => fleets::save_template(texts, &context.destination(file)).map(|()| context.done()),
+        Command::Template { file } => lists::save_template(texts, &context.destination(file)).map(|()| context.done()),
         Command::Edit { name, placa, fields } => context
             .call(EditListedVehicle { fleet: name, placa, changes: fields.into_iter().collect() })
             .map(Output::record),
         Command::Remove { name, placa } => {
             Ok(context.counted("vehicles-removed", context.call(RemoveFromFleet { fleet: name, placa })?))
         }
+        Command::Skip { name, placa, reason, .. } => context.perform(ExcuseVehicle { fleet: name, placa, reason }),
+        Command::Report { name, file, signing } => papers::closing_list(context, name, file, &signing),
         Command::Rename { name, new_name } => context.perform(RenameFleet { fleet: name, name: new_name }),
         Command::List { name: Some(fleet), fitted } => {
             let vehicles = context.call(ListVehicles { fleet, fitted, page: Page::ALL })?;
@@ -127,24 +164,33 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
                 fleets.iter().map(|fleet| format!("{}/{} {}", fleet.fitted, fleet.vehicles, fleet.name)),
             ))
         }
-        Command::Import { files, dry_run, name, sheet, meanings, fixes, skip_problems } => {
-            let choices = Choices { sheet, meanings: meanings.into_iter().collect(), fixes };
+        Command::Import { files, dry_run, name, sheet, meanings, fixes, set, skip_problems } => {
+            let choices =
+                Choices { sheet, meanings: meanings.into_iter().collect(), fixes, set: set.into_iter().collect() };
             if dry_run {
                 return try_import(context, &files, choices);
             }
-            let name = name.unwrap_or_else(|| fleet_import::fleet_name(&files));
+            let name = name.unwrap_or_else(|| batch::fleet_name(&files));
             import(context, ImportFleet { paths: files, choices, name, skip_problems })
         }
     }
 }
 
 fn describe(context: &Context, at: &RowProblem) -> String {
-    let row = context.texts.with("row", &[("row", &at.row)]);
-    format!("{row}, {} “{}”: {}", at.column, at.text, context.texts.problem(&at.problem))
+    let row = context.texts.with("row", &[("row", &at.place.row)]);
+    let placa = at.placa.as_ref().map(|placa| format!(" ({placa})")).unwrap_or_default();
+    format!("{row}{placa}, {} “{}”: {}", at.column, at.text, context.texts.problem(&at.problem))
 }
 
 fn skipped_line(context: &Context, name: &str) -> String {
     context.texts.with("out-skipped", &[("name", &name)])
+}
+
+/// One for each field, with how many vehicles lack it.
+fn lacking_lines(context: &Context, lacking: &[Lacking]) -> impl Iterator<Item = String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    lacking.iter().flat_map(|vehicle| &vehicle.fields).for_each(|field| *counts.entry(field).or_default() += 1);
+    counts.into_iter().map(|(field, count)| context.texts.with("out-lacking", &[("name", &field), ("count", &count)]))
 }
 
 /// Tells which rows are at fault, since only the station can see that one contradicts what it knows.
@@ -157,6 +203,7 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
     }
     let imported = outcome?;
     imported.skipped.iter().for_each(|name| context.remark(&skipped_line(context, name)));
+    lacking_lines(context, &imported.lacking).for_each(|line| context.remark(&line));
     let text = context.texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]);
     Ok(Output::new(&imported, text))
 }
@@ -165,14 +212,22 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
 struct DryRun<'a> {
     vehicles: Vec<Printed<'a>>,
     problems: Vec<serde_json::Value>,
+    lacking: Vec<Lacking>,
     skipped: &'a [String],
 }
 
 fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<Output> {
-    let (texts, sheet_chosen) = (&context.texts, choices.sheet.is_some());
-    let batch = Batch::read_without_station(files, choices, &crlv::trusted_keys(context)?)?;
+    let texts = &context.texts;
+    let spec = if context.has_station() { context.call(GetForm {})? } else { FormSpec::shipped()? };
+    let terms = Terms::new(spec, &choices.set)?;
+    let mut batch = Batch::read_without_station(files, &choices, &crlv::trusted_keys(context)?)?;
+    batch.check_is_understood(&choices)?;
+    let mut lacking = Vec::new();
+    for listed in &mut batch.fleet.vehicles {
+        let fields = terms.complete(&mut listed.vehicle, &[]);
+        lacking.extend(Lacking::of(&listed.vehicle, fields));
+    }
     let Batch { fleet, skipped, .. } = &batch;
-    fleet_import::check_sheet_chosen(fleet, sheet_chosen)?;
     let mut lines: Vec<_> = fleet
         .columns
         .iter()
@@ -182,12 +237,13 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
     for at in &fleet.problems {
         let message = texts.problem(&at.problem);
         lines.push(describe(context, at));
-        problems.push(json!({ "row": at.row, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
+        problems.push(json!({ "row": at.place.row, "placa": at.placa, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
     }
     lines.extend(skipped.iter().map(|name| skipped_line(context, name)));
     lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));
-    let mut signings = batch.signings().into_iter().flatten();
+    lines.extend(lacking_lines(context, &lacking));
+    let vehicles = fleet.vehicles.iter().map(|listed| &listed.vehicle);
     let vehicles =
-        fleet.vehicles.iter().map(|(_, vehicle)| Printed { vehicle, proof: signings.next().map(Into::into) }).collect();
-    Ok(Output::lines(DryRun { vehicles, problems, skipped }, lines).done_if(fleet.problems.is_empty()))
+        vehicles.map(|vehicle| Printed { vehicle, proof: batch.signing_of(vehicle).map(Into::into) }).collect();
+    Ok(Output::lines(DryRun { vehicles, problems, lacking, skipped }, lines).done_if(fleet.problems.is_empty()))
 }

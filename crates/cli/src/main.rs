@@ -10,6 +10,7 @@ mod errands;
 mod fleet;
 mod hub;
 mod lot;
+mod papers;
 mod queue;
 mod setup;
 mod simulate;
@@ -53,7 +54,7 @@ enum Command {
     /// Import, list and edit fleets
     #[command(subcommand)]
     Fleet(fleet::Command),
-    /// Find a plate, RENAVAM, chassi or tag by its start
+    /// Find a plate, RENAVAM, chassi, tag or word of a customer's columns by its start
     Search { text: String },
     /// Read, prepare and bind tags
     #[command(subcommand)]
@@ -79,6 +80,8 @@ enum Command {
     Setup(setup::Command),
     #[command(flatten)]
     Desk(desk::Command),
+    #[command(flatten)]
+    Papers(papers::Command),
     /// For a tag factory: order TIDs, register EPs and sell
     #[command(subcommand)]
     Factory(errands::Factory),
@@ -125,6 +128,7 @@ fn main() -> ExitCode {
     let output = run(&context, arguments.command).unwrap_or_else(|problem| {
         let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
         let field = problem.args.get("field").map(|field| format!("{field}: ")).unwrap_or_default();
+        let field = problem.args.get("file").map_or(field, |file| format!("{file}: "));
         let _ =
             writeln!(std::io::stderr(), "ivce: {field}{} [{}{detail}]", context.texts.problem(&problem), problem.code);
         Output::new(json!({ "error": context.problem_json(&problem) }), "").failed()
@@ -153,6 +157,7 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),
         Command::Desk(command) => desk::run(context, command),
+        Command::Papers(command) => papers::run(context, command),
         Command::Audit(Audit::Verify) => audit(context),
         Command::Training(command) => simulate::training(context, command),
         Command::Completions { shell } => {

@@ -88,6 +88,24 @@ pub struct Config {
     /// Hold bindings for a supervisor's approval
     #[arg(long, value_name = "true|false")]
     approve_bindings: Option<bool>,
+    /// List each installation that has no photo
+    #[arg(long, value_name = "true|false")]
+    require_photo: Option<bool>,
+    /// The company's name, for papers [default: the certificate's holder]
+    #[arg(long, value_name = "NAME")]
+    company: Option<String>,
+    #[arg(long, value_name = "CNPJ")]
+    company_document: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    company_address: Option<String>,
+    /// This shop's name, for papers
+    #[arg(long, value_name = "NAME")]
+    shop: Option<String>,
+    /// A JPEG, PNG or WebP picture, for papers
+    #[arg(long, value_name = "FILE")]
+    logo: Option<PathBuf>,
+    #[arg(long, conflicts_with = "logo")]
+    no_logo: bool,
     /// Lock the window after this long with no activity
     #[arg(long, value_name = "MINUTES")]
     lock_after: Option<u32>,
@@ -191,6 +209,11 @@ fn configure(context: &Context, config: Config) -> Result<Output> {
         stock_days: config.stock_days,
         approve_initialisations: config.approve_initialisations,
         approve_bindings: config.approve_bindings,
+        require_photo: config.require_photo,
+        company: config.company,
+        company_document: config.company_document,
+        company_address: config.company_address,
+        shop: config.shop,
         lock_min: config.lock_after,
         backup_folder: config.backup_folder,
         backups_kept: config.backups_kept,
@@ -198,6 +221,9 @@ fn configure(context: &Context, config: Config) -> Result<Output> {
     };
     if changes != PreferenceChanges::default() {
         context.call(SetPreferences { changes })?;
+    }
+    if config.logo.is_some() || config.no_logo {
+        context.call(SetLogo { path: config.logo })?;
     }
     let settings = json!(context.call(GetSettings {})?);
     Ok(Output::new(&settings, format!("{settings:#}")))

@@ -1,15 +1,15 @@
 //! The files that people bring and take away. Nothing here knows the store or the back office.
 
 pub mod crlv;
+pub mod delimited;
 pub mod fleet;
 pub mod intake;
-mod receipt;
+pub mod paper;
 mod sheet;
 
 use std::path::Path;
 
 use domain::{Code, Context, Result};
-pub use receipt::{Paper, Receipt};
 pub use sheet::sheet;
 
 /// Refuses a file over the limit without reading it.
@@ -27,7 +27,12 @@ pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {
 
 /// Text as Windows, Excel or Linux saves it in Brazil.
 pub fn decode(bytes: &[u8]) -> String {
+    decode_with_name(bytes).0
+}
+
+fn decode_with_name(bytes: &[u8]) -> (String, &'static encoding_rs::Encoding) {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(Some(b"br"), chardetng::Utf8Detection::Allow).decode(bytes).0.into_owned()
+    let (text, encoding, _) = detector.guess(Some(b"br"), chardetng::Utf8Detection::Allow).decode(bytes);
+    (text.into_owned(), encoding)
 }

@@ -1,7 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 use documents::{
-    fleet::{Choices, Fix, Fleet},
+    fleet::{Choices, Fix, Fleet, Listed, Meaning, read_tables},
     sheet,
 };
 use domain::{Code, Field, Result};
@@ -14,15 +14,13 @@ RST4H21,12345678900,2021,2021,VOLVO/FH 540,16000,CONCEIÇÃO,01234567890
 ";
 
 fn read_with(bytes: impl AsRef<[u8]>, choices: Choices) -> Result<Fleet> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    Fleet::read(file.path(), choices, |_| {})
+    Fleet::of_tables(read_tables(bytes.as_ref())?, &choices)
 }
 
 fn vehicles(bytes: impl AsRef<[u8]>) -> Value {
     let fleet = read_with(bytes, Choices::default()).unwrap();
     assert!(fleet.problems.is_empty(), "{:?}", fleet.problems);
-    json!(fleet.vehicles.into_iter().map(|(_, vehicle)| vehicle).collect::<Vec<_>>())
+    json!(fleet.vehicles.into_iter().map(|listed| listed.vehicle).collect::<Vec<_>>())
 }
 
 fn problems(bytes: impl AsRef<[u8]>) -> Vec<(usize, String, Code)> {
@@ -30,7 +28,7 @@ fn problems(bytes: impl AsRef<[u8]>) -> Vec<(usize, String, Code)> {
         .unwrap()
         .problems
         .into_iter()
-        .map(|at| (at.row, at.column, at.problem.code))
+        .map(|at| (at.place.row, at.column, at.problem.code))
         .collect()
 }
 
@@ -102,19 +100,82 @@ fn each_problem_names_its_row_column_and_cause_and_a_fix_mends_it() {
         (11, "", Code::RowMisaligned),
     ];
     assert_eq!(problems(list), expected.map(|(row, column, code)| (row, column.to_owned(), code)));
-    let fixes = vec![Fix { row: 4, field: Field::ProprietarioDocumento, text: "11.222.333/0001-81".into() }];
+    let fixes = vec![Fix { row: 4, unit: 0, field: Field::ProprietarioDocumento, text: "11.222.333/0001-81".into() }];
     let fixed = read_with(list, Choices { fixes, ..Choices::default() }).unwrap();
     assert_eq!(
-        (fixed.problems.len(), fixed.vehicles[0].1.get(Field::ProprietarioDocumento)),
+        (fixed.problems.len(), fixed.vehicles[0].vehicle.get(Field::ProprietarioDocumento)),
         (5, Some("11222333000181"))
     );
+}
+
+#[test]
+fn a_name_saved_in_another_code_page_is_refused_and_any_latin_one_is_kept() {
+    // "JOÃO DA CONCEIÇÃO" and "JOSÉ" as DOS and a Mac write them, and as UTF-8 that was opened as Windows-1252 and saved.
+    let dos = b"Placa;Nome\nABC1234;JO\xC7O DA CONCEI\x80\xC7O\nABC1235;JO\xC7O\nABC1236;ANA";
+    assert_eq!(problems(dos), [2, 3].map(|row| (row, "Nome".to_owned(), Code::TextGarbled)));
+    for name in [&b"JOS\x83"[..], "JOÃƒO".as_bytes(), "JOSÃ‰".as_bytes(), "JO\u{FFFD}O".as_bytes(), b"JO?O"] {
+        assert_eq!(problems([b"Placa;Nome\nABC1234;", name].concat()), [(2, "Nome".into(), Code::TextGarbled)]);
+    }
+    for name in ["ŁUKASZ ŞAHİN NGUYỄN", "COOPERATIVA DE TRANSPORTES RODOVIÁRIOS SÃO JOÃO DO PARANÁ SA"] {
+        assert_eq!(vehicles(format!("Placa;Nome\nABC1234;{name}"))[0]["proprietario_nome"], name);
+    }
+}
+
+#[test]
+fn a_header_is_understood_by_its_words_and_by_what_stands_under_it() {
+    for (list, field, value) in [
+        (
+            "Placa;Marca;Modelo;Ano\nABC1234;M.BENZ;1938;2004\nABC1235;M.BENZ;2013;2012",
+            "marca_modelo",
+            json!("M.BENZ/1938"),
+        ),
+        ("Placa;Fabricação;Modelo\nABC1234;2019;2020\nABC1235;2021;2021", "ano_modelo", json!(2020)),
+        ("Placa;Capacidade (kg)\nABC1234;750,000", "capacidade_kg", json!(750)),
+        ("Placa;PBT (Peso Bruto Total)\nABC1234;23000", "pbt_kg", json!(23000)),
+        ("Placa (anterior);Placa\nXYZ9876;ABC1234", "placa", json!("ABC1234")),
+        ("Frota;Placa do Cavalo\nF-101;ABC1234", "placa", json!("ABC1234")),
+        ("\"garagem,\"\"placa\"\"\"\n\"Norte,\"\"ABC1234\"\"\"", "placa", json!("ABC1234")),
+    ] {
+        assert_eq!(vehicles(list)[0][field], value, "{list}");
+    }
+}
+
+#[test]
+fn a_row_gives_each_of_its_vehicles_with_their_own_columns() {
+    let read = |list: &str| {
+        let fleet = read_with(list, Choices::default()).unwrap();
+        assert!(fleet.problems.is_empty(), "{:?}", fleet.problems);
+        let told = |listed: &Listed| {
+            let [placa, renavam, uf] = [Field::Placa, Field::Renavam, Field::Uf].map(|field| listed.vehicle.get(field));
+            json!([placa, renavam, uf, listed.own.number])
+        };
+        json!(fleet.vehicles.iter().map(told).collect::<Vec<_>>())
+    };
+    assert_eq!(
+        read("Leves,,,Pesados,\nPREFIXO,PLACA,,PREFIXO,PLACA\n1,ABC1D23,,7,JKL4M56\n2,DEF2G34,,,"),
+        json!([["ABC1D23", null, null, "1"], ["JKL4M56", null, null, "7"], ["DEF2G34", null, null, "2"]])
+    );
+    assert_eq!(
+        read("Placa cavalo;Placa carreta;Renavam carreta;Renavam cavalo;UF\nABC1D23;JKL4M56;639884962;12345678900;PR"),
+        json!([["ABC1D23", "12345678900", "PR", null], ["JKL4M56", "00639884962", "PR", null]])
+    );
+}
+
+#[test]
+fn a_list_with_no_header_waits_for_its_columns_and_loses_no_row() {
+    let list = "ABC1234;639884962\nABC1235;12345678900";
+    assert!(read_with(list, Choices::default()).unwrap().lacks_plate_column());
+    let meanings = [(0, Field::Placa), (1, Field::Renavam)].map(|(place, field)| (place, Some(Meaning::Field(field))));
+    let fleet = read_with(list, Choices { meanings: meanings.into(), ..Choices::default() }).unwrap();
+    let renavams: Vec<_> = fleet.vehicles.iter().map(|listed| listed.vehicle.get(Field::Renavam)).collect();
+    assert_eq!(renavams, [Some("00639884962"), Some("12345678900")]);
 }
 
 #[test]
 fn a_file_that_is_no_list_or_is_too_long_is_named() {
     let refusal = |bytes: &[u8]| read_with(bytes, Choices::default()).err().unwrap().code;
     assert_eq!(refusal(b"<html><table>"), Code::FleetIsWebPage);
-    assert_eq!(refusal(b"ABC1234;639884962"), Code::FleetHasNoHeader);
+    assert_eq!(refusal(b"Bom dia; segue a lista"), Code::FleetHasNoHeader);
     assert_eq!(refusal(b"PK\x03\x04cut"), Code::FleetUnreadable);
     assert_eq!(refusal(format!("placa{}", "\nABC1234".repeat(100_001)).as_bytes()), Code::FleetTooLong);
 }

@@ -47,6 +47,7 @@ impl Event {
             Self::Request { change, reply, .. } => change.attachment().into_iter().chain(reply).collect(),
             Self::Tag { change: tag::Change::WriteBegun { password: stored, .. }, .. }
             | Self::Tag { change: tag::Change::Adopted { grant: stored, .. }, .. } => stored.iter_mut().collect(),
+            Self::Tag { change: tag::Change::Attached { exhibit }, .. } => vec![&mut exhibit.stored],
             Self::Station(Fact::SettingsChanged { settings }) => vec![settings],
             Self::Tag { .. } | Self::Station(_) => Vec::new(),
         }

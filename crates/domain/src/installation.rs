@@ -7,7 +7,11 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};
 use ts_rs::TS;
 
-use crate::{Authenticity, Code, Entry, FleetId, Operation, Request, RequestId, Result, Tid, VehicleId, request};
+use crate::{
+    Authenticity, Code, Entry, FleetId, Operation, Request, RequestId, Result, Tid, VehicleId,
+    exhibit::{self, Attached},
+    request,
+};
 
 /// The id of its first binding.
 pub type InstallationId = RequestId;
@@ -74,6 +78,10 @@ pub struct Installation {
     /// As the binding that stands found it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crlv: Option<Authenticity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attached: Vec<Attached>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wants_photo: bool,
 }
 
 impl Installation {
@@ -94,7 +102,20 @@ impl Installation {
             before_cancellation: None,
             read_test: None,
             crlv: binding.opening.crlv.clone(),
+            attached: Vec::new(),
+            wants_photo: binding.opening.wants_photo,
         })
+    }
+
+    /// Those of one kind that were not taken off again, oldest first.
+    pub fn exhibits(&self, kind: exhibit::Kind) -> impl Iterator<Item = &Attached> {
+        self.attached.iter().filter(move |attached| attached.exhibit.kind == kind && !attached.removed)
+    }
+
+    /// A tag that has left its vehicle can no longer be photographed there.
+    pub fn lacks_photo(&self) -> bool {
+        let is_in_place = matches!(self.state, State::Pending | State::Refused | State::Bound);
+        self.wants_photo && is_in_place && self.exhibits(exhibit::Kind::Photo).next().is_none()
     }
 
     /// Whether it counts as work done, in figures and reports. A tag that was cancelled later still does.

@@ -1,5 +1,7 @@
 //! What a station knows of a vehicle. Its sources are kept apart, and none ever overwrites another.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Code, Field, FieldProblems, Problem, Seq, Vehicle, crlv::Signing};
 
 /// Numbers a customer's list. The journal holds this and not the name, which may be a person's.
@@ -27,6 +29,15 @@ impl Source {
     pub fn is_crlv(&self) -> bool {
         matches!(self, Self::Crlv(_))
     }
+}
+
+/// What a list has of a vehicle that only its customer cares for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnColumns {
+    /// Each header and its cell, in the list's order.
+    pub cells: Vec<(String, String)>,
+    /// The one of them that the customer calls the vehicle by.
+    pub number: Option<String>,
 }
 
 /// One source's word on one vehicle.

@@ -7,6 +7,7 @@ mod delivery;
 mod derived;
 mod environment;
 mod event;
+pub mod exhibit;
 mod identifier;
 pub mod installation;
 mod key;

@@ -4,7 +4,9 @@
 //! today is narrower, and is in [`crate::rules`].
 
 use crate::{
-    Code, Entry, Installation, Operation, Problem, Request, RequestId, Result, Tag, VehicleId, installation, request,
+    Code, Entry, Installation, Operation, Problem, Request, RequestId, Result, Tag, VehicleId,
+    exhibit::Attached,
+    installation, request,
     tag::{Change, Origin, State},
 };
 
@@ -126,6 +128,13 @@ impl TagRecord {
             (Change::Restocked, State::Suspect, _) => tag.enter(entry, State::Ready),
             (Change::ReadTested { passed }, _, Some(installation)) if installation.state.is_live() => {
                 installation.read_test = Some(passed);
+            }
+            (Change::Attached { exhibit }, _, Some(installation)) => {
+                installation.attached.push(Attached { exhibit, at: entry.at, by: entry.by.clone(), removed: false });
+            }
+            (Change::Detached { digest }, _, Some(installation)) => {
+                let meant = installation.attached.iter_mut().filter(|it| it.exhibit.stored.digest == digest);
+                meant.for_each(|attached| attached.removed = true);
             }
             (Change::Scrapped { .. }, _, None) if can_be_scrapped => tag.enter(entry, State::Scrapped),
             (Change::Scrapped { .. }, _, Some(installation)) if can_be_scrapped => installation.scrap(),

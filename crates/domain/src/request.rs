@@ -99,6 +99,9 @@ pub struct Opening {
     pub fleet: Option<FleetId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crlv: Option<Authenticity>,
+    /// For a binding: the station asked for a photo of each installation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wants_photo: bool,
 }
 
 /// Why a request needs a person.

@@ -48,6 +48,8 @@ pub enum Action {
     Initialise,
     Bind,
     TestRead,
+    /// Adds photos or remarks to its installation, or takes a photo off.
+    Attach,
     Cancel,
     /// Says that a suspect tag is on no vehicle.
     Restock,
@@ -160,6 +162,7 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         Action::Initialise
         | Action::Bind
         | Action::TestRead
+        | Action::Attach
         | Action::Cancel
         | Action::Restock
         | Action::CheckLot
@@ -203,6 +206,7 @@ fn of_tag(record: &TagRecord, action: Action) -> Option<Rule> {
         Initialise => (record.can_be_initialised(), Role::Technician, PLAIN),
         Bind => (record.tag.state.is_unused(), Role::Technician, PLAIN),
         TestRead => (record.tag.state.is_live(), Role::Technician, PLAIN),
+        Attach => (record.installation.as_ref().is_some_and(|it| it.state.is_standing()), Role::Technician, PLAIN),
         Cancel => (can_be_cancelled, Role::Technician, COSTLY),
         Restock => (record.tag.state == tag::State::Suspect, Role::Technician, PLAIN),
         Scrap => (record.can_be_scrapped(), scrapper(cancellation_refused), COSTLY),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 use ts_rs::TS;
 
-use crate::{Attachment, Entry, InstallationId, Request, RequestId, Seq, Tid, request};
+use crate::{Attachment, Entry, InstallationId, Request, RequestId, Seq, Tid, exhibit::Exhibit, request};
 
 #[derive(
     Clone,
@@ -131,6 +131,14 @@ pub enum Change {
     Restocked,
     ReadTested {
         passed: bool,
+    },
+    /// To its installation.
+    Attached {
+        exhibit: Exhibit,
+    },
+    /// The exhibit whose attachment has this digest was attached by mistake.
+    Detached {
+        digest: String,
     },
     Scrapped {
         reason: String,

@@ -11,6 +11,22 @@ use crate::{Chassi, Code, Documento, Placa, Problem, Renavam, Result, Values};
 const TEXT_CHARS: usize = 60;
 /// No road vehicle weighs this much: a larger number of tonnes was meant as kilograms.
 const MAX_KG: u32 = 999_999;
+/// As CRLVs print them, and then as the trade says them.
+const CARGO_TYPES: [&str; 13] = [
+    "CAMINHAO",
+    "CAMINHONETE",
+    "REBOQUE",
+    "CHASSI",
+    "CAVALO",
+    "CARRETA",
+    "TRUCK",
+    "TOCO",
+    "BITREM",
+    "RODOTREM",
+    "DOLLY",
+    "JULIETA",
+    "VUC",
+];
 pub const UFS: [&str; 27] = [
     "AC", "AL", "AM", "AP", "BA", "CE", "DF", "ES", "GO", "MA", "MG", "MS", "MT", "PA", "PB", "PE", "PI", "PR", "RJ",
     "RN", "RO", "RR", "RS", "SC", "SE", "SP", "TO",
@@ -256,6 +272,30 @@ impl Vehicle {
         self.under(newer)
     }
 
+    /// Takes each field of `common` that neither it nor its `crlv` has. One owner's name never joins another's number.
+    pub fn fill_gaps(&mut self, common: &Self, crlv: &Self) {
+        let has_another_owner = self.owner_differs(common) || crlv.owner_differs(common);
+        for (field, value) in &common.0 {
+            let is_of_owner = matches!(field, Field::ProprietarioNome | Field::ProprietarioDocumento);
+            if !(crlv.0.contains_key(field) || (is_of_owner && has_another_owner)) {
+                self.0.entry(*field).or_insert_with(|| value.clone());
+            }
+        }
+    }
+
+    /// Takes `other`'s values for its numbers, and for the fields that it has.
+    pub fn mend_from(&mut self, other: &Self) {
+        let is_taken =
+            |field: &Field| self.0.contains_key(field) || *field == Field::Placa || Field::NUMBERS.contains(field);
+        let taken: Vec<_> = other.0.clone().into_iter().filter(|(field, _)| is_taken(field)).collect();
+        self.0.extend(taken);
+    }
+
+    /// Its plate in Mercosul form, or nothing.
+    pub fn plate_key(&self) -> String {
+        self.get(Field::Placa).map(Placa::key_of).unwrap_or_default()
+    }
+
     /// Whether both name an owner, and nothing shows that it is the same one.
     pub fn owner_differs(&self, other: &Self) -> bool {
         let both = |field| self.get(field).zip(other.get(field));
@@ -297,8 +337,7 @@ impl Vehicle {
         let outside =
             |field, range: std::ops::RangeInclusive<i32>| self.number(field).is_some_and(|n| !range.contains(&n));
         // Tipo decides: espécie CARGA includes motorcycles and leaves out tractor units.
-        let cargo =
-            |tipo: String| ["CAMINHAO", "CAMINHONETE", "REBOQUE", "CHASSI"].iter().any(|word| tipo.contains(word));
+        let cargo = |tipo: String| CARGO_TYPES.iter().any(|word| tipo.contains(word));
         let checks = [
             (Field::PbtKg, outside(Field::PbtKg, 500..=74_000), Code::WeightImplausible),
             (Field::CmtKg, outside(Field::CmtKg, 0..=250_000), Code::WeightImplausible),

@@ -59,6 +59,7 @@ fn request(operation: Operation, state: State) -> Request {
         overridden: Default::default(),
         fleet: None,
         crlv: None,
+        wants_photo: false,
     };
     let event = Event::Station(Fact::CrlvRead);
     let entry = Entry { seq: 1, station: String::new(), at: Timestamp::UNIX_EPOCH, by: Some("ana".into()), event };
@@ -246,11 +247,11 @@ fn tags_with_an_installation() {
     for state in installation::State::iter() {
         // With the back office's own word on it, and without.
         let (tag_state, sure, unsure) = match state {
-            Pending => (tag::State::Fitted, "testRead", "testRead"),
-            Refused => (tag::State::Refused, "scrap!$", "scrap!$"),
-            Bound => (tag::State::Bound, "testRead cancel!$", "testRead cancel!$"),
-            Cancelling => (tag::State::Cancelling, "", ""),
-            CancellationRefused => (tag::State::Cancelling, "cancel!$ SCRAP!$", "cancel!$ SCRAP!$"),
+            Pending => (tag::State::Fitted, "attach testRead", "attach testRead"),
+            Refused => (tag::State::Refused, "attach scrap!$", "attach scrap!$"),
+            Bound => (tag::State::Bound, "attach testRead cancel!$", "attach testRead cancel!$"),
+            Cancelling => (tag::State::Cancelling, "attach", "attach"),
+            CancellationRefused => (tag::State::Cancelling, "attach cancel!$ SCRAP!$", "attach cancel!$ SCRAP!$"),
             Cancelled => (tag::State::Cancelled, "", "cancel!$"),
             Scrapped => (tag::State::Scrapped, "", "cancel!$"),
             // Its tag is on no vehicle.
@@ -266,6 +267,8 @@ fn tags_with_an_installation() {
                 station: String::new(),
                 fleet: None,
                 crlv: None,
+                wants_photo: false,
+                attached: Vec::new(),
                 replaces: None,
                 state,
                 binding: 1,

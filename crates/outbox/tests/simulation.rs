@@ -140,6 +140,7 @@ impl World {
                 unverified: false,
                 fleet: None,
                 crlv: None,
+                wants_photo: false,
                 subject: domain::Subject::Tag(tid),
                 vehicle,
                 terms,

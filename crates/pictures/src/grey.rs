@@ -1,5 +1,7 @@
 //! A picture in shades of grey, which is all that reading a code needs.
 
+use domain::{Code, Result};
+use image::{DynamicImage, GrayImage};
 use pic_scale::{ImageSize, ImageStore, ImageStoreMut, ResamplingFunction, Scaler};
 
 pub struct Grey {
@@ -30,6 +32,10 @@ impl Grey {
             ((77 * u16::from(pixel[0]) + 150 * u16::from(pixel[1]) + 29 * u16::from(pixel[2])) >> 8) as u8
         };
         Self { pixels: bytes.as_chunks().0.iter().map(brightness).collect(), width, height }
+    }
+
+    pub(crate) fn into_image(self) -> Result<DynamicImage> {
+        Ok(GrayImage::from_raw(self.width as u32, self.height as u32, self.pixels).ok_or(Code::PictureDamaged)?.into())
     }
 
     pub(crate) fn longest_side(&self) -> f32 {

@@ -9,9 +9,8 @@ use hayro::{
     },
     hayro_syntax::{self, Filter, LoadPdfError, Pdf},
     kurbo::{Affine, BezPath, Rect},
-    vello_cpu::{Pixmap, color::palette::css::WHITE},
+    vello_cpu::color::palette::css::WHITE,
 };
-use image::{DynamicImage, RgbaImage};
 
 use crate::{Grey, photo};
 
@@ -80,24 +79,23 @@ impl Page<'_> {
         images.artwork
     }
 
-    fn draw(&self, longest_side: u32) -> Pixmap {
+    fn draw(&self, longest_side: u32) -> Grey {
         let (width, height) = self.0.render_dimensions();
         let scale = longest_side as f32 / width.max(height);
         let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
-        hayro::render(self.0, &RenderCache::new(), &InterpreterSettings::default(), &RenderSettings::default(), &size)
+        let (cache, settings) = (RenderCache::new(), InterpreterSettings::default());
+        let drawn = hayro::render(self.0, &cache, &settings, &RenderSettings::default(), &size);
+        Grey::from_colour::<4>(drawn.data_as_u8_slice(), drawn.width().into(), drawn.height().into())
     }
 
     /// For a code that is drawn as shapes, or cut up among several images.
     pub fn grey(&self) -> Grey {
-        let drawn = self.draw(DRAWN_SIDE);
-        Grey::from_colour::<4>(drawn.data_as_u8_slice(), drawn.width().into(), drawn.height().into())
+        self.draw(DRAWN_SIDE)
     }
 
-    /// As a JPEG to look at.
-    pub fn to_show(&self) -> Result<Vec<u8>> {
-        let drawn = self.draw(photo::SHOWN_SIDE);
-        let picture = RgbaImage::from_raw(drawn.width().into(), drawn.height().into(), drawn.data_as_u8_slice().into());
-        photo::jpeg(DynamicImage::from(picture.ok_or(Code::PdfDamaged)?).into_rgb8().into())
+    /// As a JPEG in grey.
+    pub fn redrawn(&self, longest_side: u32) -> Result<Vec<u8>> {
+        photo::jpeg(&self.draw(longest_side).into_image()?)
     }
 }
 

@@ -12,9 +12,7 @@ use zune_jpeg::{
 use crate::Grey;
 
 const MAX_MEGAPIXELS: u64 = 120;
-/// The longest side of a picture that is shown to a person, in pixels.
-pub(crate) const SHOWN_SIDE: u32 = 2400;
-const SHOWN_QUALITY: u8 = 85;
+const QUALITY: u8 = 80;
 
 pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
     let is_within = u64::from(width) * u64::from(height) <= MAX_MEGAPIXELS * 1_000_000;
@@ -63,21 +61,31 @@ pub fn grey(bytes: &[u8]) -> Result<Grey> {
     Ok(Grey::from_colour::<3>(&picture, picture.width() as usize, picture.height() as usize))
 }
 
-/// The picture as a JPEG to look at: upright, no larger than that needs, and with none of the file's metadata.
-pub fn to_show(bytes: &[u8]) -> Result<Vec<u8>> {
+/// The picture as a new JPEG: upright, with no side longer than `longest`, and with none of the file's metadata.
+pub fn redrawn(bytes: &[u8], longest: u32) -> Result<Vec<u8>> {
     let mut decoder = open(bytes)?;
     let orientation = decoder.orientation().context(Code::PictureDamaged)?;
-    let mut picture = DynamicImage::from_decoder(decoder).context(Code::PictureDamaged)?;
-    if picture.width().max(picture.height()) > SHOWN_SIDE {
-        picture = picture.thumbnail(SHOWN_SIDE, SHOWN_SIDE);
+    let mut picture = DynamicImage::from(on_white(DynamicImage::from_decoder(decoder).context(Code::PictureDamaged)?));
+    if picture.width().max(picture.height()) > longest {
+        picture = picture.thumbnail(longest, longest);
     }
     picture.apply_orientation(orientation);
-    jpeg(picture)
+    jpeg(&picture)
 }
 
-pub(crate) fn jpeg(picture: DynamicImage) -> Result<Vec<u8>> {
+/// The same in grey, which is enough for a document and takes a third of the time.
+pub fn redrawn_in_grey(bytes: &[u8], longest: u32) -> Result<Vec<u8>> {
+    let orientation = open(bytes)?.orientation().context(Code::PictureDamaged)?;
+    let whole = grey(bytes)?;
+    let scale = longest as f32 / whole.longest_side();
+    let mut picture =
+        if scale < 1.0 { whole.scaled(scale).ok_or(Code::PictureDamaged)? } else { whole }.into_image()?;
+    picture.apply_orientation(orientation);
+    jpeg(&picture)
+}
+
+pub(crate) fn jpeg(picture: &DynamicImage) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = JpegEncoder::new_with_quality(&mut bytes, SHOWN_QUALITY);
-    encoder.encode_image(&on_white(picture)).context(Code::PictureDamaged)?;
+    picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, QUALITY)).context(Code::PictureDamaged)?;
     Ok(bytes)
 }

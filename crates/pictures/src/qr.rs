@@ -16,6 +16,8 @@ use crate::{Grey, grey::Area};
 
 /// The longest side of the copy that is searched first, in pixels.
 const SURVEY_SIDE: f32 = 1400.0;
+/// And of a picture that one code fills.
+const GLANCE_SIDE: f32 = 360.0;
 /// Enlarging a picture by more shows nothing new.
 const MOST_ENLARGED: f32 = 2.2;
 /// A large code is one of version 10 or more.
@@ -68,9 +70,9 @@ const PASSES: [Pass; 6] = [
     Pass::Inverted(1.5 * SURVEY_SIDE),
 ];
 
-/// Searches once, as suits a picture that a program drew.
+/// Searches once, as suits a picture of one code that a program drew.
 pub fn glance(picture: &Grey) -> Codes {
-    search(picture, &PASSES[..1])
+    search(picture, &[Pass::Plain(GLANCE_SIDE)])
 }
 
 pub fn find(picture: &Grey) -> Codes {

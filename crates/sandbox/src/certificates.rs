@@ -50,7 +50,7 @@ impl Credential {
             let (policies, policy) = (Asn1Object::from_str("2.5.29.32")?, Asn1OctetString::new_from_bytes(A3_POLICY)?);
             builder.append_extension(X509Extension::new_from_der(&policies, false, &policy)?)?;
             builder.append_extension(KeyUsage::new().digital_signature().non_repudiation().build()?)?;
-            Ok(builder.append_extension(ExtendedKeyUsage::new().client_auth().build()?)?)
+            Ok(builder.append_extension(ExtendedKeyUsage::new().client_auth().email_protection().build()?)?)
         })
     }
 

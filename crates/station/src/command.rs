@@ -23,9 +23,13 @@ use crate::{
         contracts,
         crlvs::{keys as crlv_keys, reading},
         doctor::diagnosis,
-        environments, errands, fleet_import, fleets, hub as sharing,
-        install::{bind, drafts, form, tag_source},
-        keys, lots, passages,
+        environments, errands,
+        fleets::{batch, import, lists as fleets},
+        hub as sharing,
+        install::{bind, day, drafts, form, proof, tag_source},
+        keys, lots,
+        papers::{closing, installation, stationery},
+        passages,
         queue::{decide, export, remote, resume, view},
         records, review, settings, status, stock, vehicles,
     },
@@ -137,7 +141,7 @@ commands! {
     /// Reads a fitted tag, and records whether it answered as it should.
     Technician: TestRead { tid: Tid } -> bool = tend::test_read [bench];
 
-    Technician: GetForm {} -> form::FormSpec = form::spec;
+    Anyone: GetForm {} -> form::FormSpec = form::spec;
     /// What is wrong, or unusual, in a form. It changes nothing.
     Technician: CheckForm { form: VehicleForm, purpose: form::Purpose } -> form::FormCheck = form::check;
     Technician: CheckTypedTag { tag: tend::Typed } -> tag_source::TypedTagCheck = tag_source::check_typed [bench];
@@ -153,6 +157,17 @@ commands! {
     Technician: SaveDraft { draft: drafts::Draft } -> () = drafts::save;
     /// Gives the form to go on with, once a CRLV or a known vehicle has been laid over this one.
     Technician: FillDraft { draft: drafts::Draft, found: VehicleForm, source: drafts::FieldSource } -> drafts::Draft = drafts::fill;
+
+    /// The fleet's progress, and today's work.
+    Technician: GetDay { fleet: String } -> day::Day = day::view;
+    Technician: GetProof { tid: Tid } -> proof::ProofView = proof::view;
+    /// One of an installation's pictures, as a JPEG in base64.
+    Technician: GetPicture { tid: Tid, sha256: String } -> String = proof::picture;
+    /// Gives how many were new to the installation.
+    Technician: AddPhotos { tid: Tid, photos: Vec<reading::Source> } -> usize = proof::add_photos [intake];
+    Technician: RemovePhoto { tid: Tid, sha256: String } -> () = proof::remove_photo;
+    Technician: SetRemarks { tid: Tid, changes: proof::RemarkChanges } -> () = proof::set_remarks;
+    Technician: ListMissingPhotos { page: Page } -> day::MissingPhotos = day::missing_photos;
 
     /// Every CRLV in a file or a picture. They are remembered, so that forms are checked against them.
     Technician: ReadCrlv { document: reading::Source } -> reading::CrlvsFound = reading::read [intake];
@@ -170,15 +185,21 @@ commands! {
 
     /// The empty name stands for the vehicles that are in no list.
     Technician: ListVehicles { fleet: String, fitted: bool, page: Page } -> Vec<vehicles::VehicleView> = vehicles::list;
-    /// Finds any plate, RENAVAM, chassi or tag by its start.
+    /// The vehicle that a whole plate or a customer's number stands for, first of all in this fleet.
+    Technician: FindVehicle { text: String, fleet: String } -> Option<vehicles::VehicleView> = vehicles::find;
+    /// Finds any plate, RENAVAM, chassi, tag or word of a customer's columns by its start.
     Technician: Search { text: String } -> vehicles::Matches = vehicles::search;
-    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: fleet_import::Choices, name: Option<String> } -> fleet_import::FleetPreview = fleet_import::preview [intake];
-    Technician: ImportFleet { paths: Vec<PathBuf>, choices: fleet_import::Choices, name: String, skip_problems: bool } -> fleet_import::Imported = fleet_import::import [intake];
+    Technician: PreviewFleet { paths: Vec<PathBuf>, choices: batch::Choices, name: Option<String> } -> import::FleetPreview = import::preview [intake];
+    Technician: ImportFleet { paths: Vec<PathBuf>, choices: batch::Choices, name: String, skip_problems: bool } -> import::Imported = import::import [intake];
     Technician: SaveFleetTemplate { file: Destination } -> () = fleets::template;
     Technician: ListFleets {} -> Vec<store::FleetSummary> = fleets::list;
     Technician: GetListedVehicle { fleet: String, placa: Placa } -> VehicleForm = fleets::vehicle;
     Technician: EditListedVehicle { fleet: String, placa: Placa, changes: VehicleForm } -> VehicleForm = fleets::edit;
     Technician: RemoveFromFleet { fleet: String, placa: Option<Placa> } -> usize = fleets::remove;
+    /// Says why a vehicle was not fitted or, with no reason, takes that back.
+    Technician: ExcuseVehicle { fleet: String, placa: Placa, reason: Option<String> } -> () = fleets::excuse;
+    /// As a PDF, which is signed if the key is unlocked, or as a spreadsheet.
+    Technician: SaveClosingList { fleet: String, file: Destination } -> stationery::SavedPaper = closing::save [keys];
     Technician: RenameFleet { fleet: String, name: String } -> () = fleets::rename;
 
     Technician: ListRequests { filter: RequestFilter, page: Page } -> view::RequestList = view::list;
@@ -235,6 +256,9 @@ commands! {
         changes: settings::ConnectionChanges,
         #[ts(type = "string | null")] proxy_password: Option<SecretString>,
     } -> () = settings::set_connection;
+    /// As a JPEG in base64.
+    Technician: GetLogo {} -> Option<String> = stationery::logo;
+    Supervisor: SetLogo { path: Option<PathBuf> } -> () = stationery::set_logo [intake];
     /// Trusts the certificates in a PEM, DER or PKCS#7 file as roots.
     Supervisor: AddRoot { path: PathBuf } -> () = settings::add_root;
     Technician: ListConnectors {} -> Vec<programmer::Connector> = settings::connectors;
@@ -280,7 +304,11 @@ commands! {
     /// Ends the notice of lost work.
     Supervisor: CloseLoss { reason: String, tags_found: bool } -> () = review::close_loss;
     Supervisor: GetFigures {} -> review::Figures = review::figures [hub];
-    Technician: SaveReceipt { id: RequestId, paper: records::Paper, file: Destination } -> () = records::receipt;
+    Technician: SaveReceipt { id: RequestId, paper: installation::Paper, file: Destination } -> () = installation::save_receipt;
+    /// The receipt as a JPEG in base64, to be printed.
+    Technician: DrawReceipt { id: RequestId, paper: installation::Paper } -> String = installation::draw_receipt [intake];
+    /// One PDF with all that proves a tag's installation, signed if the key is unlocked.
+    Supervisor: SaveDossier { tid: Tid, file: Destination } -> stationery::SavedPaper = installation::save_dossier [keys];
     /// Saves the requests or the installations from one day to another, both included. Gives their number.
     Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, rows: records::ReportRows, file: Destination } -> usize = records::report;
     /// Saves a tag's signed requests, replies and timeline in a new folder.

@@ -8,6 +8,8 @@ use std::{
 use domain::{Code, Context, Environment, Result};
 use store::Site;
 
+use crate::vault::Vault;
+
 const ENVIRONMENT_FILE: &str = "environment";
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,16 @@ impl Folder {
     /// One of an environment's files, such as `producao.db`.
     pub fn file(&self, environment: Environment, ending: &str) -> PathBuf {
         self.path.join(format!("{environment}.{ending}"))
+    }
+
+    /// The pictures that are attached to installations.
+    pub(crate) fn pictures(&self, environment: Environment) -> Vault {
+        Vault(self.file(environment, "pictures"))
+    }
+
+    /// The picture of the last CRLV of each plate, until and after it is attached to one.
+    pub(crate) fn crlv_pictures(&self, environment: Environment) -> Vault {
+        Vault(self.file(environment, "crlvs"))
     }
 
     /// Where backups go unless the settings name another place.

@@ -12,6 +12,17 @@ pub(crate) fn required(text: &str) -> Result<String> {
     Ok(sendable(text)?.ok_or(Code::Required)?)
 }
 
+/// One line for a paper, which may be empty.
+pub(crate) fn line(text: &str) -> Result<String> {
+    const LIMIT: usize = 120;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match text.chars().find(|character| character.is_control()) {
+        Some(character) => Err(Code::StrayCharacter.with("character", character.escape_debug())),
+        None if text.chars().count() > LIMIT => Err(Code::TextTooLong.with("limit", LIMIT)),
+        None => Ok(text),
+    }
+}
+
 /// A person's reason, which must say something and fit on a screen.
 pub(crate) fn reason(text: &str) -> Result<String> {
     const LIMIT: usize = 500;

@@ -23,6 +23,7 @@ mod folder;
 mod input;
 pub mod log;
 mod text;
+mod vault;
 
 pub use self::station::{StandIns, Station};
 pub use backoffice::{Connection, Contract, Proxy};

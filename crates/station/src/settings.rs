@@ -66,6 +66,13 @@ pub struct Preferences {
     pub stock_days: u32,
     pub approve_initialisations: bool,
     pub approve_bindings: bool,
+    /// An installation with no photo is then listed until it has one.
+    pub require_photo: bool,
+    /// These four head every paper. With no company named, it is the certificate's holder.
+    pub company: String,
+    pub company_document: String,
+    pub company_address: String,
+    pub shop: String,
     /// Minutes with no activity after which the window locks.
     pub lock_min: u32,
     /// With none, `backups` in the data folder.
@@ -90,6 +97,11 @@ impl Default for Preferences {
             stock_days: 3,
             approve_initialisations: false,
             approve_bindings: false,
+            require_photo: false,
+            company: String::new(),
+            company_document: String::new(),
+            company_address: String::new(),
+            shop: String::new(),
             lock_min: 15,
             backup_folder: None,
             backups_kept: 14,

@@ -204,13 +204,16 @@ impl Reader<'_> {
         // SQLite rewrites the index of every column that is set, even to the same value, and an accepted binding
         // changes none of these.
         let is_only_bound = before.is_some_and(|before| before.state == installation::State::Pending) && is_live;
-        if is_only_bound && before.is_some_and(|before| before.fitted_at == installation.fitted_at) {
+        let is_alike = |before: &Installation| {
+            before.fitted_at == installation.fitted_at && before.lacks_photo() == installation.lacks_photo()
+        };
+        if is_only_bound && before.is_some_and(is_alike) {
             return self
                 .run("UPDATE installations SET doc = ?2 WHERE id = ?1", (installation.id, to_json(installation)))
                 .map(drop);
         }
         self.run(
-            "REPLACE INTO installations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+            "REPLACE INTO installations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
             params![
                 installation.id,
                 is_live,
@@ -222,6 +225,7 @@ impl Reader<'_> {
                 renavam,
                 chassi,
                 to_json(installation),
+                installation.lacks_photo(),
             ],
         )?;
         if is_live != was_live {

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, fs, io::Write, path::PathBuf};
 
-use domain::{Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, VehicleForm, fold};
+use domain::{
+    Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, VehicleForm,
+    exhibit::Attached, fold,
+};
 use serde::Deserialize;
 
 use crate::{Note, Reader, Site, Store, Writer, attachments::digest, file, marks::short_digest, sql::problem};
@@ -23,7 +26,9 @@ struct SavedForm {
 #[derive(Default)]
 pub struct Struck {
     /// Requests, vehicles and forms that named the owner.
-    records: usize,
+    pub records: usize,
+    /// The pictures whose keys are gone.
+    pub files: Vec<String>,
     attachments: Vec<i64>,
     open: Option<RequestId>,
 }
@@ -102,13 +107,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Gives how many requests, vehicles and forms named the owner.
-    pub fn erase_owner(&mut self, erasure: &Erasure, reason: String) -> Result<usize> {
-        let Struck { records, attachments, open } = self.strike(erasure)?;
-        if let Some(id) = open {
+    pub fn erase_owner(&mut self, erasure: &Erasure, reason: String) -> Result<Struck> {
+        let struck = self.strike(erasure)?;
+        if let Some(id) = struck.open {
             return Err(Code::OwnerHasOpenRequest.with("id", id));
         }
-        self.record(Event::Station(Fact::Erased { attachments, reason })).map(|_| records)
+        self.record(Event::Station(Fact::Erased { attachments: struck.attachments.clone(), reason })).map(|_| struck)
     }
 
     /// Erases with no event, as a backup needs: its journal must stay a part of the station's.
@@ -120,13 +124,19 @@ impl Writer<'_> {
         for request in self.bindings_of(erasure, &mut words)? {
             struck.records += 1;
             self.strike_request(&request, &mut struck)?;
+            let installation = request.installation.map(|id| self.installation(id)).transpose()?;
+            for Attached { exhibit, .. } in installation.into_iter().flat_map(|installation| installation.attached) {
+                struck.attachments.push(exhibit.stored.id);
+                struck.files.extend(exhibit.file);
+            }
             for other in self.requests_of(&request.story())? {
                 if other.opening.operation == Operation::Cancel && other.installation == request.installation {
                     self.strike_request(&other, &mut struck)?;
                 }
             }
         }
-        struck.records += self.strike_listings(erasure, &mut words)? + self.strike_forms(erasure, &words)?;
+        struck.records +=
+            self.strike_listings(erasure, &mut words, &mut struck.files)? + self.strike_forms(erasure, &words)?;
         words.remove("");
         self.strike_refusals(&words, &mut struck)?;
         struck.attachments.sort_unstable();
@@ -163,12 +173,21 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn strike_listings(&self, erasure: &Erasure, words: &mut BTreeSet<String>) -> Result<usize> {
+    fn strike_listings(
+        &self,
+        erasure: &Erasure,
+        words: &mut BTreeSet<String>,
+        files: &mut Vec<String>,
+    ) -> Result<usize> {
         let sql = "SELECT rowid, doc ->> 'proprietario_documento', doc ->> 'proprietario_nome' FROM listings";
         let rows = self.owned(sql, erasure, words)?;
-        // What is left of a signed CRLV would vouch for any owner.
+        for row in &rows {
+            let sql = "SELECT picture ->> 'file' FROM listings WHERE rowid = ?1 AND json_valid(picture)";
+            files.extend(self.rows(sql, [row], |row| row.get::<_, Option<String>>(0))?.pop().flatten());
+        }
+        // What is left of a signed CRLV would vouch for any owner, and the customer's own columns may name anyone.
         let sql = "UPDATE listings SET doc = json_remove(doc, '$.proprietario_nome', '$.proprietario_documento', '$.telefone'),
-                   signing = NULL WHERE rowid = ?1";
+                   signing = NULL, picture = NULL, own = NULL, words = NULL, unfitted = NULL WHERE rowid = ?1";
         rows.iter().map(|row| self.run(sql, [row])).sum()
     }
 

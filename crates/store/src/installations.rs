@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use domain::{Code, Installation, InstallationId, Result, Tid, VehicleId};
+use domain::{Code, Installation, InstallationId, Result, Seq, Tid, VehicleId};
 use jiff::Timestamp;
 
-use crate::sql::{Reader, milliseconds};
+use crate::sql::{Page, Reader, milliseconds};
 
 impl Reader<'_> {
     pub fn installation(&self, id: InstallationId) -> Result<Installation> {
@@ -35,6 +35,22 @@ impl Reader<'_> {
         let sql = "SELECT fitted_by, count(*) FROM installations WHERE counts AND fitted_at >= ?1 AND fitted_at < ?2
                    GROUP BY 1";
         self.rows(sql, milliseconds(period), |row| row.try_into())
+    }
+
+    pub fn lacking_photos(&self, page: Page) -> Result<Vec<Installation>> {
+        let sql = "SELECT doc FROM installations WHERE lacks_photo ORDER BY id LIMIT ?1 OFFSET ?2";
+        self.docs(sql, (page.limit, page.offset))
+    }
+
+    pub fn count_lacking_photos(&self) -> Result<i64> {
+        self.count("SELECT count(*) FROM installations WHERE lacks_photo", [])
+    }
+
+    /// The names of the pictures that later events attached to installations.
+    pub fn files_attached_after(&self, seq: Seq) -> Result<Vec<String>> {
+        let sql = "SELECT body ->> '$.change.exhibit.file' FROM events
+                   WHERE seq > ?1 AND request IS NULL AND body ->> '$.change.exhibit.file' IS NOT NULL";
+        self.rows(sql, [seq], |row| row.get(0))
     }
 
     pub fn count_fitted_since(&self, since: Timestamp) -> Result<i64> {

@@ -91,7 +91,7 @@ pub(crate) fn prepare(
     }
     let station = Reader(connection).rows("SELECT id, environment FROM station", [], |row| row.try_into())?.pop();
     let (id, owner): (String, String) = station.ok_or(Code::DataDamaged)?;
-    if owner != environment.to_string() {
+    if owner.parse::<Environment>().context(Code::DataDamaged)? != environment {
         return Err(Code::OtherEnvironment.with("environment", owner));
     }
     Ok(id)

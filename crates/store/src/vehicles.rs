@@ -1,10 +1,8 @@
 //! Customers' lists and CRLVs. They hold owners' data, so they stand beside the journal and not in it.
 
 use domain::{
-    Code, Field, FleetId, Placa, Result, Seq, Values, Vehicle, VehicleId,
-    crlv::Signing,
-    installation,
-    known::{Known, Source},
+    Code, Field, FleetId, Placa, Result, Seq, Values, Vehicle, VehicleId, installation,
+    known::{Known, OwnColumns, Source},
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -13,11 +11,12 @@ use crate::{
     apply::dispute_subject,
     file::CACHE_KIB,
     journal::Writer,
+    listings::{KeptCrlv, words_of},
     sql::{Page, Reader, from_json, problem, to_json},
 };
 
 /// Takes a fleet's place in the row of a CRLV.
-const CRLV: FleetId = 0;
+pub(crate) const CRLV: FleetId = 0;
 
 /// Whether a live installation has the plate `?1`. The column `fitted` keeps the answer.
 const FITTED: &str = "EXISTS (SELECT * FROM installations i WHERE i.placa = ?1 AND live)";
@@ -74,7 +73,10 @@ impl Reader<'_> {
     }
 
     pub(crate) fn mark_fitted(&self, placa: &str) -> Result<()> {
-        self.run(&format!("UPDATE listings SET fitted = {FITTED} WHERE placa = ?1"), [placa]).map(drop)
+        // A reason for not fitting it does not outlast its being fitted.
+        let sql =
+            format!("UPDATE listings SET fitted = {FITTED}, unfitted = iif({FITTED}, NULL, unfitted) WHERE placa = ?1");
+        self.run(&sql, [placa]).map(drop)
     }
 
     pub(crate) fn mark_all_fitted(&self) -> Result<()> {
@@ -99,7 +101,8 @@ impl Reader<'_> {
         self.plates(&format!("{plates} ORDER BY placa LIMIT ?1 OFFSET ?2"), (page.limit, page.offset))
     }
 
-    /// Plates that start with these letters and digits, in either form, or whose RENAVAM or chassi does.
+    /// Plates that start with these letters and digits, in either form, or whose RENAVAM or chassi does, or a word of
+    /// the customer's own columns.
     pub fn find_plates(&self, start: &str, limit: u32) -> Result<Vec<Placa>> {
         let mut branches = Vec::new();
         for table in ["listings", "installations"] {
@@ -109,6 +112,8 @@ impl Reader<'_> {
                 ));
             }
         }
+        let own = "SELECT DISTINCT placa FROM listings INDEXED BY listings_by_words WHERE words IS NOT NULL AND instr(words, '|' || ?2)";
+        branches.push(format!("SELECT * FROM ({own} LIMIT ?4)"));
         let sql = format!("{} ORDER BY 1 LIMIT ?4", branches.join(" UNION "));
         self.plates(&sql, (Placa::key_of(start), start, format!("{start:0>11}"), limit))
     }
@@ -175,39 +180,49 @@ impl Writer<'_> {
         self.run("UPDATE fleets SET name = ?2 WHERE id = ?1", (fleet, name)).map(drop)
     }
 
-    /// Puts each vehicle in the place of the fleet's own word on its plate.
-    pub fn put_listed<'v>(&self, fleet: FleetId, vehicles: impl Iterator<Item = &'v Vehicle>) -> Result<()> {
-        self.put_listings(fleet, vehicles.map(|vehicle| (vehicle, None)))
+    /// Puts each vehicle in the place of the fleet's own word on its plate. One that comes with none of the customer's
+    /// columns keeps those that it had.
+    pub fn put_listed<'v>(
+        &self,
+        fleet: FleetId,
+        rows: impl Iterator<Item = (&'v Vehicle, &'v OwnColumns)>,
+    ) -> Result<()> {
+        let mut rows: Vec<_> = rows.map(|(vehicle, own)| (vehicle.plate_key(), vehicle, own)).collect();
+        // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
+        rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let as_of = self.last_seq()?;
+        let sql = format!(
+            "INSERT INTO listings (placa, fleet, renavam, chassi, fitted, as_of, doc, own, words)
+             VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
+             SET renavam = ?3, chassi = ?4, as_of = ?5, doc = ?6, own = coalesce(?7, own), words = coalesce(?8, words)"
+        );
+        let mut statement = self.0.prepare_cached(&sql).map_err(problem)?;
+        self.set_cache_kib(CACHE_KIB * 8)?;
+        let stored = rows.iter().try_for_each(|(placa, vehicle, own)| {
+            let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
+            let (own, words) = (!own.cells.is_empty()).then(|| (to_json(own), words_of(own))).unzip();
+            statement.execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()), own, words)).map(drop)
+        });
+        stored.map_err(problem).and(self.set_cache_kib(CACHE_KIB))
     }
 
     /// Puts each in the place of the last CRLV of its plate.
-    pub fn put_crlvs<'v>(&self, crlvs: impl Iterator<Item = (&'v Vehicle, Option<&'v Signing>)>) -> Result<()> {
-        self.put_listings(CRLV, crlvs)
+    pub fn put_crlvs(&self, crlvs: &[KeptCrlv]) -> Result<()> {
+        let sql = format!(
+            "REPLACE INTO listings (placa, fleet, renavam, chassi, fitted, as_of, doc, signing, picture)
+             VALUES (?1, {CRLV}, ?2, ?3, {FITTED}, ?4, ?5, ?6, ?7)"
+        );
+        let as_of = self.last_seq()?;
+        for KeptCrlv { vehicle, signing, picture } in crlvs {
+            let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
+            let (signing, picture) = (signing.as_ref().map(to_json), picture.as_ref().map(to_json));
+            self.run(&sql, (vehicle.plate_key(), renavam, chassi, as_of, to_json(vehicle.fields()), signing, picture))?;
+        }
+        Ok(())
     }
 
     pub fn forget_signatures_under(&self, key: &str) -> Result<()> {
         self.run("UPDATE listings SET signing = NULL WHERE signing ->> 'key' = ?1", [key]).map(drop)
-    }
-
-    fn put_listings<'v>(
-        &self,
-        fleet: FleetId,
-        rows: impl Iterator<Item = (&'v Vehicle, Option<&'v Signing>)>,
-    ) -> Result<()> {
-        let mut rows: Vec<_> = rows.map(|row| (row.0.get(Field::Placa).map(Placa::key_of), row)).collect();
-        // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
-        rows.sort_by(|a, b| a.0.cmp(&b.0));
-        let as_of = self.last_seq()?;
-        let sql = format!("REPLACE INTO listings VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6, ?7)");
-        let mut statement = self.0.prepare_cached(&sql).map_err(problem)?;
-        self.set_cache_kib(CACHE_KIB * 8)?;
-        let stored = rows.iter().try_for_each(|(placa, (vehicle, signing))| {
-            let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
-            statement
-                .execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()), signing.map(to_json)))
-                .map(drop)
-        });
-        stored.map_err(problem).and(self.set_cache_kib(CACHE_KIB))
     }
 
     /// Takes one vehicle, or all, out of a fleet. A CRLV goes with its last list. Gives how many were taken out.

@@ -7,6 +7,10 @@ use std::{
     process::Command,
 };
 
+use documents::{
+    crlv::Key,
+    intake::{Intake, Source},
+};
 use sandbox::{
     crlv::{Page, pdf},
     vio::{CRLV, Issuer},
@@ -90,9 +94,9 @@ pub fn pictures(folder: &Path) -> Vec<Row> {
     ]
 }
 
-/// The median and the slowest of some files, each read five times by a new `ivce`.
-fn one_at_a_time(folder: &Path, files: &[PathBuf]) -> [f64; 2] {
-    let time = |path: &PathBuf| medians(5, || [1000.0 * seconds(|| dry_run(folder, path))])[0];
+/// The median and the slowest of some files, in milliseconds, each read five times.
+fn one_at_a_time<T>(files: &[PathBuf], read: impl Fn(&Path) -> T) -> [f64; 2] {
+    let time = |path: &PathBuf| medians(5, || [1000.0 * seconds(|| read(path))])[0];
     let mut times: Vec<_> = files.iter().map(time).collect();
     times.sort_by(f64::total_cmp);
     [times[times.len() / 2], times[times.len() - 1]]
@@ -115,15 +119,23 @@ pub fn speed(folder: &Path) -> Vec<Row> {
     };
     let large: Vec<_> = photos.into_iter().filter(is_of_12_megapixels).collect();
 
+    // As the window does it: in a worker that is already running.
+    let intake = Intake::new(env!("CARGO_BIN_EXE_ivce").into());
+    let keys = [Key::parse(&fs::read(folder.join("key.pem")).unwrap(), None).unwrap()];
+    let in_the_window = |path: &Path| intake.read(&[Source::Path(path.into())], &keys, drop).unwrap();
+    assert!(in_the_window(&originals[0])[0].findings()[0].as_ref().unwrap().signing().is_some());
+
     let mut rows = Vec::new();
     for (kind, files, limit) in [
         ("original PDF", &originals[..20], 15.0),
         ("300 dpi scan", &scans, 250.0),
         ("12-megapixel photo", &large, 250.0),
     ] {
-        let [median, slowest] = one_at_a_time(folder, files);
+        let [median, slowest] = one_at_a_time(files, in_the_window);
+        let [anew, _] = one_at_a_time(files, |path| dry_run(folder, path));
         rows.push(Row::at_most(&format!("One {kind}, median of {}", files.len()), median, limit, "ms", 1.0));
         rows.push(Row::at_most(&format!("One {kind}, the slowest"), slowest, limit, "ms", 1.0));
+        rows.push(Row::at_most(&format!("One {kind}, median, with a new ivce each time"), anew, limit, "ms", 1.0));
     }
     let [ours, plain, tuned] = medians(5, || {
         [

@@ -9,6 +9,7 @@ mod hub;
 #[cfg(unix)]
 mod idle;
 mod network;
+mod papers;
 mod past;
 #[cfg(unix)]
 mod prepare;
@@ -128,6 +129,7 @@ const GROUPS: &[Group] = &[
     ("crlv", &[], crlvs::speed),
     ("pictures", &[], crlvs::pictures),
     ("fleet", &[], files::fleet),
+    ("papers", &[], papers::papers),
     ("hub", &[ON_A_SCREEN], hub::hub),
 ];
 

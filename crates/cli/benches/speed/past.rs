@@ -38,6 +38,7 @@ impl Scribe {
             overridden: Default::default(),
             fleet: None,
             crlv: None,
+            wants_photo: false,
         })))
     }
 

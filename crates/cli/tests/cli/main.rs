@@ -17,6 +17,7 @@ mod roles;
 mod storage;
 mod support;
 mod vehicles;
+mod yard;
 
 // These need Linux's namespaces and pseudo-terminals, or Debian's packages.
 #[cfg(target_os = "linux")]

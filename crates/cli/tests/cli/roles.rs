@@ -10,18 +10,20 @@ use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
 /// Who may call each command, written out apart from the code that enforces it.
 const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow \
-    ChooseEnvironment InspectCrlv StopScanning ListCrlvKeys";
-const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead GetForm CheckForm \
+    ChooseEnvironment InspectCrlv StopScanning ListCrlvKeys GetForm";
+const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag RestockTag ExportReadyTags GetSettings \
     ListConnectors ChooseProgrammer UnlockKey Diagnose StaySignedIn ChangePassword SaveReceipt \
     ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
-    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue ShowDocument AwaitScan ChooseScanner";
+    GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue ShowDocument AwaitScan ChooseScanner \
+    GetDay GetProof GetPicture AddPhotos RemovePhoto SetRemarks ListMissingPhotos FindVehicle ExcuseVehicle \
+    SaveClosingList DrawReceipt GetLogo";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
     PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract \
-    AddCrlvKey RemoveCrlvKey";
+    AddCrlvKey RemoveCrlvKey SaveDossier SetLogo";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -32,11 +34,11 @@ fn arguments(desk: &Desk) -> Value {
         "state": "ready", "changes": {}, "paper": "a4", "limit": 1, "tids": [], "reads": [], "requests": [],
         "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {}, "steps": {},
         "confirmed": {"form": {}, "accepted": [], "undoable": false}, "source": "crlv", "placa": "ABC1234",
-        "environment": "producao", "role": "technician", "rows": "requests", "number": 1,
+        "environment": "producao", "role": "technician", "rows": "requests", "number": 1, "photos": [],
     });
     let alike = [
         (
-            "reason name fleet text fingerprint password secret code current document sale url queue address station wsdl",
+            "reason name fleet text fingerprint password secret code current document sale url queue address station wsdl sha256",
             json!(""),
         ),
         (

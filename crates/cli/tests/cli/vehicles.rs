@@ -58,7 +58,10 @@ fn a_list_mends_its_own_numbers_and_contradicts_no_other_source() {
     {
         assert_eq!(desk.refusal(&list(&desk, name, &truck)), "fleet-has-problems");
     }
-    assert_eq!(desk.ok(&list(&desk, "sul", &mixed(2, "renavam", 3))), json!({"added": 0, "updated": 1}));
+    assert_eq!(
+        desk.ok(&list(&desk, "sul", &mixed(2, "renavam", 3))),
+        json!({"added": 0, "updated": 1, "lacking": [], "skipped": []})
+    );
 
     for name in ["sul", "norte"] {
         desk.ok(&list(&desk, name, &training::truck(1)));

@@ -20,6 +20,8 @@ pub struct Crlv {
     /// As the page prints them.
     pub form: VehicleForm,
     pub proof: Proof,
+    /// Of its file, from 1.
+    pub page: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -40,7 +42,7 @@ impl Crlv {
     /// Whether the two are copies of one document.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         let placa = Field::Placa.to_string();
-        self == other
+        (self.form == other.form && self.proof == other.proof)
             || (self.signing().is_some()
                 && self.proof == other.proof
                 && self.form.get(&placa) == other.form.get(&placa))
@@ -119,5 +121,5 @@ fn judge(Claim { signature, mut form }: Claim, printed: Option<&VehicleForm>) ->
         print::complete(&mut form, printed);
     }
     let proof = if let Signature::Good(signing) = signature { Proof::Signed(signing) } else { Proof::NoKey };
-    Ok(Crlv { form, proof })
+    Ok(Crlv { form, proof, page: 1 })
 }

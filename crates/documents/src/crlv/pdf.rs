@@ -1,8 +1,8 @@
 //! The CRLVs in a PDF, whether it is an original, a scan, or another document with pictures in it.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{sync::LazyLock, thread};
 
-use domain::{Code, Problem, Result, VehicleForm};
+use domain::{Code, Context, Problem, Result, VehicleForm};
 use pictures::{
     pdf::{self, Shape},
     qr::{self, Codes},
@@ -14,8 +14,8 @@ const MAX_PAGES: usize = 1000;
 
 /// Call this only in a worker: its libraries may loop or exhaust memory.
 pub fn in_pdf(bytes: Vec<u8>, keys: &[Key]) -> Result<Vec<Finding>> {
-    let text = pdf_extract::Document::load_mem(&bytes).ok().filter(|text| !text.is_encrypted());
-    let document = pdf::Document::open(bytes)?;
+    let document = pdf::Document::open(bytes.clone())?;
+    let text = LazyLock::new(move || pdf_extract::Document::load_mem(&bytes).ok().filter(|text| !text.is_encrypted()));
     let count = document.pages().len();
     if count > MAX_PAGES {
         return Err(Code::PdfTooLong.with("limit", MAX_PAGES));
@@ -23,13 +23,19 @@ pub fn in_pdf(bytes: Vec<u8>, keys: &[Key]) -> Result<Vec<Finding>> {
     let (mut findings, mut others) = (Vec::new(), Vec::new());
     let mut has_original = false;
     for (page, number) in document.pages().zip(1..) {
-        let printed = text.as_ref().ok_or(Code::PdfDamaged.into()).and_then(|text| printed(text, number));
+        // The two take about as long. The reader of text panics on some files.
+        let (printed, squares) = thread::scope(|scope| {
+            let reader = scope.spawn(|| printed(text.as_ref().ok_or(Code::PdfDamaged)?, number));
+            let squares = in_squares(&page);
+            (reader.join().unwrap_or_else(|_| Err(Code::PdfDamaged.into())), squares)
+        });
         has_original |= printed.is_ok();
         let on_page = |problem: Problem| problem.with("page", number);
-        match read_page(&page, printed, keys) {
+        match squares.and_then(|squares| read_page(&page, printed, squares, keys)) {
             Ok(found) => findings.extend(found.into_iter().map(|mut finding| {
-                if let Err(refusal) = &mut finding {
-                    refusal.problem = on_page(refusal.problem.clone());
+                match &mut finding {
+                    Ok(crlv) => crlv.page = number as usize,
+                    Err(refusal) => refusal.problem = on_page(refusal.problem.clone()),
                 }
                 finding
             })),
@@ -57,26 +63,28 @@ fn vagueness(problem: &Problem) -> u8 {
     }
 }
 
-/// A page at a time, because the library keeps fonts by name and joined files reuse the names. It panics on some files.
+/// A page at a time, because the library keeps fonts by name and joined files reuse the names.
 fn printed(document: &pdf_extract::Document, number: u32) -> Result<VehicleForm> {
     let mut page = Page::default();
-    let drawn = panic::catch_unwind(AssertUnwindSafe(|| pdf_extract::output_doc_page(document, &mut page, number)));
-    match drawn {
-        Ok(Ok(())) => layout::read(&page),
-        Ok(Err(error)) => Err(Code::PdfDamaged.because(error)),
-        Err(_) => Err(Code::PdfDamaged.into()),
-    }
+    pdf_extract::output_doc_page(document, &mut page, number).context(Code::PdfDamaged)?;
+    layout::read(&page)
 }
 
-fn read_page(page: &pdf::Page, printed: Result<VehicleForm>, keys: &[Key]) -> Result<Vec<Finding>> {
-    let Searched { codes, is_scan } = search(page, &printed)?;
+/// An original's code is a square image of its own, and its other images need not be decoded at all.
+fn in_squares(page: &pdf::Page) -> Result<Codes> {
+    let mut codes = Codes::default();
+    page.each_image(&|shape| shape == Shape::Square, &mut |image| codes.add(qr::glance(&image))).map(|_| codes)
+}
+
+fn read_page(page: &pdf::Page, printed: Result<VehicleForm>, squares: Codes, keys: &[Key]) -> Result<Vec<Finding>> {
+    let Searched { codes, is_scan } = search(page, &printed, squares)?;
     // A scan's text is some program's guess at the picture, and its slips are no contradiction.
     let findings = in_codes(&codes, keys, printed.as_ref().ok().filter(|_| !is_scan));
     if !findings.is_empty() {
         return Ok(findings);
     }
     match (printed, what_else(&codes, keys).filter(|problem| !tells_little(problem))) {
-        (Ok(form), _) if layout::is_sound(&form) => Ok(vec![Ok(Crlv { form, proof: Proof::NoCode })]),
+        (Ok(form), _) if layout::is_sound(&form) => Ok(vec![Ok(Crlv { form, proof: Proof::NoCode, page: 1 })]),
         (_, Some(other_document)) => Err(other_document),
         (Ok(_), None) if !is_scan => Err(Code::CrlvLayout.into()),
         (Err(problem), None) if problem.code == Code::PdfIsAtpv || !(is_scan || codes.has_unread) => Err(problem),
@@ -94,15 +102,11 @@ fn has_a_crlvs(codes: &Codes) -> bool {
     codes.read.iter().any(|code| vio::is_a_crlvs(code))
 }
 
-fn search(page: &pdf::Page, printed: &Result<VehicleForm>) -> Result<Searched> {
-    let mut codes = Codes::default();
-    // An original's code is a square image of its own, and its other images need not be decoded at all.
-    if printed.is_ok() {
-        page.each_image(&|shape| shape == Shape::Square, &mut |image| codes.add(qr::glance(&image)))?;
-        if has_a_crlvs(&codes) {
-            return Ok(Searched { codes, is_scan: false });
-        }
+fn search(page: &pdf::Page, printed: &Result<VehicleForm>, squares: Codes) -> Result<Searched> {
+    if printed.is_ok() && has_a_crlvs(&squares) {
+        return Ok(Searched { codes: squares, is_scan: false });
     }
+    let mut codes = Codes::default();
     let artwork = page.each_image(&|_| true, &mut |image| codes.add(qr::find(&image)))?;
     let is_plainly_another =
         printed.as_ref().is_err_and(|problem| matches!(problem.code, Code::PdfUnrelated | Code::PdfIsAtpv));

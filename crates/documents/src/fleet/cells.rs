@@ -25,13 +25,15 @@ pub(super) struct Reader {
     words: Vec<String>,
     /// A weight column's unit, and whether its header says so.
     unit: (Unit, bool),
+    /// The file was read in the wrong encoding, so an accent that looks right is wrong too.
+    is_file_garbled: bool,
 }
 
 /// A weight as written.
 enum Weight {
     Plain(f64),
-    /// `23.500` is 23,500 kg or 23.5 t, which are the same.
-    Thousands(f64),
+    /// `23.500` is 23,500 kg or 23.5 t, which are the same. `750,000` is too much for either, and so is 750 kg.
+    Thousands(f64, Option<Unit>),
     WithUnit(f64, Unit),
 }
 
@@ -54,7 +56,7 @@ fn weight(cell: &Cell) -> Option<Weight> {
     let grouped = whole.split(['.', ',']).skip(1).all(|group| group.len() == 3);
     let value: f64 = format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok().filter(|_| grouped)?;
     Some(match unit {
-        _ if fraction.len() == 3 && whole.len() <= 3 => Weight::Thousands(value),
+        _ if fraction.len() == 3 && whole.len() <= 3 => Weight::Thousands(value, unit),
         Some(unit) => Weight::WithUnit(value, unit),
         None => Weight::Plain(value),
     })
@@ -80,8 +82,22 @@ fn is_scientific(text: &str) -> bool {
     })
 }
 
+/// Whether a text has a character that no CRLV's would.
+pub(super) fn is_garbled(field: Field, text: &str) -> bool {
+    let is_possible = |c: char| match c {
+        // A program puts this in the place of a letter that it cannot write.
+        '?' => field != Field::ProprietarioNome,
+        '×' | '÷' | 'ƒ' => false,
+        'À'..='ɏ' | 'Ḁ'..='ỿ' | '\u{300}'..='\u{36F}' | 'ª' | 'º' | '°' | '´' | '‘' | '’' | '–' | '—' | '\u{A0}' => {
+            true
+        }
+        _ => c.is_ascii(),
+    };
+    !text.chars().all(is_possible)
+}
+
 impl Reader {
-    pub fn new<'a>(column: &Column, cells: impl Iterator<Item = &'a Cell>) -> Self {
+    pub fn new<'a>(column: &Column, cells: impl Iterator<Item = &'a Cell>, is_file_garbled: bool) -> Self {
         let words: Vec<_> = columns::words(&column.header).collect();
         let is_weight = matches!(column.meaning, Some(Meaning::Field(field)) if field.is_weight());
         let heavy = || {
@@ -92,7 +108,7 @@ impl Reader {
             Some(unit) => (unit, true),
             None => (if heavy() { Unit::Kilograms } else { Unit::Tonnes }, false),
         };
-        Self { meaning: column.meaning, words, unit }
+        Self { meaning: column.meaning, words, unit, is_file_garbled }
     }
 
     /// The fields that a cell gives, as a CRLV would print them.
@@ -105,7 +121,7 @@ impl Reader {
             {
                 return Vec::new();
             }
-            None => return Vec::new(),
+            None | Some(Meaning::FleetNumber | Meaning::Own) => return Vec::new(),
             Some(Meaning::Marca) => Field::MarcaModelo,
             Some(Meaning::Field(field)) => field,
         };
@@ -133,7 +149,8 @@ impl Reader {
             Field::Eixos => Ok(whole_number(text).to_owned()),
             Field::Renavam if is_digits(whole_number(text)) => Ok(format!("{:0>11}", whole_number(text))),
             Field::ProprietarioDocumento if is_digits(whole_number(text)) => self.document(whole_number(text)),
-            _ if field.is_weight() && !text.contains('*') => self.tonnes(cell),
+            _ if field.is_weight() && !text.contains('*') => self.tonnes(field, cell),
+            _ if is_garbled(field, text) || (self.is_file_garbled && !text.is_ascii()) => Err(Code::TextGarbled.into()),
             _ => Ok(text.to_owned()),
         };
         vec![(field, printed)]
@@ -151,9 +168,16 @@ impl Reader {
         }
     }
 
-    fn tonnes(&self, cell: &Cell) -> Result<String> {
+    fn tonnes(&self, field: Field, cell: &Cell) -> Result<String> {
+        // Only what a tractor unit pulls passes a hundred tonnes.
+        let most_tonnes = if field == Field::CmtKg { MOST_TONNES } else { 100.0 };
         let (value, unit) = match (weight(cell).ok_or(Code::WeightFormat)?, self.unit) {
-            (Weight::Thousands(value), _) => (value, Unit::Tonnes),
+            (Weight::Thousands(value, _), _) if value <= most_tonnes => (value, Unit::Tonnes),
+            (Weight::Thousands(value, Some(Unit::Kilograms)), _)
+            | (Weight::Thousands(value, None), (Unit::Kilograms, _) | (Unit::Tonnes, false)) => {
+                (value, Unit::Kilograms)
+            }
+            (Weight::Thousands(..), _) => return Err(Code::WeightUnitUnclear.into()),
             (Weight::WithUnit(value, unit), _) => (value, unit),
             // Too small for the column's kilograms, or too large for its tonnes.
             (Weight::Plain(value), (Unit::Kilograms, _)) if value > 0.0 && value < 100.0 => {

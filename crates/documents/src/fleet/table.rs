@@ -1,13 +1,14 @@
 //! A spreadsheet or CSV file as rows of cells under a header.
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheets};
-use domain::{Code, Context, Result};
+use domain::{Code, Context, Placa, Result};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{MAX_ROWS, columns};
+use crate::delimited::{self, Row};
 
-const MAX_MEGABYTES: u64 = 100;
 const MAX_COLUMNS: usize = 256;
 /// Titles and notes may fill this many rows before the header.
 const MAX_PREAMBLE: usize = 30;
@@ -28,16 +29,38 @@ pub(super) struct Cell {
     pub kind: Kind,
 }
 
-#[derive(Default)]
-pub(super) struct Table {
-    pub name: String,
-    pub is_text: bool,
-    pub header: Vec<Cell>,
+/// A worker sends a million of these, so each is one string, with its kind as a digit at the end.
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}{}", self.text, self.kind as u8))
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut text = String::deserialize(deserializer)?;
+        let kind = match text.pop() {
+            Some('1') => Kind::Number,
+            Some('2') => Kind::Date,
+            _ => Kind::Text,
+        };
+        Ok(Self { text, kind })
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Table {
+    pub(super) name: String,
+    pub(super) is_text: bool,
+    /// It is text whose encoding had to be guessed.
+    pub(super) is_of_a_code_page: bool,
+    pub(super) header: Vec<Cell>,
     /// The header's columns, unnamed ones at its end included.
-    pub width: usize,
+    pub(super) width: usize,
     /// The rows that hold anything, with their numbers, and with no empty cells at their ends.
-    pub rows: Vec<(usize, Vec<Cell>)>,
-    skipped: usize,
+    pub(super) rows: Vec<(usize, Vec<Cell>)>,
+    /// Whether any of the first rows has a plate, which makes it a list even with no header.
+    has_plates: bool,
 }
 
 impl From<Data> for Cell {
@@ -45,7 +68,11 @@ impl From<Data> for Cell {
         match data {
             Data::String(text) => Self::text(text),
             Data::Int(_) | Data::Float(_) => Self { text: data.to_string(), kind: Kind::Number },
-            Data::DateTime(_) | Data::DateTimeIso(_) => Self { text: data.to_string(), kind: Kind::Date },
+            Data::DateTime(time) => {
+                let (year, month, day, ..) = time.to_ymd_hms_milli();
+                Self { text: format!("{day:02}/{month:02}/{year}"), kind: Kind::Date }
+            }
+            Data::DateTimeIso(text) => Self { text, kind: Kind::Date },
             other => Self::text(other.to_string()),
         }
     }
@@ -62,15 +89,19 @@ impl Cell {
             .unwrap_or(bare);
         Self { text: if bare.len() == text.len() { text } else { bare.to_owned() }, kind: Kind::Text }
     }
+
+    pub fn is_a_plate(&self) -> bool {
+        self.text.parse::<Placa>().is_ok()
+    }
 }
 
 impl Table {
-    pub fn column(&self, index: usize) -> impl Iterator<Item = &Cell> + Clone {
+    pub(super) fn column(&self, index: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.rows.iter().filter_map(move |(_, cells)| cells.get(index)).filter(|cell| !cell.text.is_empty())
     }
 
     /// Whether a cell runs over several lines that look like rows, as after a quote that is never closed.
-    pub fn swallows_rows(&self, cell: &Cell) -> bool {
+    pub(super) fn swallows_rows(&self, cell: &Cell) -> bool {
         cell.text
             .lines()
             .skip(1)
@@ -84,64 +115,70 @@ impl Table {
         if cells.is_empty() {
             return Ok(true);
         }
+        let is_unheaded = self.header.is_empty();
+        let may_be_header = self.rows.is_empty() || (is_unheaded && self.rows.len() <= MAX_PREAMBLE);
         // A title such as "Placas" is passed over once a fuller header follows it.
-        if self.rows.is_empty() && columns::recognised(&cells) > columns::recognised(&self.header) {
+        if may_be_header && columns::recognised(&cells) > columns::recognised(&self.header) {
             (self.header, self.width) = (cells, width);
-        } else if self.header.is_empty() {
-            self.skipped += 1;
-        } else if self.rows.len() == MAX_ROWS {
-            return Err(Code::FleetTooLong.with("limit", MAX_ROWS));
-        } else {
-            self.rows.push((number, cells));
+            self.rows.clear();
+            return Ok(true);
         }
-        Ok(self.skipped <= MAX_PREAMBLE || !self.header.is_empty())
+        if self.rows.len() == MAX_ROWS {
+            return Err(Code::FleetTooLong.with("limit", MAX_ROWS));
+        }
+        self.has_plates |= may_be_header && cells.iter().any(Cell::is_a_plate);
+        self.rows.push((number, cells));
+        Ok(!is_unheaded || self.has_plates || self.rows.len() <= MAX_PREAMBLE)
+    }
+
+    /// For a list whose header is not recognised: it is the row above the first plate, or else the columns' numbers.
+    fn assume_header(&mut self) {
+        let first = self.rows.iter().position(|(_, cells)| cells.iter().any(Cell::is_a_plate)).unwrap_or(0);
+        let above = self.rows.drain(..first).next_back().map(|(_, cells)| cells).unwrap_or_default();
+        self.width = self.rows.iter().map(|(_, cells)| cells.len()).fold(above.len(), usize::max);
+        let name = |place: usize| above.get(place).filter(|cell| !cell.text.is_empty()).cloned();
+        let number = |place: usize| Cell::text((place + 1).to_string());
+        self.header = (0..self.width).map(|place| name(place).unwrap_or_else(|| number(place))).collect();
     }
 }
 
-/// Every sheet that has a column of plates.
-pub(super) fn read(path: &Path, tick: impl Fn(usize)) -> Result<Vec<Table>> {
-    let bytes = crate::read_file(path, MAX_MEGABYTES)?;
-    let mut tables = match bytes[..] {
-        // A zip, or Office's older container.
-        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook(&bytes, tick)?,
-        _ => vec![delimited(&crate::decode(&bytes), tick)?],
-    };
+/// Whether these are the first bytes of a zip, or of Office's older container.
+pub fn is_a_workbook(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..])
+}
+
+/// Every sheet that has a column of plates. A workbook can exhaust memory, so read one only in a worker.
+pub fn read(bytes: &[u8]) -> Result<Vec<Table>> {
+    let mut tables = if is_a_workbook(bytes) { workbook(bytes)? } else { vec![text(bytes)?] };
+    if tables.iter().all(|table| table.header.is_empty()) {
+        tables.iter_mut().filter(|table| table.has_plates).for_each(Table::assume_header);
+    }
     tables.retain(|table| !table.header.is_empty());
     Ok(tables)
 }
 
-fn delimited(text: &str, tick: impl Fn(usize)) -> Result<Table> {
+fn text(bytes: &[u8]) -> Result<Table> {
+    let (text, encoding) = crate::decode_with_name(bytes);
     // Web systems often name an HTML or XML page `.xls`.
     if text.trim_start().starts_with('<') {
         return Err(Code::FleetIsWebPage.into());
     }
-    let split = |separator, rows: usize| {
-        let mut table = Table { is_text: true, ..Table::default() };
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let (mut row, mut record) = (0, csv::StringRecord::new());
-        while table.rows.len() < rows && reader.read_record(&mut record).context(Code::FleetUnreadable)? {
-            // The reader passes over empty lines, which a spreadsheet program numbers.
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let before = &text[start..][..text[start..].find(|c| c != '\r' && c != '\n').unwrap_or(0)];
-            let ends_last_line = before.starts_with('\n') && text[..start].ends_with('\r');
-            row += 1 + before.replace("\r\n", "\n").len() - usize::from(ends_last_line);
-            if !table.push(row, record.iter().take(MAX_COLUMNS).map(|cell| Cell::text(cell.to_owned())).collect())? {
+    let table = |rows: &mut dyn Iterator<Item = Row>| {
+        let mut table = Table { is_text: true, is_of_a_code_page: encoding.is_single_byte(), ..Table::default() };
+        for (number, cells) in rows {
+            if !table.push(number, cells.iter().take(MAX_COLUMNS).map(|cell| Cell::text(cell.to_owned())).collect())? {
                 break;
             }
-            tick(table.rows.len());
         }
         Ok(table)
     };
-    // The separator is the one under which the header makes most sense.
-    let sense = |separator: &u8| split(*separator, 1).map_or(0, |table: Table| columns::recognised(&table.header));
-    split(SEPARATORS.into_iter().rev().max_by_key(sense).unwrap_or(b';'), usize::MAX)
+    let sense = |rows: &mut dyn Iterator<Item = Row>| {
+        table(rows).map_or((0, false), |table: Table| (columns::recognised(&table.header), table.has_plates))
+    };
+    table(&mut delimited::rows(&text, &SEPARATORS, sense))
 }
 
-fn workbook(bytes: &[u8], tick: impl Fn(usize)) -> Result<Vec<Table>> {
+fn workbook(bytes: &[u8]) -> Result<Vec<Table>> {
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(Code::FleetUnreadable)?;
     let mut tables = Vec::new();
     for sheet in
@@ -154,7 +191,6 @@ fn workbook(bytes: &[u8], tick: impl Fn(usize)) -> Result<Vec<Table>> {
             let line = cell.as_ref().map_or(usize::MAX, |((line, _), _)| *line as usize + 1);
             if line != row.0 {
                 let (number, cells) = std::mem::replace(&mut row, (line, Vec::new()));
-                tick(table.rows.len());
                 if !table.push(number, cells)? {
                     return Ok(false);
                 }

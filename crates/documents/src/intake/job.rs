@@ -9,10 +9,14 @@ use std::{
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use domain::{Code, Context, Problem, Result};
+use pictures::photo;
 use serde::{Deserialize, Serialize};
 use zip::{ZipArchive, result::ZipError};
 
-use crate::crlv::{self, Finding, Key};
+use crate::{
+    crlv::{self, Finding, Key},
+    fleet::{self, Table},
+};
 
 pub const WORKER_ROLE: &str = "documents";
 pub(super) const MAX_MEGABYTES: u64 = 100;
@@ -33,8 +37,33 @@ pub(super) enum Place {
 pub(super) enum Job {
     /// Answered with [`Contents`].
     Read(Place, Vec<Key>),
-    /// Answered with a JPEG in base64, of this page if it is a PDF.
-    Show(Place, usize),
+    /// Answered with a JPEG in base64 for each of these pages, from 1. A picture is its own only page.
+    Redraw(Place, Rendition, Vec<usize>),
+    /// Answered with a spreadsheet's tables.
+    Tables(Place),
+}
+
+/// What a picture is redrawn for.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Rendition {
+    /// To be typed from, or printed.
+    Shown,
+    /// To be kept as a vehicle's CRLV, with a code that can still be read.
+    Document,
+    Photo,
+    Logo,
+}
+
+impl Rendition {
+    /// In pixels.
+    fn longest_side(self) -> u32 {
+        match self {
+            Self::Shown => 2800,
+            Self::Document => 2000,
+            Self::Photo => 1600,
+            Self::Logo => 600,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +84,8 @@ pub(super) struct Member {
 #[serde(untagged)]
 enum Answer {
     Read(Contents),
-    Shown(String),
+    Redrawn(Vec<String>),
+    Tables(Vec<Table>),
 }
 
 enum Kind {
@@ -86,7 +116,11 @@ pub fn serve() -> ! {
     let mut files = Files::default();
     worker::serve(|job| match job {
         Job::Read(place, keys) => files.read(&place, &keys).map(Answer::Read),
-        Job::Show(place, page) => files.show(&place, page).map(|jpeg| Answer::Shown(BASE64_STANDARD.encode(jpeg))),
+        Job::Redraw(place, rendition, pages) => {
+            let jpegs = files.redraw(&place, rendition, &pages)?;
+            Ok(Answer::Redrawn(jpegs.iter().map(|jpeg| BASE64_STANDARD.encode(jpeg)).collect()))
+        }
+        Job::Tables(place) => fleet::read_tables(&files.load(&place, |_| true)?.1).map(Answer::Tables),
     })
 }
 
@@ -121,12 +155,24 @@ pub(super) fn is_plainly_other(path: &Path) -> bool {
     is_read && matches!(Kind::of(&head), Kind::Other)
 }
 
-/// Gives the bytes only of what can hold a CRLV, so that a video beside the documents costs nothing.
-fn load(mut source: impl Read, name: &str, bytes: u64, unreadable: Problem) -> Result<(Kind, Vec<u8>)> {
+/// Says which kinds are loaded whole, so that a video beside the documents costs nothing.
+type Wanted = fn(&Kind) -> bool;
+
+fn may_be_a_crlv(kind: &Kind) -> bool {
+    matches!(kind, Kind::Pdf | Kind::Picture)
+}
+
+fn load(
+    mut source: impl Read,
+    name: &str,
+    bytes: u64,
+    is_wanted: Wanted,
+    unreadable: Problem,
+) -> Result<(Kind, Vec<u8>)> {
     let mut loaded = Vec::new();
     source.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut loaded).context(unreadable.clone())?;
     let kind = Kind::of(&loaded);
-    if matches!(kind, Kind::Pdf | Kind::Picture) {
+    if is_wanted(&kind) {
         if bytes > MAX_MEGABYTES << 20 {
             return Err(Code::FileTooLarge.with("path", name).with("megabytes", MAX_MEGABYTES));
         }
@@ -137,13 +183,13 @@ fn load(mut source: impl Read, name: &str, bytes: u64, unreadable: Problem) -> R
 }
 
 impl Files {
-    fn load(&mut self, place: &Place) -> Result<(Kind, Vec<u8>)> {
+    fn load(&mut self, place: &Place, is_wanted: Wanted) -> Result<(Kind, Vec<u8>)> {
         match place {
             Place::File(path) => {
                 let path = Path::new(path);
                 let file = open_file(path)?;
                 let bytes = file.metadata().context(unreadable(path))?.len();
-                load(file, &path.to_string_lossy(), bytes, unreadable(path))
+                load(file, &path.to_string_lossy(), bytes, is_wanted, unreadable(path))
             }
             Place::InZip(path, index) => {
                 let open = self.zip.take().filter(|(open, _)| open == path);
@@ -155,17 +201,17 @@ impl Files {
                     error => Code::ZipDamaged.because(error),
                 })?;
                 let (name, bytes) = (member.name().context(Code::ZipDamaged)?.into_owned(), member.size());
-                load(member, &name, bytes, Code::ZipDamaged.into())
+                load(member, &name, bytes, is_wanted, Code::ZipDamaged.into())
             }
             Place::Base64(text) => {
                 let bytes = BASE64_STANDARD.decode(text).context(Code::NotAPdf)?;
-                load(&bytes[..], "", bytes.len() as u64, Code::NotAPdf.into())
+                load(&bytes[..], "", bytes.len() as u64, is_wanted, Code::NotAPdf.into())
             }
         }
     }
 
     fn read(&mut self, place: &Place, keys: &[Key]) -> Result<Contents> {
-        match (self.load(place)?, place) {
+        match (self.load(place, may_be_a_crlv)?, place) {
             ((Kind::Pdf, bytes), _) => crlv::in_pdf(bytes, keys).map(Contents::Crlvs),
             ((Kind::Picture, bytes), _) => crlv::in_picture(&bytes, keys).map(Contents::Crlvs),
             ((Kind::OtherPicture(format), _), _) => Err(Code::PictureFormat.with("format", format.to_uppercase())),
@@ -174,14 +220,22 @@ impl Files {
         }
     }
 
-    fn show(&mut self, place: &Place, page: usize) -> Result<Vec<u8>> {
-        match self.load(place)? {
-            (Kind::Pdf, bytes) => {
+    fn redraw(&mut self, place: &Place, rendition: Rendition, pages: &[usize]) -> Result<Vec<Vec<u8>>> {
+        let side = rendition.longest_side();
+        match (self.load(place, may_be_a_crlv)?, rendition) {
+            ((Kind::Pdf, bytes), Rendition::Shown | Rendition::Document) => {
                 let document = pictures::pdf::Document::open(bytes)?;
-                document.pages().nth(page.saturating_sub(1)).ok_or(Code::PdfDamaged)?.to_show()
+                let page = |number: &usize| {
+                    document.pages().nth(number.saturating_sub(1)).ok_or(Code::PdfDamaged)?.redrawn(side)
+                };
+                pages.iter().map(page).collect()
             }
-            (Kind::Picture, bytes) => pictures::photo::to_show(&bytes),
-            (Kind::OtherPicture(_) | Kind::Zip | Kind::Other, _) => Err(Code::NotAPdf.into()),
+            ((Kind::Picture, bytes), Rendition::Document) => {
+                Ok(vec![photo::redrawn_in_grey(&bytes, side)?; pages.len()])
+            }
+            ((Kind::Picture, bytes), _) => Ok(vec![photo::redrawn(&bytes, side)?; pages.len()]),
+            ((Kind::OtherPicture(format), _), _) => Err(Code::PictureFormat.with("format", format.to_uppercase())),
+            ((Kind::Pdf | Kind::Zip | Kind::Other, _), _) => Err(Code::NotAPicture.into()),
         }
     }
 }

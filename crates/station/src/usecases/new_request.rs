@@ -120,6 +120,7 @@ impl NewRequest {
             overridden: self.overridden,
             fleet: self.fleet,
             crlv: self.crlv,
+            wants_photo: operation == Operation::Bind && settings.preferences.require_photo,
         };
         writer.record(Event::Opened(Box::new(opening)))
     }

@@ -1,11 +1,6 @@
-//! What a station hands over or gives up: receipts, reports, evidence, and an owner's data.
+//! A station's own records: reports, and a tag's evidence.
 
-pub use documents::Paper;
-use documents::Receipt;
-use domain::{
-    Code, Environment, Event, Field, InstallationId, Request, RequestId, Result, Tid, Values, installation::State,
-    request::Change,
-};
+use domain::{Event, Field, InstallationId, Request, RequestId, Result, Tid, Values, request::Change};
 use jiff::civil::Date;
 use serde::Deserialize;
 use store::Reader;
@@ -14,7 +9,7 @@ use ts_rs::TS;
 use crate::{
     files::Destination,
     text::Texts,
-    usecases::{call::Call, queue::timeline, review},
+    usecases::{call::Call, papers::stationery::punctuated, queue::timeline, review},
 };
 
 /// The vehicle's columns, in a report.
@@ -29,66 +24,8 @@ pub enum ReportRows {
     Installations,
 }
 
-/// With its punctuation, which also keeps a spreadsheet from taking it for a number and dropping its zeros.
 fn shown(values: &Values, field: Field) -> String {
-    let text = values.get(&field.to_string()).map_or("", String::as_str);
-    let mask = match (field, text.len()) {
-        (Field::Renavam, 11) => "##########-#",
-        (Field::ProprietarioDocumento, 11) => "###.###.###-##",
-        (Field::ProprietarioDocumento, 14) => "##.###.###/####-##",
-        _ => return text.to_owned(),
-    };
-    let mut characters = text.chars();
-    mask.chars().filter_map(|mark| if mark == '#' { characters.next() } else { Some(mark) }).collect()
-}
-
-/// The receipt of the installation that a request belongs to, as it stands now.
-pub(crate) fn receipt(call: &Call, id: RequestId, paper: Paper, file: Destination) -> Result<()> {
-    let settings = call.settings()?;
-    let texts = call.texts()?;
-    let (installation, binding, values, tag) = call.read(|reader| {
-        let installation = reader.installation(reader.request(id)?.installation.ok_or(Code::NoReceipt)?)?;
-        let binding = reader.request(installation.binding)?;
-        let (values, tag) = (reader.values(&binding)?, reader.known_tag(&installation.tid)?);
-        Ok((installation, binding, values, tag))
-    })?;
-    let standing = match installation.state {
-        _ if !installation.counts() => return Err(Code::NoReceipt.into()),
-        State::Pending => "provisional",
-        State::Refused => "refused",
-        State::Bound if binding.by_hand => "reported",
-        State::Bound => "confirmed",
-        State::Cancelling | State::CancellationRefused | State::Cancelled | State::Scrapped | State::Undone => {
-            "cancelled"
-        }
-    };
-    let fields = [Field::Renavam, Field::Chassi, Field::MarcaModelo, Field::ProprietarioNome];
-    let own = [
-        ("column-crlv", installation.crlv.map(|crlv| texts.authenticity(&crlv))),
-        ("column-tid", Some(tag.tid.to_string())),
-        ("column-identifier", tag.identifier),
-        ("column-replaces", installation.replaces.map(|tid| tid.to_string())),
-        ("column-fitted", Some(texts.time(installation.fitted_at))),
-        ("column-confirmed", installation.confirmed_at.map(|time| texts.time(time))),
-        ("column-by", installation.fitted_by),
-        ("column-client", settings.client_id),
-        ("column-request", Some(format!("{}-{}", installation.station, installation.id))),
-    ];
-    let rows = fields.map(|field| (texts.term("field", field), shown(&values, field))).into_iter();
-    let environment = texts.term("environment", call.data.environment);
-    let receipt = Receipt {
-        title: texts.get("paper-title"),
-        banner: (call.data.environment != Environment::Producao)
-            .then(|| texts.with("paper-banner", &[("environment", &environment)])),
-        placa: installation.vehicle.placa.to_string(),
-        status: [texts.get(&format!("paper-{standing}")), texts.get(&format!("paper-{standing}-means"))],
-        rows: rows
-            .chain(own.map(|(label, value)| (texts.get(label), value.unwrap_or_default())))
-            .filter(|(_, value)| !value.is_empty())
-            .collect(),
-        footer: texts.with("paper-footer", &[("time", &texts.time(call.data.now()))]),
-    };
-    file.save(receipt.pdf(paper))
+    punctuated(field, values.get(&field.to_string()).map_or("", String::as_str))
 }
 
 pub(crate) fn report(call: &Call, from: Date, to: Date, rows: ReportRows, file: Destination) -> Result<usize> {

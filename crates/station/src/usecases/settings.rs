@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use backoffice::{Connection, Proxy, contract::Per};
-use domain::{Code, Context, Environment, Result};
+use domain::{Code, Context, Environment, Field, Result};
 use openssl::x509::X509;
 use programmer::{Choice, Connector, ScannerChoice};
 use secrecy::SecretString;
@@ -13,7 +13,7 @@ use ts_rs::TS;
 use crate::{
     crypto::random_bytes,
     files::read_roots,
-    input::{required, sendable},
+    input::{line, required, sendable},
     integrations::webhook::{self, Webhook},
     runtime::{calendar, relay::Outlet},
     settings::{Membership, Preferences},
@@ -32,6 +32,11 @@ pub struct PreferenceChanges {
     pub stock_days: Option<u32>,
     pub approve_initialisations: Option<bool>,
     pub approve_bindings: Option<bool>,
+    pub require_photo: Option<bool>,
+    pub company: Option<String>,
+    pub company_document: Option<String>,
+    pub company_address: Option<String>,
+    pub shop: Option<String>,
     pub lock_min: Option<u32>,
     pub backup_folder: Option<PathBuf>,
     pub backups_kept: Option<u32>,
@@ -128,6 +133,13 @@ pub(crate) fn set_preferences(call: &Call, changes: PreferenceChanges) -> Result
             stock_days: within("stock_days", changes.stock_days.unwrap_or(old.stock_days), 0..=365)?,
             approve_initialisations: changes.approve_initialisations.unwrap_or(old.approve_initialisations),
             approve_bindings: changes.approve_bindings.unwrap_or(old.approve_bindings),
+            require_photo: changes.require_photo.unwrap_or(old.require_photo),
+            company: changes.company.map_or(Ok(old.company), |text| line(&text))?,
+            company_document: changes.company_document.map_or(Ok(old.company_document), |text| {
+                Field::ProprietarioDocumento.read(&text).map(Option::unwrap_or_default)
+            })?,
+            company_address: changes.company_address.map_or(Ok(old.company_address), |text| line(&text))?,
+            shop: changes.shop.map_or(Ok(old.shop), |text| line(&text))?,
             lock_min: within("lock_min", changes.lock_min.unwrap_or(old.lock_min), 1..=24 * 60)?,
             backup_folder: backup_folder.or(old.backup_folder),
             backups_kept: within("backups_kept", changes.backups_kept.unwrap_or(old.backups_kept), 1..=365)?,

@@ -1,9 +1,11 @@
 //! What the station knows of vehicles: from CRLVs, from lists and from their installations.
 
+use std::collections::HashSet;
+
 use domain::{
     Installation, Placa, Result, VehicleForm, fold,
     installation::State,
-    known::{self, Known},
+    known::{self, Known, Source},
     rules::Asker,
 };
 use serde::Serialize;
@@ -24,6 +26,10 @@ pub struct VehicleView {
     pub fleets: Vec<String>,
     /// What a form for it would be for. None while its binding is open.
     pub next: Option<Purpose>,
+    /// The customer's own columns, in the list that is shown or else the latest.
+    pub own: Vec<(String, String)>,
+    /// Why that list has it as not fitted.
+    pub unfitted: Option<String>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -31,10 +37,13 @@ pub struct Matches {
     pub vehicles: Vec<VehicleView>,
     /// With those of a plate that is otherwise forgotten.
     pub tags: Vec<TagView>,
+    /// Whether more match than are given.
+    pub more: bool,
 }
 
 /// All that the station has under one plate.
 struct Plate {
+    placa: Placa,
     /// The sources of each vehicle that goes by it. There are several only where they contradict each other.
     vehicles: Vec<Vec<Known>>,
     installations: Vec<Installation>,
@@ -43,15 +52,33 @@ struct Plate {
 
 impl Plate {
     fn read(reader: &Reader, asker: Asker, placa: Placa) -> Result<Self> {
-        let id = placa.into();
+        let id = placa.clone().into();
         let mut installations = reader.installations_on(&id)?;
         installations.sort_by_key(|installation| (!installation.state.is_live(), !installation.state.is_standing()));
         let tags =
             installations.iter().map(|installation| Ok(TagView::new(reader.known_record(&installation.tid)?, asker)));
-        Ok(Self { vehicles: known::told_apart(reader.known(&id)?), tags: tags.collect::<Result<_>>()?, installations })
+        Ok(Self {
+            placa,
+            vehicles: known::told_apart(reader.known(&id)?),
+            tags: tags.collect::<Result<_>>()?,
+            installations,
+        })
     }
 
-    fn view(&self, sources: &[Known]) -> VehicleView {
+    /// The vehicle that this fleet has under the plate, or else the most trusted one.
+    fn view_for(&self, reader: &Reader, fleet: &str) -> Result<Option<VehicleView>> {
+        let is_this_fleets = |sources: &&Vec<Known>| sources.iter().any(|known| known.source.list() == Some(fleet));
+        let sources = self.vehicles.iter().find(is_this_fleets).or(self.vehicles.first());
+        sources.map(|sources| self.view(reader, sources, fleet)).transpose()
+    }
+
+    fn view(&self, reader: &Reader, sources: &[Known], fleet: &str) -> Result<VehicleView> {
+        let lists = sources.iter().filter_map(|known| match &known.source {
+            Source::List { name, id } => Some((name == fleet, known.as_of, *id)),
+            _ => None,
+        });
+        let listing = lists.max().map(|(.., id)| reader.listing(id, &self.placa)).transpose()?.flatten();
+        let (own, unfitted) = listing.map(|listing| (listing.own.cells, listing.unfitted)).unwrap_or_default();
         let mut fleets: Vec<_> = sources.iter().filter_map(|known| known.source.list().map(str::to_owned)).collect();
         if fleets.is_empty() && sources.iter().any(|known| known.source.is_crlv()) {
             fleets.push(String::new());
@@ -62,7 +89,7 @@ impl Plate {
             Some(latest) if latest.state == State::Refused => Some(Purpose::Correction { request: latest.binding }),
             _ => Some(Purpose::New),
         };
-        VehicleView { form: known::merged(sources).form(), tags: self.tags.clone(), fleets, next }
+        Ok(VehicleView { form: known::merged(sources).form(), tags: self.tags.clone(), fleets, next, own, unfitted })
     }
 }
 
@@ -75,30 +102,53 @@ pub(crate) fn list(call: &Call, fleet: String, fitted: bool, page: Page) -> Resu
         let asker = call.asker(reader)?;
         let mut views = Vec::new();
         for placa in reader.fleet_plates(id, fitted, page)? {
-            let plate = Plate::read(reader, asker, placa)?;
-            let is_this_fleets =
-                |sources: &&Vec<Known>| sources.iter().any(|known| known.source.list() == Some(&fleet));
-            let sources = plate.vehicles.iter().find(is_this_fleets).or(plate.vehicles.first());
-            views.extend(sources.map(|sources| plate.view(sources)));
+            views.extend(Plate::read(reader, asker, placa)?.view_for(reader, &fleet)?);
         }
         Ok(views)
     })
 }
 
+/// The one vehicle that a whole plate or a customer's number stands for. The fleet in hand is asked first.
+pub(crate) fn find(call: &Call, text: String, fleet: String) -> Result<Option<VehicleView>> {
+    call.read(|reader| {
+        let (in_hand, mut numbered) = (reader.fleet_id(&fleet)?, reader.plates_numbered(&text)?);
+        if numbered.iter().any(|(list, _)| Some(*list) == in_hand) {
+            numbered.retain(|(list, _)| Some(*list) == in_hand);
+        }
+        let placa = match (text.parse::<Placa>(), &numbered[..]) {
+            (Ok(placa), _) => placa,
+            (Err(_), [(_, first), others @ ..]) if others.iter().all(|(_, other)| other == first) => first.clone(),
+            (Err(_), _) => return Ok(None),
+        };
+        let plate = Plate::read(reader, call.asker(reader)?, placa)?;
+        let view = plate.view_for(reader, &fleet)?;
+        // Sources that contradict each other leave the choice to a person.
+        Ok(view.filter(|view| plate.vehicles.len() == 1 || view.fleets.contains(&fleet)))
+    })
+}
+
 pub(crate) fn search(call: &Call, text: String) -> Result<Matches> {
     let start = fold(&text);
-    let mut matches = Matches::default();
-    if start.len() < SHORTEST_SEARCH {
-        return Ok(matches);
-    }
     call.read(|reader| {
         let asker = call.asker(reader)?;
-        for tag in reader.find_tags(&start, MATCHES)? {
+        let mut plates: Vec<_> = reader.plates_numbered(&text)?.into_iter().map(|(_, placa)| placa).collect();
+        let mut tags = Vec::new();
+        if start.len() >= SHORTEST_SEARCH {
+            plates.extend(reader.find_plates(&start, MATCHES + 1)?);
+            tags = reader.find_tags(&start, MATCHES + 1)?;
+        }
+        let mut seen = HashSet::new();
+        plates.retain(|placa| seen.insert(placa.key()));
+
+        let mut matches = Matches { more: plates.len().max(tags.len()) > MATCHES as usize, ..Matches::default() };
+        for tag in tags.into_iter().take(MATCHES as usize) {
             matches.tags.push(TagView::new(reader.record_of(tag)?, asker));
         }
-        for placa in reader.find_plates(&start, MATCHES)? {
+        for placa in plates.into_iter().take(MATCHES as usize) {
             let plate = Plate::read(reader, asker, placa)?;
-            matches.vehicles.extend(plate.vehicles.iter().map(|sources| plate.view(sources)));
+            for sources in &plate.vehicles {
+                matches.vehicles.push(plate.view(reader, sources, "")?);
+            }
             if plate.vehicles.is_empty() {
                 matches.tags.extend(plate.tags);
             }

@@ -29,7 +29,7 @@
   const needsVouching = $derived(tag.from === 'keyboard' && tag.needs_vouching);
   let accepted = $state<string[]>([]);
   let vouched = $state(false);
-  let reason = $state('');
+  let reason = $state(job.draft.reason);
 
   async function bind(): Promise<void> {
     const replaces = check.replaces?.tid ?? null;

@@ -5,10 +5,10 @@
   import { getStatus } from '../../app.svelte';
   import type { Task } from '../../live.svelte';
   import Authenticity from '../../parts/Authenticity.svelte';
+  import Camera from '../../parts/Camera.svelte';
   import { control, pickFiles } from '../../shell';
   import { hint, t } from '../../text.svelte';
   import { AUTHENTICITY_TONES } from '../../tones';
-  import Camera from './Camera.svelte';
   import { DOCUMENT_EXTENSIONS, type Reception } from './crlv.svelte';
   import { job } from './form.svelte';
 
@@ -41,7 +41,8 @@
 </div>
 {#if isFilming}
   <Camera
-    onfound={(found, frame) => task.run(() => reception.take(found, frame))}
+    title="camera-title"
+    onframe={(frame) => reception.watch(frame, (found) => isFilming && task.run(() => reception.take(found, frame)))}
     onclose={() => (isFilming = false)}
   />
 {/if}

@@ -2,7 +2,7 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { tick, untrack } from 'svelte';
 
-  import { watchBench } from '../../app.svelte';
+  import { isDialogOpen, watchBench } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call, onDrop, onPaste } from '../../shell';
@@ -12,6 +12,7 @@
   import Confirm, { type ChosenTag } from './Confirm.svelte';
   import { Reception } from './crlv.svelte';
   import CrlvBar from './CrlvBar.svelte';
+  import Day from './Day.svelte';
   import Discard from './Discard.svelte';
   import { job } from './form.svelte';
   import Parked from './Parked.svelte';
@@ -59,9 +60,8 @@
     }
   }
 
-  /** A dialog is about the form as it is, so nothing may fill that from under it. */
   function receive(work: () => Promise<void>): void {
-    if (!document.querySelector('dialog[open]')) void task.run(work);
+    if (!isDialogOpen()) void task.run(work);
   }
 
   $effect(() => onPaste((pasted) => receive(async () => reception.pasted(await pasted))));
@@ -91,6 +91,7 @@
   <div class="columns">
     <div class="stack">
       <TagCard bench={bench.value} />
+      <Day />
       <Parked />
     </div>
     <div class="card stack">

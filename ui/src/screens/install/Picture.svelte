@@ -4,6 +4,7 @@
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
 
+  import { jpegUrl } from '../../base64';
   import { t } from '../../text.svelte';
 
   const MOST_ZOOM = 5;
@@ -28,7 +29,7 @@
       pen.rotate((turns * Math.PI) / 2);
       pen.drawImage(picture, (-width * scale) / 2, (-height * scale) / 2, width * scale, height * scale);
     };
-    picture.src = `data:image/jpeg;base64,${jpeg}`;
+    picture.src = jpegUrl(jpeg);
   }
 </script>
 

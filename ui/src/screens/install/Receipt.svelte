@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { flushSync, untrack } from 'svelte';
 
-  import { place } from '../../app.svelte';
+  import { isDialogOpen, place } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Authenticity from '../../parts/Authenticity.svelte';
   import Note from '../../parts/Note.svelte';
   import Plate from '../../parts/Plate.svelte';
-  import SaveReceipt from '../../parts/SaveReceipt.svelte';
+  import Proof from '../../parts/Proof.svelte';
+  import ReceiptButtons from '../../parts/ReceiptButtons.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
   import { hint, secondsUntil, t } from '../../text.svelte';
@@ -20,6 +21,7 @@
   const task = new Task();
 
   let isAsking = $state(false);
+  let isProving = $state(false);
 
   $effect(() => {
     const { state, tag, installation } = request.value ?? {};
@@ -31,6 +33,12 @@
   function nextOfSameOwner(): void {
     const { proprietario_nome = '', proprietario_documento = '', uf = '' } = job.draft.form;
     job.begin({ is: 'new' }, { proprietario_nome, proprietario_documento, uf }, 'previous');
+  }
+
+  /** The first letter of the next plate begins its form, and lands in it. */
+  function beginOnTyping({ key, ctrlKey, altKey, metaKey, target }: KeyboardEvent): void {
+    const isTyping = /^[a-z\d]$/i.test(key) && !ctrlKey && !altKey && !metaKey;
+    if (isTyping && !isDialogOpen() && !(target instanceof HTMLSelectElement)) flushSync(() => job.begin());
   }
 
   /** What has become of the installation since outweighs how its binding ended. */
@@ -52,6 +60,8 @@
     }
   }
 </script>
+
+<svelte:window onkeydown={beginOnTyping} />
 
 {#if request.value}
   {const { state, placa, subject, form, next_try, waits_for, reason, tag, installation } = $derived(request.value)}
@@ -77,6 +87,7 @@
         text={t(tag.read_test ? 'moment-read_tested' : 'moment-read_failed')}
       />
     {/if}
+    {#if installation?.lacks_photo}<Note tone="warn" text={t('lacks-photo')} />{/if}
     {#if task.problem}<Note problem={task.problem} />{/if}
     <div class="row">
       {#if state === 'in_doubt' || state === 'done'}
@@ -87,8 +98,9 @@
       {#if tag?.actions.includes('test_read')}
         <button onclick={() => task.run(() => call('TestRead', { tid: subject }))}>{t('action-test_read')}</button>
       {/if}
+      {#if tag?.actions.includes('attach')}<button onclick={() => (isProving = true)}>{t('action-attach')}</button>{/if}
     </div>
-    {#if installation?.has_receipt}<div class="row"><SaveReceipt {id} placa={placa ?? ''} /></div>{/if}
+    {#if installation?.has_receipt}<div class="row"><ReceiptButtons {id} placa={placa ?? ''} /></div>{/if}
     <div class="row next">
       <button class="large" onclick={nextOfSameOwner}>{t('next-same-owner')}</button>
       <button
@@ -100,6 +112,7 @@
       </button>
     </div>
   </section>
+  {#if isProving}<Proof tid={subject} placa={placa ?? ''} onclose={() => (isProving = false)} />{/if}
 {/if}
 
 <style>

@@ -2,7 +2,9 @@
   import Copy from '@lucide/svelte/icons/copy';
   import FileText from '@lucide/svelte/icons/file-text';
   import Table from '@lucide/svelte/icons/table';
+  import { untrack } from 'svelte';
 
+  import { isDialogOpen } from '../../app.svelte';
   import { explain, t } from '../../text.svelte';
   import { ICONS } from '../../tones';
   import type { Field, FieldSpec } from '../../types';
@@ -17,6 +19,20 @@
 
   const source = $derived(job.draft.sources[name]);
   const signed = $derived(job.check.signed[name as Field]);
+
+  const draftId = $derived(job.draft.id);
+  let input = $state<HTMLInputElement>();
+
+  // Each new form starts in its plate.
+  $effect(() => {
+    void draftId;
+    if (name === 'placa' && !untrack(isDialogOpen)) input?.focus({ preventScroll: true });
+  });
+
+  function leave({ relatedTarget }: FocusEvent): void {
+    const isToSuggestion = relatedTarget instanceof Node && input?.closest('div')?.contains(relatedTarget);
+    if (!isToSuggestion) void job.review(job.draft.form[name] ? [name] : []);
+  }
 
   const SOURCES = { crlv: FileText, fleet: Table, previous: Copy };
   const IDENTIFIERS = ['placa', 'renavam', 'chassi', 'uf', 'proprietario_documento'];
@@ -35,6 +51,7 @@
       {/if}
     </span>
     <input
+      bind:this={input}
       {name}
       {required}
       class={{ identifier: IDENTIFIERS.includes(name) }}
@@ -46,10 +63,10 @@
       aria-describedby={[finding && `finding-${name}`, signed && `signed-${name}`].filter(Boolean).join(' ') ||
         undefined}
       bind:value={() => job.draft.form[name] ?? '', (text) => job.type(name, text)}
-      onblur={() => job.review(job.draft.form[name] ? [name] : [])}
+      onblur={leave}
     />
   </label>
-  {#if name === 'placa'}<KnownVehicles />{/if}
+  {#if name === 'placa' && input}<KnownVehicles {input} />{/if}
   {#if choices.length > 0}
     <datalist id="choices-{name}">
       {#each choices as choice (choice)}<option value={choice}></option>{/each}

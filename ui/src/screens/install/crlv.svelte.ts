@@ -1,12 +1,13 @@
 // A CRLV on its way into the form, from a file, the clipboard, the camera or the scanner.
 
-import { go, place } from '../../app.svelte';
+import { importFiles } from '../../app.svelte';
+import { PICTURE_EXTENSIONS, sourceOfBlob } from '../../base64';
 import { asProblem, call } from '../../shell';
 import { play } from '../../sounds';
 import type { Code, Crlv, CrlvsFound, DocumentSource, Problem } from '../../types';
 import { job } from './form.svelte';
 
-export const DOCUMENT_EXTENSIONS = ['pdf', 'jpg', 'jpeg', 'png', 'webp'];
+export const DOCUMENT_EXTENSIONS = ['pdf', ...PICTURE_EXTENSIONS];
 /** These hold a fleet, whatever is in them. */
 const FLEET_FILE = /\.(zip|xlsx?|xlsm|ods|csv|txt)$/i;
 /** After these, the document is likely a CRLV that a person can read. */
@@ -19,21 +20,9 @@ const WORTH_TYPING: Code[] = [
   'crlv-layout',
   'pdf-scan',
 ];
+/** What a camera's frame gives while the person is still finding the code. */
+const NOT_YET: Code[] = ['code-unreadable', 'code-unrelated'];
 const SCANNER_RETRY_MS = 2000;
-
-/** Base64 without the start of its data URL. */
-export function sourceOf(dataUrl: string): DocumentSource {
-  return { base64: dataUrl.slice(dataUrl.indexOf(',') + 1) };
-}
-
-function dataUrlOf(file: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-}
 
 export class Reception {
   /** Set while a person chooses among the CRLVs of one file. */
@@ -48,12 +37,11 @@ export class Reception {
     } catch (thrown) {
       if (asProblem(thrown).code !== 'several-crlvs') throw thrown;
     }
-    place.importing = paths;
-    go('vehicles');
+    importFiles(paths);
   }
 
   async pasted(pasted: Blob | string[]): Promise<void> {
-    await (pasted instanceof Blob ? this.#read(sourceOf(await dataUrlOf(pasted))) : this.files(pasted));
+    await (pasted instanceof Blob ? this.#read(await sourceOfBlob(pasted)) : this.files(pasted));
   }
 
   async #read(source: DocumentSource): Promise<void> {
@@ -81,6 +69,17 @@ export class Reception {
     await job.fill({ ...form }, 'crlv');
     job.picture = undefined;
     job.lacksKey = proof.is === 'no_key';
+  }
+
+  /** Hands a camera's frame to `onfound` if it has a CRLV. Otherwise gives what it has instead, if anything. */
+  async watch(frame: DocumentSource, onfound: (found: CrlvsFound) => void): Promise<'done' | Problem | undefined> {
+    const found = await call('ReadCrlv', { document: frame });
+    const [problem] = found.problems;
+    if (found.crlvs.length === 0 && problem?.code !== 'crlv-altered')
+      return problem && !NOT_YET.includes(problem.code) ? problem : undefined;
+    play(found.crlvs.length > 0 ? 'taken' : 'trouble');
+    onfound(found);
+    return 'done';
   }
 
   /** Hands each scan to `onscan`, until the function that it gives is called. */

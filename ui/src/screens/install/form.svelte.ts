@@ -10,7 +10,7 @@ const SAVE_AFTER_MS = 300;
 const NO_CHECK: FormCheck = { clean: {}, errors: {}, warnings: {}, replaces: null, crlv: null, signed: {} };
 
 function blank(): Draft {
-  return { id: crypto.randomUUID(), form: {}, purpose: { is: 'new' }, sources: {}, typed: null };
+  return { id: crypto.randomUUID(), form: {}, purpose: { is: 'new' }, sources: {}, typed: null, reason: '' };
 }
 
 class Job {
@@ -31,11 +31,11 @@ class Job {
   #checks = 0;
 
   /** Leaves the form in hand parked, and begins another. */
-  begin(purpose: Purpose = { is: 'new' }, form: Form = {}, source?: FieldSource): void {
+  begin(purpose: Purpose = { is: 'new' }, form: Form = {}, source?: FieldSource, reason = ''): void {
     const filled = Object.keys(form).filter((name) => form[name]);
     const sources = source ? Object.fromEntries(filled.map((name) => [name, source])) : {};
     this.#park();
-    this.#take({ ...blank(), purpose, form: { ...form }, sources });
+    this.#take({ ...blank(), purpose, form: { ...form }, sources, reason });
   }
 
   /** Leaves the form in hand parked, and goes on with one that was. */

@@ -3,9 +3,10 @@
   import { Task } from '../../live.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
-  import SaveReceipt from '../../parts/SaveReceipt.svelte';
+  import Proof from '../../parts/Proof.svelte';
+  import ReceiptButtons from '../../parts/ReceiptButtons.svelte';
   import TagId from '../../parts/TagId.svelte';
-  import { call, pickFolder } from '../../shell';
+  import { call, pickDestination, pickFolder } from '../../shell';
   import { hint, t } from '../../text.svelte';
   import type { RequestDetail, TagView } from '../../types';
 
@@ -15,6 +16,15 @@
   const status = getStatus();
   const task = new Task();
   let cancelling = $state<{ reason: string }>();
+
+  let isProving = $state(false);
+  /** A tag that was taken back may be on another vehicle by now. */
+  const isOfThisTag = $derived(installation?.has_receipt);
+
+  async function saveDossier(): Promise<void> {
+    const file = await pickDestination(t('dossier-file', { placa: placa ?? '' }), 'pdf');
+    if (file) announce(t((await call('SaveDossier', { tid, file })).signed ? 'saved-signed' : 'saved-unsigned'));
+  }
 
   async function exportEvidence(): Promise<void> {
     const parent = await pickFolder();
@@ -30,7 +40,15 @@
 </script>
 
 <div class="row">
-  {#if installation?.has_receipt}<SaveReceipt {id} placa={placa ?? ''} />{/if}
+  {#if installation?.has_receipt}<ReceiptButtons {id} placa={placa ?? ''} />{/if}
+</div>
+<div class="row">
+  {#if isOfThisTag && tag.actions.includes('attach')}
+    <button class="compact quiet" onclick={() => (isProving = true)}>{t('action-attach')}</button>
+  {/if}
+  {#if isOfThisTag && isSupervisor(status())}
+    <button class="compact quiet" onclick={() => task.run(saveDossier)}>{t('save-dossier')}</button>
+  {/if}
   {#if isSupervisor(status())}<button class="compact quiet" onclick={() => task.run(exportEvidence)}>
       {t('export-evidence')}
     </button>{/if}
@@ -43,6 +61,7 @@
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
 
+{#if isProving}<Proof {tid} placa={placa ?? ''} onclose={() => (isProving = false)} />{/if}
 {#if cancelling}
   <Dialog
     title={t('action-cancel')}

@@ -2,6 +2,7 @@
   import { announce, getStatus } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Dialog from '../../parts/Dialog.svelte';
+  import MissingPhotos from '../../parts/MissingPhotos.svelte';
   import Note from '../../parts/Note.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import { call, control, pickDestination } from '../../shell';
@@ -55,6 +56,7 @@
     <button class="compact" onclick={() => (part = 'conflicts')}>{t('see-conflicts')}</button>
   </Note>
 {/if}
+<MissingPhotos />
 <View />
 
 {#if period}

@@ -1,14 +1,15 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import { announce } from '../../app.svelte';
+  import { announce, getStatus } from '../../app.svelte';
   import { changes } from '../../changes';
   import { Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call } from '../../shell';
   import { t } from '../../text.svelte';
-  import type { SettingsView } from '../../types';
+  import type { Certificate, SettingsView } from '../../types';
   import CrlvKeys from './CrlvKeys.svelte';
+  import Logo from './Logo.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
   let saved = untrack(() => settings.preferences);
@@ -22,6 +23,13 @@
     await call('SetPreferences', { changes: { ...changed, backup_folder: undefined, extras } });
     saved = edited;
     announce(t('saved'));
+  }
+
+  const status = getStatus();
+  const certificate = $derived(status().key.certificate);
+
+  function takeHolder({ holder, document }: Certificate): void {
+    Object.assign(preferences, { company: holder, company_document: document ?? '' });
   }
 </script>
 
@@ -43,9 +51,21 @@
       <label class="field">{label}<input placeholder={example} bind:value={preferences.extras[name]} /></label>
     {/each}
   </div>
-  {#each ['approve_initialisations', 'approve_bindings'] as const as name (name)}
+  {#each ['approve_initialisations', 'approve_bindings', 'require_photo'] as const as name (name)}
     <label class="check"><input type="checkbox" bind:checked={preferences[name]} />{t(`preference-${name}`)}</label>
   {/each}
+  <div class="row">
+    <h3 class="grow">{t('letterhead')}</h3>
+    {#if certificate}
+      <button type="button" class="compact" onclick={() => takeHolder(certificate)}>{t('from-certificate')}</button>
+    {/if}
+  </div>
+  <div class="pair">
+    {#each ['company', 'company_document', 'company_address', 'shop'] as const as name (name)}
+      <label class="field">{t(`preference-${name}`)}<input maxlength="120" bind:value={preferences[name]} /></label>
+    {/each}
+  </div>
+  <Logo />
   {#if task.problem}<Note problem={task.problem} />{/if}
   <div class="row"><button class="primary">{t('save')}</button></div>
 </form>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { announce } from '../../app.svelte';
+  import ClosingList from '../../parts/ClosingList.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import { call } from '../../shell';
   import { hint, t } from '../../text.svelte';
@@ -8,6 +9,7 @@
   const { fleet, onrename }: { fleet: FleetSummary; onrename: (name: string) => void } = $props();
   /** Each holds the fleet as it was when the person began. */
   let renaming = $state<{ fleet: string; name: string }>();
+  let closing = $state<string>();
   let removing = $state.raw<FleetSummary>();
 
   async function remove({ name }: FleetSummary): Promise<void> {
@@ -15,11 +17,13 @@
   }
 </script>
 
+<button class="compact" onclick={() => (closing = fleet.name)}>{t('closing-list')}</button>
 <button class="compact quiet" onclick={() => (renaming = { fleet: fleet.name, name: fleet.name })}>
   {t('rename-fleet')}
 </button>
 <button class="compact quiet" onclick={() => (removing = fleet)}>{t('remove-fleet')}</button>
 
+{#if closing}<ClosingList fleet={closing} onclose={() => (closing = undefined)} />{/if}
 {#if renaming}
   {const names = $derived(renaming)}
   <Dialog

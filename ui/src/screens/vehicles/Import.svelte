@@ -1,36 +1,60 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { untrack } from 'svelte';
 
-  import { announce, getStatus } from '../../app.svelte';
-  import { Task } from '../../live.svelte';
+  import { announce, getStatus, takeFleet, type Importing } from '../../app.svelte';
+  import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call } from '../../shell';
-  import { explain, number, t } from '../../text.svelte';
-  import type { ColumnMeaning, Field, FleetChoices, FleetPreview } from '../../types';
-  import VehicleTable from './VehicleTable.svelte';
+  import { number, t } from '../../text.svelte';
+  import type { ColumnMeaning, FleetFix, FleetPreview } from '../../types';
+  import ImportProblems from './ImportProblems.svelte';
+  import ImportVehicles from './ImportVehicles.svelte';
 
   const RENAME_AFTER_MS = 400;
+  /** These are most often the same for a whole fleet. Any other that vehicles lack is offered too. */
+  const COMMON = ['proprietario_nome', 'proprietario_documento', 'uf', 'telefone'];
+  const NEVER_COMMON = ['placa', 'renavam', 'chassi'];
 
-  const { paths, onclose }: { paths: string[]; onclose: (fleet?: string) => void } = $props();
+  interface Props {
+    /** It outlives the screen, so that no choice is lost by a look at another. */
+    importing: Importing;
+    onadd: () => void;
+    onclose: () => void;
+  }
+
+  let { importing = $bindable(), onadd, onclose }: Props = $props();
   const status = getStatus();
   const task = new Task();
-  const choices = $state<FleetChoices>({ sheet: null, meanings: {}, fixes: [] });
+  const spec = new Live(() => call('GetForm', {}));
+  const fields = $derived(spec.value?.fields.filter((field) => !field.label).map((field) => field.name) ?? []);
+  const label = (name: string): string =>
+    spec.value?.fields.find((field) => field.name === name)?.label ?? t(`field-${name}`);
   let preview = $state.raw<FleetPreview>();
-  let meanings = $state.raw<ColumnMeaning[]>([]);
-  let name = $state<string>();
+  const lacked = $derived(preview?.lacks.map(([name]) => name) ?? []);
+  const common = $derived(
+    [...new Set([...COMMON, ...lacked, ...Object.keys(importing.choices.set)])].filter(
+      (name) => fields.includes(name) && !NEVER_COMMON.includes(name),
+    ),
+  );
   let renaming: ReturnType<typeof setTimeout>;
+  let reading = Promise.resolve();
   let stale = false;
 
   /** A choice made while the list is being read has it read once more. */
   function reread(): void {
     stale = true;
-    void task.run(async () => {
+    if (task.busy) return;
+    reading = task.run(async () => {
       while (stale) {
         stale = false;
-        preview = await call('PreviewFleet', { paths, choices, name: name ?? null });
+        const { paths, choices, name } = $state.snapshot(importing);
+        preview = await call('PreviewFleet', { paths, choices, name: name ?? null }).catch((thrown: unknown) => {
+          if (!stale) throw thrown;
+          return preview;
+        });
       }
-      name ??= preview?.name;
-      choices.sheet ??= preview?.sheets[0] ?? null;
+      importing.name ??= preview?.name;
+      importing.choices.sheet ??= preview?.sheets[0] ?? null;
     });
   }
 
@@ -40,45 +64,50 @@
     renaming = setTimeout(reread, RENAME_AFTER_MS);
   }
 
-  function fix(row: number, field: Field, text: string): void {
-    choices.fixes = [
-      ...choices.fixes.filter((other) => other.row !== row || other.field !== field),
-      { row, field, text },
-    ];
+  function mend(fix: FleetFix): void {
+    const isAnother = ({ row, unit, field }: FleetFix): boolean =>
+      row !== fix.row || unit !== fix.unit || field !== fix.field;
+    importing.choices.fixes = [...importing.choices.fixes.filter(isAnother), fix];
     reread();
   }
 
   function mean(column: number, meaning: string): void {
-    choices.meanings[column] = (meaning || null) as ColumnMeaning | null;
+    importing.choices.meanings[column] = (meaning || null) as ColumnMeaning | null;
     reread();
   }
 
   function turnTo(sheet: string): void {
-    Object.assign(choices, { sheet, meanings: {}, fixes: [] });
+    Object.assign(importing.choices, { sheet, meanings: {}, fixes: [] });
     reread();
   }
 
+  /** Leaving a field reads the list again, so a click on the button comes while that is under way. */
   async function finish(): Promise<void> {
     clearTimeout(renaming);
-    const order = { paths, choices, name: name ?? '', skip_problems: !!preview?.problems };
-    const { added, updated } = await call('ImportFleet', order);
-    announce(t('fleet-imported', { added, updated }));
-    onclose(name?.trim());
+    const problemsSeen = preview?.problems ?? 0;
+    await reading;
+    if (!preview || preview.problems > problemsSeen) return;
+    const { paths, choices, name = '' } = $state.snapshot(importing);
+    await task.run(async () => {
+      const { added, updated } = await call('ImportFleet', { paths, choices, name, skip_problems: problemsSeen > 0 });
+      announce(t('fleet-imported', { added, updated }));
+      takeFleet(name.trim().replaceAll(/\s+/g, ' '));
+      onclose();
+    });
   }
 
-  onMount(() => {
-    reread();
-    void call('GetForm', {}).then(({ fields }) => {
-      meanings = ['marca', ...fields.filter((field) => !field.label).map((field) => field.name as Field)];
-    });
+  $effect(() => {
+    void importing.paths.length;
+    untrack(reread);
   });
 </script>
 
 <div class="row">
   <h1 class="grow">{t('import-fleet')}</h1>
-  <button class="quiet" onclick={() => onclose()}>{t('back')}</button>
+  <button class="quiet" onclick={onclose}>{t('back')}</button>
+  <button onclick={onadd}>{t('add-files')}</button>
   {#if preview}
-    <button class="primary" disabled={task.busy || preview.vehicles === 0} onclick={() => task.run(finish)}>
+    <button class="primary" disabled={preview.vehicles === 0} aria-busy={task.busy} onclick={finish}>
       {t(preview.problems > 0 ? 'import-only' : 'import-all', { count: preview.vehicles })}
     </button>
   {/if}
@@ -87,87 +116,87 @@
   <Note problem={task.problem} />
 {:else if task.busy}
   <Note tone="wait" text={t('reading', { done: number(status().progress ?? 0) })} />
+{:else if preview?.lacks_plate_column}
+  <Note tone="warn" text={t('point-out-plates')} />
 {:else if preview}
+  {const { vehicles, ready, problems } = $derived(preview)}
   <Note
-    tone={preview.problems > 0 ? 'warn' : 'good'}
-    text={t('fleet-counts', { vehicles: preview.vehicles, problems: preview.problems })}
+    tone={problems > 0 || ready < vehicles ? 'warn' : 'good'}
+    text={t('fleet-ready', { vehicles, ready, problems })}
   />
-  {#if preview.verified !== null}<p>
-      {t('fleet-verified', { count: preview.verified, vehicles: preview.vehicles })}
-    </p>{/if}
-  {#if preview.skipped.length > 0}
-    <details class="small">
-      <summary>{t('files-skipped', { count: preview.skipped.length })}</summary>
-      <p class="muted">{preview.skipped.join(' · ')}</p>
-    </details>
-  {/if}
 {/if}
 {#if preview}
-  <div class="card columns">
-    <label class="field">{t('fleet')}<input bind:value={name} oninput={renamed} /></label>
-    {#if preview.sheets.length > 1}
-      <label class="field">
-        {t('sheet')}
-        <select value={choices.sheet} onchange={(event) => turnTo(event.currentTarget.value)}>
-          {#each preview.sheets as sheet (sheet)}<option>{sheet}</option>{/each}
-        </select>
-      </label>
+  {const { lacks, crlvs, skipped, columns, sheets } = $derived(preview)}
+  <div class="card stack">
+    {#if lacks.length > 0}
+      <p>{t('fleet-lacks')} <b>{lacks.map(([name, count]) => `${label(name)} (${number(count)})`).join(', ')}</b></p>
     {/if}
-    {#each preview.columns as { header, meaning, sample }, index (index)}
-      <label class="field">
-        <span>{t('column', { header })}</span>
-        <select value={meaning ?? ''} onchange={(event) => mean(index, event.currentTarget.value)}>
-          <option value="">{t('ignore-column')}</option>
-          {#each meanings as option (option)}<option value={option}>{t(`field-${option}`)}</option>{/each}
-        </select>
-        <span class="small">{sample}</span>
-      </label>
-    {/each}
-  </div>
-  {#if preview.problems > 0}
-    <div class="card">
-      <table>
-        <thead>
-          <tr>
-            <th>{t('where')}</th><th>{t('problem')}</th><th>
-              {t('mend')}{preview.first_problems.some(({ field }) => field?.endsWith('_kg'))
-                ? ` ${t('in-tonnes')}`
-                : ''}
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {#each preview.first_problems as { row, column, field, text, problem } (`${row} ${field} ${column}`)}
-            <tr>
-              <td class="tight">{t('row', { row: String(row) })}<br /><span class="muted small">{column}</span></td>
-              <td>{explain(problem).join(' ')}</td>
-              <td class="mend">
-                {#if field}
-                  <input
-                    aria-label="{t(`field-${field}`)}, {t('row', { row: String(row) })}"
-                    value={text}
-                    onchange={(event) => fix(row, field, event.currentTarget.value)}
-                  />
-                {/if}
-              </td>
-            </tr>
-          {/each}
-        </tbody>
-      </table>
+    {#if crlvs}
+      <p>
+        {t('fleet-crlvs', { read: crlvs.read, verified: crlvs.verified })}
+        {crlvs.matched === null
+          ? ''
+          : t('fleet-matched', { matched: crlvs.matched, added: crlvs.read - crlvs.matched })}
+      </p>
+    {/if}
+    {#if skipped.length > 0}
+      <p>{t('files-skipped', { count: skipped.length })}: <span class="muted skipped">{skipped.join(' · ')}</span></p>
+    {/if}
+    <div class="fields">
+      <label class="field">{t('fleet')}<input bind:value={importing.name} oninput={renamed} /></label>
+      {#each common as name (name)}
+        <label class="field">
+          <span>{label(name)}</span>
+          <input
+            autocomplete="off"
+            placeholder={t('for-all')}
+            bind:value={importing.choices.set[name]}
+            onchange={reread}
+          />
+        </label>
+      {/each}
     </div>
-  {:else}
-    <VehicleTable
-      vehicles={preview.first_vehicles.slice(0, 20).map((form) => ({ form, tags: [], fleets: [], next: null }))}
-    />
+  </div>
+  {#if columns.length > 0}
+    <div class="card fields">
+      {#if sheets.length > 1}
+        <label class="field">
+          {t('sheet')}
+          <select value={importing.choices.sheet} onchange={(event) => turnTo(event.currentTarget.value)}>
+            {#each sheets as sheet (sheet)}<option>{sheet}</option>{/each}
+          </select>
+        </label>
+      {/if}
+      {#each columns as { header, meaning, sample }, index (index)}
+        {#if header || sample}
+          <label class="field">
+            <span>{t('column', { header: header || String(index + 1) })}</span>
+            <select value={meaning ?? ''} onchange={(event) => mean(index, event.currentTarget.value)}>
+              <option value="">{t('ignore-column')}</option>
+              {#each ['own', 'fleet_number', 'marca', ...fields] as option (option)}
+                <option value={option}>{t(`field-${option}`)}</option>
+              {/each}
+            </select>
+            <span class="small">{sample}</span>
+          </label>
+        {/if}
+      {/each}
+    </div>
   {/if}
+  {#if preview.problems > 0}<ImportProblems {preview} onfix={mend} />{/if}
+  {#if preview.vehicles > 0}<ImportVehicles {preview} {label} />{/if}
 {/if}
 
 <style>
-  .columns {
+  .fields {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(12rem, 1fr));
     align-items: start;
     gap: 0.7rem;
+  }
+
+  .stack {
+    gap: 0.5rem;
   }
 
   label > span {
@@ -176,7 +205,7 @@
     white-space: nowrap;
   }
 
-  .mend {
-    width: 16rem;
+  .skipped {
+    overflow-wrap: anywhere;
   }
 </style>

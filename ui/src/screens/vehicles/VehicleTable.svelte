@@ -6,14 +6,16 @@
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
+  import Excuse from '../../parts/Excuse.svelte';
   import Note from '../../parts/Note.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call } from '../../shell';
-  import { hint, t } from '../../text.svelte';
+  import { hint, ownColumns, t } from '../../text.svelte';
   import { TAG_TONES } from '../../tones';
   import type { Purpose, TagView, VehicleView } from '../../types';
   import { job, type Form } from '../install/form.svelte';
   import EditVehicle from './EditVehicle.svelte';
+  import SoldOrReplated from './SoldOrReplated.svelte';
 
   const NEXT = { new: 'screen-install', correction: 'action-correct', replacement: 'replace-tag' };
 
@@ -26,10 +28,14 @@
       tags: [tag],
       fleets: [],
       next: null,
+      own: [],
+      unfitted: null,
     })),
   ]);
   const task = new Task();
   let editing = $state.raw<{ fleet: string; listed: Form }>();
+  let excusing = $state.raw<{ fleet: string; vehicle: string }>();
+  let changed = $state.raw<{ tid: string; form: Form }>();
   let removing = $state.raw<{ fleet: string; placa: string }>();
 
   async function install(purpose: Purpose, form: Form): Promise<void> {
@@ -54,17 +60,20 @@
       </tr>
     </thead>
     <tbody>
-      {#each rows as { form, tags, fleets, next }, index (index)}
+      {#each rows as { form, tags, fleets, next, own, unfitted }, index (index)}
         {const placa = $derived(form.placa ?? '')}
         {const list = $derived(fleets.find((name) => fleet === undefined || name === fleet))}
         <tr>
           <td class="tight"><b class="mono">{form.placa}</b></td>
           <td>
-            {form.marca_modelo}<br /><span class="muted small">
-              {[form.proprietario_nome, ...fleets.filter((name) => name !== fleet)].filter(Boolean).join(' · ')}
+            {form.marca_modelo}{#if form.marca_modelo}<br />{/if}<span class="muted small">
+              {[ownColumns(own), form.proprietario_nome, ...fleets.filter((name) => name !== fleet)]
+                .filter(Boolean)
+                .join(' · ')}
             </span>
           </td>
-          <td class="tight">
+          <td class={{ tight: !unfitted }}>
+            {#if unfitted}<p class="small">{t('excuse')}: {unfitted}</p>{/if}
             {#each tags as { tid, state, request } (tid)}
               <p>
                 <button
@@ -82,6 +91,22 @@
           <td class="tight">
             {#if next}
               <button class="compact" onclick={() => task.run(() => install(next, form))}>{t(NEXT[next.is])}</button>
+            {/if}
+            {#if next?.is === 'replacement'}
+              <button class="compact quiet" onclick={() => (changed = { tid: next.tid, form })}>
+                {t('sold-or-replated')}
+              </button>
+            {:else if list && unfitted}
+              <button
+                class="compact quiet"
+                onclick={() => task.run(() => call('ExcuseVehicle', { fleet: list, placa, reason: null }))}
+              >
+                {t('unexcuse')}
+              </button>
+            {:else if list && next}
+              <button class="compact quiet" onclick={() => (excusing = { fleet: list, vehicle: placa })}>
+                {t('excuse')}
+              </button>
             {/if}
             {#if list}
               {const words = $derived(t('edit-vehicle', { name: placa }))}
@@ -112,6 +137,8 @@
   </table>
 </div>
 
+{#if excusing}<Excuse {...excusing} onclose={() => (excusing = undefined)} />{/if}
+{#if changed}<SoldOrReplated {...changed} onclose={() => (changed = undefined)} />{/if}
 {#if editing}<EditVehicle {...editing} onclose={() => (editing = undefined)} />{/if}
 {#if removing}
   {const chosen = $derived(removing)}

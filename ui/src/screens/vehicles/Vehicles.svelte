@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { announce, place } from '../../app.svelte';
+  import { announce, importFiles, isDialogOpen, place, takeFleet } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
@@ -14,7 +14,7 @@
   import VehicleTable from './VehicleTable.svelte';
 
   let text = $state('');
-  let chosen = $state<string>();
+  let chosen = $derived(place.fleet || undefined);
   let shown = $state<'missing' | 'fitted'>('missing');
   let offset = $state(0);
   const task = new Task();
@@ -27,7 +27,15 @@
   );
 
   function begin(paths: string[] | string | null): void {
-    if (paths) place.importing = [paths].flat();
+    if (paths) importFiles([paths].flat());
+  }
+
+  const pick = (): Promise<void> =>
+    pickFiles('xlsx', 'xls', 'ods', 'csv', 'txt', 'zip', ...DOCUMENT_EXTENSIONS).then(begin);
+
+  function choose(name: string): void {
+    if (name) takeFleet(name);
+    [chosen, offset] = [name, 0];
   }
 
   async function saveTemplate(): Promise<void> {
@@ -35,22 +43,19 @@
     if (file) await call('SaveFleetTemplate', { file }).then(() => announce(t('saved')));
   }
 
-  $effect(() => onDrop(begin));
+  $effect(() => onDrop((paths) => isDialogOpen() || begin(paths)));
 </script>
 
 {#if place.importing}
   {#key place.importing}
-    <Import paths={place.importing} onclose={(name) => ([place.importing, chosen] = [undefined, name ?? chosen])} />
+    <Import bind:importing={place.importing} onadd={pick} onclose={() => (place.importing = undefined)} />
   {/key}
 {:else}
   <div class="row">
     <h1 class="grow">{t('screen-vehicles')}</h1>
     <button class="quiet" onclick={() => task.run(saveTemplate)}>{t('save-template')}</button>
     <button class="quiet" onclick={() => pickFolder().then(begin)}>{t('import-folder')}</button>
-    <button
-      class="primary"
-      onclick={() => pickFiles('xlsx', 'xls', 'ods', 'csv', 'txt', 'zip', ...DOCUMENT_EXTENSIONS).then(begin)}
-    >
+    <button class="primary" onclick={pick}>
       {t('import-fleet')}
     </button>
   </div>
@@ -65,13 +70,14 @@
   {#if text.trim()}
     <Pending live={matches} />
     {#if matches.value && matches.value.vehicles.length + matches.value.tags.length > 0}
-      <VehicleTable {...matches.value} />
+      <VehicleTable vehicles={matches.value.vehicles} tags={matches.value.tags} />
+      {#if matches.value.more}<p class="muted">{t('more-matches')}</p>{/if}
     {:else if !matches.problem}
       <Empty message="nothing-found" />
     {/if}
   {:else if fleet}
     <div class="row">
-      <select aria-label={t('fleet')} bind:value={() => fleet.name, (name) => ([chosen, offset] = [name, 0])}>
+      <select aria-label={t('fleet')} bind:value={() => fleet.name, choose}>
         {#each fleets.value ?? [] as { name } (name)}<option value={name}>{name || t('no-fleet')}</option>{/each}
       </select>
       <Tabs
@@ -81,7 +87,7 @@
         onchange={(name) => ([shown, offset] = [name, 0])}
       />
       <span class="grow"></span>
-      {#if fleet.name}<FleetActions {fleet} onrename={(name) => (chosen = name)} />{/if}
+      {#if fleet.name}<FleetActions {fleet} onrename={choose} />{/if}
     </div>
     <Pending live={vehicles} />
     {#if vehicles.value?.length}

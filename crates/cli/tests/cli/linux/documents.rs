@@ -3,7 +3,7 @@
 use sandbox::crlv::{Page, pdf};
 use serde_json::json;
 
-use super::rig::must;
+use super::rig::{PYTHON, must, peer};
 use crate::support::Desk;
 
 fn crlv(seed: u64) -> Vec<u8> {
@@ -54,8 +54,14 @@ fn a_folder_of_pdfs_becomes_a_fleet_once_and_a_pdf_that_breaks_the_parser_costs_
     assert_eq!(dry["vehicles"][0], desk.ok("crlv frota/1.pdf"));
     assert_eq!(desk.refusal("fleet import frota"), "fleet-has-problems");
     assert_eq!(desk.ok("fleet list"), json!([]));
-    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 3, "updated": 0, "skipped": []}));
-    assert_eq!(desk.ok("fleet import frota --skip-problems"), json!({"added": 0, "updated": 3, "skipped": []}));
+    assert_eq!(
+        desk.ok("fleet import frota --skip-problems"),
+        json!({"added": 3, "updated": 0, "lacking": [], "skipped": []})
+    );
+    assert_eq!(
+        desk.ok("fleet import frota --skip-problems"),
+        json!({"added": 0, "updated": 3, "lacking": [], "skipped": []})
+    );
 
     desk.ok("tag bind --tid E2000001 --crlv frota/1.pdf");
     assert_eq!(desk.ok("fleet list"), json!([{"name": "frota", "vehicles": 3, "fitted": 1}]));
@@ -79,7 +85,7 @@ fn the_template_is_understood_in_both_languages_and_as_ods_and_xls() {
         let expected = json!([domain::Vehicle::read(&truck).0]);
         assert_eq!(desk.ok("fleet import list.csv --dry-run")["vehicles"], expected);
 
-        must(&desk, super::rig::PYTHON, &format!("{} list.csv", super::rig::peer("peers/workbooks.py")));
+        must(&desk, PYTHON, &format!("{} list.csv", peer("peers/workbooks.py")));
         for file in ["list.ods", "list.xls"] {
             assert_eq!(desk.ok(&format!("fleet import {file} --dry-run"))["vehicles"], expected, "{file}");
         }
@@ -87,19 +93,9 @@ fn the_template_is_understood_in_both_languages_and_as_ods_and_xls() {
 }
 
 #[test]
-fn a_receipt_says_whether_the_back_office_has_confirmed() {
+fn a_small_workbook_that_would_fill_the_memory_is_refused() {
     let desk = Desk::new();
-    desk.write("truck.json", json!(training::truck(1)).to_string());
-    for step in ["training present", "tag prepare", "queue run", "tag prepare"] {
-        desk.ok(step);
-    }
-    let id = desk.ok("tag bind --vehicle truck.json --set proprietario_nome=JOSÉ~&~FILHOS~(LTDA)")["id"].clone();
-    for (paper, width, standing) in [("roll", "226.77", "Provisório"), ("a4", "595.28", "Vínculo confirmado")] {
-        desk.ok(&format!("receipt {id} r.pdf --paper {paper} --force"));
-        must(&desk, "qpdf", "--check r.pdf");
-        let text = must(&desk, "pdftotext", "r.pdf -");
-        assert!([standing, "JOSÉ & FILHOS (LTDA)", "sem valor"].iter().all(|words| text.contains(words)), "{text}");
-        assert!(must(&desk, "pdfinfo", "r.pdf").contains(width));
-        desk.ok("queue run");
-    }
+    must(&desk, PYTHON, &peer("peers/far_cell.py"));
+    assert!(std::fs::metadata(desk.path("far.ods")).unwrap().len() < 2000);
+    assert_eq!(desk.refusal("fleet import far.ods --dry-run"), "fleet-unreadable");
 }

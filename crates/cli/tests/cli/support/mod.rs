@@ -3,6 +3,7 @@ pub mod scripted;
 use std::{
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
@@ -142,12 +143,15 @@ pub fn shop() -> (Desk, Server) {
     let tags = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 9) INSERT INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
     rusqlite::Connection::open(desk.path("office.db")).unwrap().execute_batch(tags).unwrap();
     desk.in_production(&server.url());
-    desk.use_key(&company());
+    // Making a key takes longer than most tests do.
+    static SHARED: LazyLock<Credential> = LazyLock::new(company);
+    desk.use_key(&SHARED);
     (desk, server)
 }
 
 pub fn company() -> Credential {
-    Credential::authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
+    static AUTHORITY: LazyLock<Credential> = LazyLock::new(|| Credential::authority().unwrap());
+    AUTHORITY.company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
 }
 
 #[track_caller]

@@ -16,7 +16,7 @@ use crate::{
         backups::{
             archive,
             locks::Locks,
-            making,
+            making, pictures,
             shelf::{self, Backup, Owner},
         },
         call::Call,
@@ -27,21 +27,41 @@ pub(crate) fn erase_owner(call: &Call, document: String, reason: String) -> Resu
     let (erasure, reason) = (Erasure::of(&document.parse()?)?, input::reason(&reason)?);
     let data = call.data;
     let _lock = making::lock(&data.folder, data.environment)?;
-    let count = call.write(|writer| writer.erase_owner(&erasure, reason))?;
+    let struck = call.write(|writer| writer.erase_owner(&erasure, reason))?;
     let reach_copies = || {
         erasure.remember(&data.folder.site(data.environment), &data.read(|reader| reader.origin())?)?;
         data.store.forget_old_pages()?;
+        remove_pictures(data, &struck.files)?;
         let outcomes: Vec<_> = copies(data)?.iter().map(|copy| erase_from(data, copy, &erasure)).collect();
         outcomes.into_iter().collect::<Result<()>>()?;
         shelf::usable(&data.folder, data.environment, &data.settings()?)
     };
-    reach_copies().map(|_| count).context(Code::ErasureIncomplete)
+    reach_copies().map(|_| struck.records).context(Code::ErasureIncomplete)
+}
+
+/// Every folder that the station has kept backups in.
+fn shelves(data: &Data) -> Result<BTreeSet<PathBuf>> {
+    let past = data.read(|reader| reader.past_settings::<Settings>())?;
+    Ok(past
+        .into_iter()
+        .filter_map(|settings| settings.preferences.backup_folder)
+        .chain([data.folder.backups()])
+        .collect())
+}
+
+/// A copy that this misses cannot be opened, once its key has gone from every backup.
+fn remove_pictures(data: &Data, files: &[String]) -> Result<()> {
+    let (origin, shelves) = (data.read(|reader| reader.origin())?, shelves(data)?);
+    let copies = shelves.iter().map(|shelf| pictures::on_shelf(shelf, data.environment, &origin));
+    for vault in copies.chain([data.folder.pictures(data.environment), data.folder.crlv_pictures(data.environment)]) {
+        files.iter().for_each(|file| vault.remove(file));
+    }
+    Ok(())
 }
 
 /// The station's backups under any of its ids and in any folder that it has used, and what restores and upgrades kept.
 fn copies(data: &Data) -> Result<Vec<PathBuf>> {
-    let (past, ids) = data.read(|reader| Ok((reader.past_settings::<Settings>()?, reader.past_ids()?)))?;
-    let chosen = past.into_iter().filter_map(|settings| settings.preferences.backup_folder);
+    let ids = data.read(|reader| reader.past_ids())?;
     let prefixes: Vec<_> = ids.iter().map(|id| format!("{}-{id}-", data.environment)).collect();
     let is_own = |backup: &Backup| {
         let name = backup.path.file_name().unwrap_or_default().to_string_lossy();
@@ -51,7 +71,7 @@ fn copies(data: &Data) -> Result<Vec<PathBuf>> {
     // Backups may be kept in the data folder itself, and opening the data file would drop this process's locks on it.
     let live = data.folder.file(data.environment, "db").canonicalize().ok();
     let mut copies = Vec::new();
-    for shelf in chosen.chain([data.folder.backups()]).collect::<BTreeSet<_>>() {
+    for shelf in shelves(data)? {
         prefixes.iter().for_each(|prefix| making::clear_partials(&shelf, prefix));
         let files = shelf::files(&shelf, "").filter(|path| path.canonicalize().ok() != live);
         copies.extend(shelf::found_among(files, &owner).into_iter().filter(is_own).map(|backup| backup.path));

@@ -18,6 +18,7 @@ use crate::{
         backups::{
             archive::{self, Label, PARTIAL},
             locks::{BACKUP_KEY, Locks},
+            pictures,
             shelf::{self, ENDING, Logbook, Owner},
         },
         call::Call,
@@ -98,6 +99,8 @@ fn back_up(data: &Data, settings: &Settings, shelf: &Path) -> Result<PathBuf> {
     let (holds, locks) = Store::peek(snapshot.path(), |reader| Ok((reader.summary()?, Locks::of(reader)?)))?;
     let label = Label { holds, made_at: data.now(), names: names(settings), recipes: None };
     let path = todays(data, shelf);
+    // First, so that no backup names a picture that is not there.
+    pictures::back_up(data, shelf)?;
     archive::seal(&snapshot, label, &locks, &path)?;
 
     let others = shelf::found_among(shelf::files(shelf, &prefix(data)), &Owner::of(&data.folder, data.environment));
@@ -138,6 +141,9 @@ fn keep_up(data: &Data, settings: &Settings) -> Result<()> {
         && archive::label(&todays(data, &shelf)).ok().and_then(|label| label.recipes) != Some(recipes)
     {
         back_up(data, settings, &shelf)?;
+        data.folder
+            .crlv_pictures(data.environment)
+            .sweep(&data.store.read_aside(|reader| reader.crlv_picture_files())?);
     }
     Ok(())
 }

@@ -4,5 +4,6 @@ mod archive;
 pub(crate) mod erasing;
 mod locks;
 pub(crate) mod making;
+mod pictures;
 pub mod restoring;
 pub mod shelf;

@@ -18,7 +18,7 @@ use crate::{
         backups::{
             archive::{self, Label},
             locks::{self, Locks},
-            making,
+            making, pictures,
             shelf::{Logbook, Owner},
         },
     },
@@ -57,7 +57,7 @@ impl Authority {
     }
 }
 
-/// A backup that was allowed, opened and checked. Nothing of the station has changed yet.
+/// A backup that was allowed, opened and checked. Nothing of the station has changed yet, but for lost pictures.
 pub struct Prepared {
     folder: Folder,
     environment: Environment,
@@ -101,6 +101,7 @@ pub fn prepare(folder: &Folder, environment: Environment, backup: &Path, authori
         }
     })?;
     let by = verified.map_or_else(|| authority.verify(&snapshot.open(environment)?, now), Ok)?;
+    pictures::restore(folder, environment, backup, &label.holds.origin)?;
     Ok(Prepared { folder: folder.clone(), environment, snapshot, by, _lock: lock })
 }
 

@@ -1,18 +1,21 @@
 //! Reading a CRLV from a file, a picture or a scanner, and what the station keeps of it.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
+};
 
 use documents::{
     crlv::{self, Finding},
-    intake::{Holds, Intake},
+    intake::{File, Intake},
 };
 pub use documents::{
     crlv::{Crlv, Proof},
     intake::Source,
 };
-use domain::{Code, Event, Fact, Problem, Result, Vehicle, crlv::Signing};
+use domain::{Code, Event, Fact, Field, Problem, Result, Vehicle, crlv::Signing, exhibit::FileKey};
 use serde::Serialize;
-use store::Writer;
+use store::{KeptCrlv, Writer};
 use ts_rs::TS;
 
 use crate::{
@@ -59,12 +62,8 @@ impl CrlvsFound {
         found
     }
 
-    fn read(intake: &Intake, source: Source, keys: &[Key]) -> Result<Self> {
-        let findings = intake.read(&[source], keys, |_| {})?.into_iter().flat_map(|file| match file.holds {
-            Holds::Crlvs(findings) => findings,
-            Holds::Other => Vec::new(),
-        });
-        Ok(Self::of(findings))
+    fn in_files(files: &[File]) -> Self {
+        Self::of(files.iter().flat_map(File::findings).cloned())
     }
 
     /// For a caller that can take one CRLV and no more.
@@ -80,21 +79,41 @@ impl CrlvsFound {
 
 /// With the shipped key alone. It needs no station.
 pub fn inspect_without_station(source: Source) -> Result<CrlvsFound> {
-    CrlvsFound::read(&Intake::new(own_program()?), source, &[Key::senatran()])
+    Ok(CrlvsFound::in_files(&Intake::new(own_program()?).read(&[source], &[Key::senatran()], |_| {})?))
+}
+
+fn examine(call: &Call, intake: &Intake, source: Source) -> Result<(Vec<File>, CrlvsFound)> {
+    let files = intake.read(&[source], &keys::trusted(call)?, |_| {})?;
+    let found = CrlvsFound::in_files(&files);
+    note_disputes(call, &found.disputed).map(|()| (files, found))
 }
 
 /// Keeps nothing of a sound document.
 pub(crate) fn inspect(call: &Call, intake: &Intake, source: Source) -> Result<CrlvsFound> {
-    let found = CrlvsFound::read(intake, source, &keys::trusted(call)?)?;
-    note_disputes(call, &found.disputed).map(|()| found)
+    examine(call, intake, source).map(|(_, found)| found)
 }
 
 pub(crate) fn read(call: &Call, intake: &Intake, source: Source) -> Result<CrlvsFound> {
-    let found = inspect(call, intake, source)?;
+    let (files, found) = examine(call, intake, source)?;
     if found.crlvs.len() > MOST_TO_CHOOSE_FROM {
         return Err(Code::SeveralCrlvs.with("count", found.crlvs.len()));
     }
-    remember(call, &found.crlvs).map(|()| found)
+    let page_of =
+        |crlv: &Crlv| Some((files.iter().find(|file| file.findings().contains(&Ok(crlv.clone())))?, crlv.page));
+    let pages: Vec<_> = found.crlvs.iter().filter_map(page_of).collect();
+    remember(call, &found.crlvs, keep_pictures(call, intake, &pages, &|_| {})?).map(|()| found)
+}
+
+/// Keeps a picture of each of these pages, to go with its vehicle's installation.
+pub(crate) fn keep_pictures(
+    call: &Call,
+    intake: &Intake,
+    pages: &[(&File, usize)],
+    tick: &(dyn Fn(usize) + Sync),
+) -> Result<Vec<Option<FileKey>>> {
+    let (vault, done) = (call.data.folder.crlv_pictures(call.data.environment), AtomicUsize::new(0));
+    let keep = |jpeg: &[u8]| vault.seal(jpeg).inspect(|_| tick(done.fetch_add(1, Ordering::Relaxed) + 1));
+    intake.documents(pages, keep).into_iter().map(Option::transpose).collect()
 }
 
 pub(crate) fn show(_: &Call, intake: &Intake, source: Source, page: usize) -> Result<String> {
@@ -107,7 +126,7 @@ pub(crate) fn await_scan(call: &Call, scanner: &ScannerPort) -> Result<Option<Cr
     let Some(sent) = scanner.listen(choice, SCAN_PATIENCE)? else { return Ok(None) };
     let found = CrlvsFound::of([crlv::in_scan(&sent, &keys::trusted(call)?)]);
     note_disputes(call, &found.disputed)?;
-    remember(call, &found.crlvs).map(|()| Some(found))
+    remember(call, &found.crlvs, vec![None]).map(|()| Some(found))
 }
 
 pub(crate) fn stop_scanning(_: &Call, scanner: &ScannerPort) -> Result<()> {
@@ -138,17 +157,22 @@ pub(crate) fn to_keep(crlv: &Crlv) -> (Vehicle, Option<Signing>) {
     (vehicle, crlv.signing().filter(|_| problems.is_empty()).cloned())
 }
 
-fn remember(call: &Call, crlvs: &[Crlv]) -> Result<()> {
-    let mut kept: Vec<_> = crlvs.iter().map(to_keep).filter(|(vehicle, _)| vehicle.id().is_some()).collect();
-    // Of several years' documents of one vehicle, the latest stays.
-    kept.sort_by_key(|(vehicle, signing)| {
-        (vehicle.get(domain::Field::Exercicio).map(str::to_owned), signing.as_ref().map(|signing| signing.issued))
+fn remember(call: &Call, crlvs: &[Crlv], pictures: Vec<Option<FileKey>>) -> Result<()> {
+    let kept = crlvs.iter().map(to_keep).zip(pictures).map(|((vehicle, signing), picture)| KeptCrlv {
+        vehicle,
+        signing,
+        picture,
     });
+    let mut kept: Vec<_> = kept.filter(|kept| kept.vehicle.id().is_some()).collect();
     if kept.is_empty() {
         return Ok(());
     }
+    // Of several years' documents of one vehicle, the latest stays.
+    kept.sort_by_key(|KeptCrlv { vehicle, signing, .. }| {
+        (vehicle.get(Field::Exercicio).map(str::to_owned), signing.as_ref().map(|signing| signing.issued))
+    });
     call.write(|writer| {
         writer.record(Event::Station(Fact::CrlvRead))?;
-        writer.put_crlvs(kept.iter().map(|(vehicle, signing)| (vehicle, signing.as_ref())))
+        writer.put_crlvs(&kept)
     })
 }

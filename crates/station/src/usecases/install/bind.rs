@@ -15,6 +15,7 @@ use crate::{
         call::Call,
         install::{
             form::{Examined, Examiner},
+            proof,
             tag_source::{Chosen, TagSource},
         },
         new_request::{NewRequest, Setup},
@@ -140,8 +141,8 @@ fn open(
     examined: Examined,
     confirmed: &Confirmed,
 ) -> Result<RequestId> {
-    let Examined { vehicle, mut values, check, fleet, cancelling } = examined;
-    let vehicle = vehicle.id().ok_or(Code::Required)?;
+    let Examined { vehicle: confirmed_vehicle, mut values, check, fleet, cancelling } = examined;
+    let vehicle = confirmed_vehicle.id().ok_or(Code::Required)?;
     let replaced = match (check.replaces, &confirmed.replace_reason) {
         (Some(old), Some(reason)) => {
             open_cancellation(call, writer, setup, &old.tid, reason)?;
@@ -168,5 +169,6 @@ fn open(
         unverified: record.tag.origin == Origin::Unverified,
         ..NewRequest::new(Operation::Bind, record.tag.tid.clone())
     };
-    request.open(writer, setup)
+    let id = request.open(writer, setup)?;
+    proof::keep_crlv(call, writer, &record.tag.tid, &confirmed_vehicle).map(|()| id)
 }

@@ -22,6 +22,8 @@ pub struct Draft {
     pub sources: BTreeMap<String, FieldSource>,
     /// Its tag, where that is not the one on the programmer.
     pub typed: Option<Typed>,
+    /// What a replacement's confirmation offers as its reason.
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]

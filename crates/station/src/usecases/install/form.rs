@@ -48,7 +48,30 @@ pub struct FieldSpec {
     pub example: Option<String>,
 }
 
+impl FormSpec {
+    /// For a caller with no station.
+    pub fn shipped() -> Result<Self> {
+        Ok(Self { fields: fields(&Contract::shipped()?)? })
+    }
+
+    /// The fields that keep this vehicle from being bound as it is.
+    pub(crate) fn unmet_by(&self, vehicle: &Vehicle) -> Vec<String> {
+        let limited = self.fields.iter().filter(|field| field.required || !field.choices.is_empty());
+        let unmet =
+            limited.filter(|field| field.fault(field.name.parse().ok().and_then(|own| vehicle.get(own))).is_some());
+        unmet.map(|field| field.name.clone()).collect()
+    }
+}
+
 impl FieldSpec {
+    fn fault(&self, value: Option<&str>) -> Option<Code> {
+        let is_a_choice = |text: &str| self.choices.iter().any(|choice| choice == text || fold(choice) == fold(text));
+        match value {
+            None => self.required.then_some(Code::Required),
+            Some(text) => (!self.choices.is_empty() && !is_a_choice(text)).then_some(Code::NotAChoice),
+        }
+    }
+
     fn new(name: &str, need: Option<&Need>) -> Self {
         let (required, choices) = need.map(|need| (need.required, need.choices.clone())).unwrap_or_default();
         Self { name: name.to_owned(), required: required || name == "placa", choices, label: None, example: None }
@@ -121,17 +144,12 @@ impl Examiner<'_> {
         let mut values = vehicle.values();
         let mut clean = vehicle.form();
         let fields = fields(self.contract)?;
-        for FieldSpec { name, required, choices, label, .. } in &fields {
+        for field @ FieldSpec { name, label, .. } in &fields {
             if let Some(Ok(Some(text))) = form.get(name).filter(|_| label.is_some()).map(|text| sendable(text)) {
                 values.insert(name.clone(), text.clone());
                 clean.insert(name.clone(), text);
             }
-            let problem = match values.get(name) {
-                None => required.then_some(Code::Required),
-                Some(text) => (!choices.is_empty() && choices.iter().all(|choice| fold(choice) != fold(text)))
-                    .then_some(Code::NotAChoice),
-            };
-            if let Some(code) = problem {
+            if let Some(code) = field.fault(values.get(name).map(String::as_str)) {
                 errors.entry(name.clone()).or_insert(code.into());
             }
         }

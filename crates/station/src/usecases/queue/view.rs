@@ -136,6 +136,7 @@ pub struct InstallationView {
     /// The binding that stands.
     pub binding: RequestId,
     pub has_receipt: bool,
+    pub lacks_photo: bool,
 }
 
 impl InstallationView {
@@ -145,6 +146,7 @@ impl InstallationView {
             id,
             state: installation.state,
             has_receipt: installation.counts(),
+            lacks_photo: installation.lacks_photo(),
             fleet: installation.fleet.map(|id| reader.fleet_name(id)).transpose()?.flatten(),
             fitted_at: installation.fitted_at,
             fitted_by: installation.fitted_by,

@@ -1,26 +1,30 @@
 <script lang="ts">
-  import Dialog from '../../parts/Dialog.svelte';
-  import Note from '../../parts/Note.svelte';
-  import { asProblem, call } from '../../shell';
-  import { play } from '../../sounds';
-  import { hint, t } from '../../text.svelte';
-  import type { Code, CrlvsFound, DocumentSource, Problem } from '../../types';
-  import { sourceOf } from './crlv.svelte';
+  import { sourceOfUrl } from '../base64';
+  import { asProblem } from '../shell';
+  import { hint, t } from '../text.svelte';
+  import type { DocumentSource, Problem } from '../types';
+  import Dialog from './Dialog.svelte';
+  import Note from './Note.svelte';
 
   /** The pause between frames, which leaves the live view its share of a slow computer. */
   const PAUSE_MS = 80;
   /** A CRLV's code needs about three pixels to a module, so more is asked for than most cameras have. */
   const SIZE = { width: { ideal: 1920 }, height: { ideal: 1080 } };
   const CHOSEN = 'camera';
-  /** What a frame gives while the person is still finding the code. */
-  const NOT_YET: Code[] = ['code-unreadable', 'code-unrelated'];
 
   interface Props {
-    onfound: (found: CrlvsFound, frame: DocumentSource) => void;
+    /** Names a message, whose hint says what to do. */
+    title: string;
+    /** Is shown frame after frame, until it says that it is done. A problem that it gives is shown meanwhile. */
+    onframe?: (frame: DocumentSource) => Promise<'done' | Problem | undefined>;
+    /** Is given the frame of the moment at which the person presses the button. */
+    onshot?: (frame: DocumentSource) => Promise<void>;
     onclose: () => void;
   }
 
-  const { onfound, onclose }: Props = $props();
+  const { title, onframe, onshot, onclose }: Props = $props();
+  let view = $state<HTMLVideoElement>();
+  let isLive = $state(false);
   let cameras = $state.raw<MediaDeviceInfo[]>([]);
   let chosen = $state(localStorage.getItem(CHOSEN) ?? '');
   let inUse = $state('');
@@ -33,24 +37,16 @@
       height: video.videoHeight,
     });
     canvas.getContext('2d')?.drawImage(video, 0, 0);
-    return sourceOf(canvas.toDataURL('image/jpeg', 0.92));
+    return sourceOfUrl(canvas.toDataURL('image/jpeg', 0.92));
   }
 
   async function watch(video: HTMLVideoElement, stream: MediaStream, stop: AbortSignal): Promise<void> {
     while (!stop.aborted) {
       if (!stream.active) throw new Error('the camera has stopped');
-      if (video.readyState >= video.HAVE_CURRENT_DATA && video.videoWidth > 0) {
-        const frame = frameOf(video);
-        const found = await call('ReadCrlv', { document: frame });
-        const [first] = found.problems;
-        if (stop.aborted) return;
-        if (found.crlvs.length > 0 || first?.code === 'crlv-altered') {
-          play(found.crlvs.length > 0 ? 'taken' : 'trouble');
-          onfound(found, frame);
-          return onclose();
-        }
-        if (first && !NOT_YET.includes(first.code)) problem = first;
-      }
+      isLive = video.readyState >= video.HAVE_CURRENT_DATA && video.videoWidth > 0;
+      const outcome = isLive ? await onframe?.(frameOf(video)) : undefined;
+      if (outcome === 'done') return onclose();
+      problem = outcome ?? problem;
       await new Promise((resume) => setTimeout(resume, PAUSE_MS));
     }
   }
@@ -72,7 +68,7 @@
     film(video, chosen, filming.signal).catch((thrown) => {
       const failure = asProblem(thrown);
       problem = failure.code === 'unexpected' ? { ...failure, code: 'camera-unavailable' } : failure;
-      isBroken = true;
+      [isBroken, isLive] = [true, false];
     });
     return () => filming.abort();
   }
@@ -83,9 +79,16 @@
   }
 </script>
 
-<Dialog title={t('camera-title')} action={t('close')} {onclose}>
-  <video hidden={isBroken} autoplay muted playsinline aria-label={t('camera')} {@attach attach}></video>
-  {#if problem}<Note {problem} tone="warn" />{:else}<p class="muted">{hint('camera-title')}</p>{/if}
+<Dialog
+  title={t(title)}
+  action={t(onshot ? 'take-photo' : 'close')}
+  ready={!onshot || isLive}
+  onsubmit={onshot && (async () => view && onshot(frameOf(view)))}
+  {onclose}
+>
+  <video bind:this={view} hidden={isBroken} autoplay muted playsinline aria-label={t('camera')} {@attach attach}
+  ></video>
+  {#if problem}<Note {problem} tone="warn" />{:else}<p class="muted">{hint(title)}</p>{/if}
   {#if cameras.length > 1}
     <label class="field">
       {t('camera')}

@@ -1,10 +1,15 @@
 //! Customers' lists: listing, mending and removing them.
 
 use domain::{Code, Event, Fact, Field, FleetId, Placa, Problem, Result, Vehicle, VehicleForm, known::Known};
-use store::{FleetSummary, Reader};
+use store::{FleetSummary, Listing, Reader};
 use strum::IntoEnumIterator;
 
-use crate::{files::Destination, input::required, text::Texts, usecases::call::Call};
+use crate::{
+    files::Destination,
+    input::{line, required},
+    text::Texts,
+    usecases::call::Call,
+};
 
 /// An empty list whose columns are text, so that Excel keeps every zero.
 pub fn save_template(texts: &Texts, file: &Destination) -> Result<()> {
@@ -59,7 +64,9 @@ pub(crate) fn edit(call: &Call, fleet: String, placa: Placa, changes: VehicleFor
             return Err(Code::VehicleListed.with("placa", other.vehicle.get(Field::Placa).unwrap_or_default()));
         }
         writer.record(Event::Station(Fact::FleetEdited { fleet: Some(id) }))?;
-        writer.put_listed(id, [&vehicle].into_iter())?;
+        let Listing { own, unfitted, .. } = writer.listing(id, &placa)?.ok_or_else(|| not_listed(&fleet, &placa))?;
+        writer.put_listed(id, [(&vehicle, &own)].into_iter())?;
+        writer.set_unfitted(id, &new.placa, unfitted.as_deref())?;
         if !vehicle.has_plate_of(&old) {
             writer.remove_vehicles(Some(id), Some(&placa))?;
         }
@@ -78,6 +85,24 @@ pub(crate) fn remove(call: &Call, fleet: String, placa: Option<Placa>) -> Result
             (0, Some(placa)) => Err(not_listed(&fleet, placa)),
             (removed, _) => writer.record(Event::Station(Fact::FleetEdited { fleet: id })).map(|_| removed),
         }
+    })
+}
+
+/// Records why a listed vehicle was not fitted. With no reason, it is to be fitted again.
+pub(crate) fn excuse(call: &Call, fleet: String, placa: Placa, reason: Option<String>) -> Result<()> {
+    let reason = reason.as_deref().map(line).transpose()?;
+    if reason.as_deref() == Some("") {
+        return Err(Code::ReasonRequired.into());
+    }
+    call.write(|writer| {
+        let id = writer.known_fleet(&fleet)?;
+        if reason.is_some() {
+            writer.check_has_no_live_tag(&placa.clone().into(), None)?;
+        }
+        if !writer.set_unfitted(id, &placa, reason.as_deref())? {
+            return Err(not_listed(&fleet, &placa));
+        }
+        writer.record(Event::Station(Fact::FleetEdited { fleet: Some(id) })).map(drop)
     })
 }
 

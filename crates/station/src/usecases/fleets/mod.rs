@@ -1,0 +1,5 @@
+//! Customers' lists.
+
+pub mod batch;
+pub mod import;
+pub mod lists;
