@@ -35,7 +35,7 @@ out-demo-tally = Bound: { $bound }. In doubt: { $doubt }. Refused: { $refused }.
 
 ## Sheets
 
-column-client = Client
+column-client = Shop at the back office
 column-operation = Operation
 column-tid = Tag (TID)
 column-placa = Plate

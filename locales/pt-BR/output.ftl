@@ -35,7 +35,7 @@ out-demo-tally = Vinculadas: { $bound }. Em dúvida: { $doubt }. Recusadas: { $r
 
 ## Sheets
 
-column-client = Cliente
+column-client = Posto no back office
 column-operation = Operação
 column-tid = Tag (TID)
 column-placa = Placa

@@ -1,4 +1,4 @@
-"""Waits for one of the system's dialogs, and presses keys in it. An argument is a chord such as `Alt_L+p`, or a path."""
+"""Presses keys in the system's next dialog. An argument is a chord such as `Control_L+l`, or a path to type."""
 import sys
 import time
 

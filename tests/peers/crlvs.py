@@ -30,7 +30,8 @@ def artwork():
     page, dice = Canvas("artwork.pdf"), random.Random(0)
     for _ in range(3000):
         page.bezier(*(round(start + dice.uniform(0, 20), 1) for start in (30, 800) * 4))
-    page.drawImage(ImageReader(Image.effect_mandelbrot((800, 300), (-2, -1, 1, 1), 60).convert("RGB")), 30, 30, 280, 105)
+    picture = Image.effect_mandelbrot((800, 300), (-2, -1, 1, 1), 60).convert("RGB")
+    page.drawImage(ImageReader(picture), 30, 30, 280, 105)
     page.setFontSize(5)
     for line in range(25):
         page.drawString(316, 400 - 8 * line, "Informações sobre o seguro, o aplicativo e os serviços disponíveis. " * 2)

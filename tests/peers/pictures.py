@@ -34,7 +34,8 @@ def sheet(name):
     codes = {place: f"https://loja.example/app/{end}".encode() for place, end in ADVERTISEMENTS.items()}
     codes[CODE] = pathlib.Path(f"sheets/{name}.code").read_bytes()
     for (left, top, width), content in codes.items():
-        code = Image.open(io.BytesIO(output("qrencode", "-8", "-l", "L", "-s", "8", "-m", "3", "-o", "-", given=content)))
+        drawn = output("qrencode", "-8", "-l", "L", "-s", "8", "-m", "3", "-o", "-", given=content)
+        code = Image.open(io.BytesIO(drawn))
         page.paste(code.convert("L").resize((pixels(width),) * 2, Image.BILINEAR), (pixels(left), pixels(top)))
     return page
 
@@ -101,7 +102,8 @@ def on_a_table(pages, dice):
     width, height = pages[0].width + 200, pages[0].height // 2 + 200
     table = Image.new("L", (width * ((len(pages) + 1) // 2), height * 2), 120)
     for place, page in enumerate(pages):
-        half = page.crop((0, 0, page.width, page.height // 2)).rotate(dice.uniform(-4, 4), Image.BILINEAR, fillcolor=120)
+        half = page.crop((0, 0, page.width, page.height // 2))
+        half = half.rotate(dice.uniform(-4, 4), Image.BILINEAR, fillcolor=120)
         table.paste(half, (width * (place // 2) + 100, height * (place % 2) + 100))
     return table
 

@@ -50,7 +50,8 @@ def save(name, content, *images):
         file += b"%d 0 obj\n%s\nendobj\n" % (number, body or f"<<{entries}>>".encode())
     table = "".join(f"{place:010} 00000 n \n" for place in places)
     count = len(places) + 1
-    end = f"xref\n0 {count}\n0000000000 65535 f \n{table}trailer<</Size {count}/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF\n"
+    end = f"xref\n0 {count}\n0000000000 65535 f \n{table}"
+    end += f"trailer<</Size {count}/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF\n"
     pathlib.Path(f"scans/{name}.pdf").write_bytes(file + end.encode())
 
 

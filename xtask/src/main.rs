@@ -10,6 +10,12 @@ use anyhow::{Result, anyhow};
 use clap::Parser;
 use system::{BUILD, TESTS, WINDOW, install, run};
 
+const PRODUCT: &str = "--locked --workspace --exclude xtask";
+/// Clippy compiles our own crates as it lints them. `cargo clippy` would go through every library a second time.
+const LINTED: [(&str, &str); 2] = [("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CARGO_BUILD_WARNINGS", "deny")];
+/// The starts of the names of long tests that no real clock can fail.
+const IN_VIRTUAL_TIME: [&str; 2] = ["no_damage_sends", "no_sequence_of_decisions"];
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -83,25 +89,25 @@ fn test() -> Result<()> {
     if run("cargo clippy --version", &[]).and(run("cargo fmt --version", &[])).is_err() {
         run("rustup component add clippy rustfmt", &[])?;
     }
-    let everywhere = [
-        "cargo fmt --all --check",
-        // Building the window also installs the npm packages.
-        "cargo build --locked --workspace --all-targets",
-        "npm run lint",
-        // Most tests wait for simulated devices, so more of them run at once than there are cores.
-        "cargo test --locked --workspace --no-fail-fast -- --test-threads 8",
-        "node --test tests/texts.test.js",
-    ];
-    everywhere.iter().try_for_each(|line| run(line, &[]))?;
-    let clippy = "cargo clippy --quiet --locked --workspace --all-targets -- --deny warnings";
+    run("cargo fmt --all --check", &[])?;
+    // Some systems cannot replace a program that is running.
+    run("cargo clippy --quiet --locked --package xtask", &LINTED[1..])?;
+    // Building the window also installs the npm packages.
+    run(&format!("cargo build {PRODUCT} --all-targets"), &LINTED)?;
+    run("npm run lint", &[])?;
+    run("node --test tests/texts.test.js", &[])?;
+    // Many tests wait for simulated devices, so more of them run at once than there are cores.
+    let tests = format!("cargo test {PRODUCT} --no-fail-fast -- --test-threads 8");
     if !cfg!(target_os = "linux") {
-        return run(clippy, &[]);
+        return run(&tests, &LINTED);
     }
     run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
-    // The window's tests leave the cores idle half of the time, which clippy takes.
-    let linting = std::thread::spawn(move || run(&format!("nice -n 19 {clippy}"), &[]));
+    run(&format!("{tests} --skip {}", IN_VIRTUAL_TIME.join(" --skip ")), &LINTED)?;
+    // The window's tests leave the cores idle half of the time, which these take.
+    let simulations = format!("nice -n 19 {tests} {}", IN_VIRTUAL_TIME.join(" "));
+    let simulating = std::thread::spawn(move || run(&simulations, &LINTED));
     let window = test_window();
-    linting.join().map_err(|_| anyhow!("clippy could not be run"))?.and(window)
+    simulating.join().map_err(|_| anyhow!("the simulations could not be run"))?.and(window)
 }
 
 fn test_window() -> Result<()> {

@@ -159,7 +159,7 @@ commands! {
     Technician: FillDraft { draft: drafts::Draft, found: VehicleForm, source: drafts::FieldSource } -> drafts::Draft = drafts::fill;
 
     /// The fleet's progress, and today's work.
-    Technician: GetDay { fleet: String } -> day::Day = day::view;
+    Technician: GetDay { fleet: String } -> day::Workday = day::view;
     Technician: GetProof { tid: Tid } -> proof::ProofView = proof::view;
     /// One of an installation's pictures, as a JPEG in base64.
     Technician: GetPicture { tid: Tid, sha256: String } -> String = proof::picture;

@@ -9,9 +9,13 @@ struct Declarations(Config, BTreeMap<String, String>);
 
 impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        if T::output_path().is_some() && !self.1.contains_key(&T::ident(&self.0)) {
-            self.1.insert(T::ident(&self.0), T::decl(&self.0));
-            T::visit_dependencies(self);
+        if T::output_path().is_none() {
+            return;
+        }
+        let (name, declaration) = (T::ident(&self.0), T::decl(&self.0));
+        match self.1.insert(name.clone(), declaration.clone()) {
+            Some(earlier) => assert_eq!(earlier, declaration, "two types are named {name}"),
+            None => T::visit_dependencies(self),
         }
     }
 }

@@ -70,6 +70,7 @@ fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
         include_str!("../../../../tests/formats/2.sql"),
         include_str!("../../../../tests/formats/3.sql"),
         include_str!("../../../../tests/formats/4.sql"),
+        include_str!("../../../../tests/formats/5.sql"),
     ];
     for (dump, is_restored) in formats.into_iter().flat_map(|dump| [(dump, false), (dump, true)]) {
         let desk = Desk::new();
@@ -91,7 +92,15 @@ fn a_data_file_or_a_backup_of_each_format_opens_whole_and_its_queue_goes_on() {
         desk.ok("queue run");
         let by_state = &desk.ok("tag stock")["by_state"];
         assert_eq!([&by_state["bound"], &by_state["granted"]], [2, 1]);
-        let fleet = || ["vehicles", "fitted"].map(|count| desk.ok("fleet list")[0][count].clone());
+        if dump.contains("user_version = 5") {
+            assert_eq!(desk.ok("search F-1")["vehicles"][0]["own"][1], json!(["Centro de custo", "Grãos"]));
+            let proof = desk.ok("attach E28011052000BB0BE9FAE174");
+            assert_eq!([&proof["remarks"]["position"], &proof["pictures"][0]["kind"]], ["Para-brisa", "photo"]);
+        }
+        let fleet = || {
+            let fleets = desk.ok("fleet list").as_array().unwrap().clone();
+            ["vehicles", "fitted"].map(|count| fleets.iter().map(|fleet| fleet[count].as_u64().unwrap()).sum::<u64>())
+        };
         assert_eq!(fleet(), [2, 2]);
         let id = desk.queue_binding(1);
         assert_eq!(fleet(), [3, 3]);

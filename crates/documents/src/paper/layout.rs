@@ -181,7 +181,9 @@ impl Pen<'_> {
                 indent = area.width + 1.4 * self.size;
             }
         }
-        self.write(company, self.bold(1.15), indent, self.width - indent);
+        if !company.is_empty() {
+            self.write(company, self.bold(1.15), indent, self.width - indent);
+        }
         for line in lines {
             self.write(line, self.muted(0.9), indent, self.width - indent);
         }

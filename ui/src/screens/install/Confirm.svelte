@@ -9,6 +9,8 @@
 </script>
 
 <script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+
   import Authenticity from '../../parts/Authenticity.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Note from '../../parts/Note.svelte';
@@ -27,13 +29,19 @@
   const { tag, check, onclose }: { tag: ChosenTag; check: FormCheck; onclose: () => void } = $props();
   const warnings = $derived(Object.entries(check.warnings));
   const needsVouching = $derived(tag.from === 'keyboard' && tag.needs_vouching);
-  let accepted = $state<string[]>([]);
+  const accepted = new SvelteSet<string>();
   let vouched = $state(false);
   let reason = $state(job.draft.reason);
 
   async function bind(): Promise<void> {
     const replaces = check.replaces?.tid ?? null;
-    const confirmed = { form: check.clean, accepted, undoable: true, replaces, replace_reason: reason.trim() || null };
+    const confirmed = {
+      form: check.clean,
+      accepted: [...accepted],
+      undoable: true,
+      replaces,
+      replace_reason: reason.trim() || null,
+    };
     const { id } =
       tag.from === 'refusal'
         ? await call('CorrectBinding', { request: tag.request, confirmed })
@@ -48,7 +56,7 @@
 <Dialog
   title={t('confirm-title')}
   action={t('confirm-bind')}
-  ready={accepted.length === warnings.length &&
+  ready={accepted.size === warnings.length &&
     vouched === needsVouching &&
     (!check.replaces?.must_go || !!reason.trim())}
   onsubmit={bind}
@@ -77,7 +85,10 @@
   {/if}
   {#each warnings as [name, problem] (name)}
     <label class="check">
-      <input type="checkbox" value={name} bind:group={accepted} />
+      <input
+        type="checkbox"
+        bind:checked={() => accepted.has(name), (isOn) => (isOn ? accepted.add(name) : accepted.delete(name))}
+      />
       <span>
         <b>{t(`field-${name}`)}: {check.clean[name]}.</b>
         {explain(problem)[0]}

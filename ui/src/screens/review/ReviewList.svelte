@@ -33,6 +33,10 @@
   const keyOf = ({ id, station }: RequestView): string => `${id} ${station?.name ?? ''}`;
   const chosen = $derived(items.filter((item) => ticked.includes(keyOf(item))));
   const fitting = (action: Action): ReviewItem[] => chosen.filter((item) => item.permits[action]?.in_bulk);
+  function setTicked(key: string, isOn: boolean): void {
+    ticked = isOn ? [...ticked, key] : ticked.filter((other) => other !== key);
+  }
+
   /** What can be done at once to some of the ticked requests, on the terms of the one that it costs most. */
   const offers = $derived(
     [...new Set(chosen.flatMap((item) => item.actions))].flatMap((action) => {
@@ -117,7 +121,11 @@
         {#each items as item (`${keyOf(item)} ${item.concern}`)}
           <tr>
             <td class="tight">
-              <input type="checkbox" aria-label={item.placa ?? item.subject} value={keyOf(item)} bind:group={ticked} />
+              <input
+                type="checkbox"
+                aria-label={item.placa ?? item.subject}
+                bind:checked={() => ticked.includes(keyOf(item)), (isOn) => setTicked(keyOf(item), isOn)}
+              />
             </td>
             <td class="tight">
               {t(`operation-${item.operation}`)} <b class="mono">{item.placa}</b><br />

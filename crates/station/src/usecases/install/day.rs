@@ -10,7 +10,7 @@ use crate::usecases::{call::Call, review};
 const LATEST: usize = 4;
 
 #[derive(Serialize, TS)]
-pub struct Day {
+pub struct Workday {
     /// None if there is no such fleet.
     pub fleet: Option<FleetProgress>,
     /// How many were fitted today, in any fleet or none.
@@ -43,12 +43,12 @@ impl From<Installation> for Fitted {
     }
 }
 
-pub(crate) fn view(call: &Call, fleet: String) -> Result<Day> {
+pub(crate) fn view(call: &Call, fleet: String) -> Result<Workday> {
     let today = call.data.clock.today();
     call.read(|reader| {
         let fitted = reader.fitted_in(&review::period(today, today)?)?;
         let latest = fitted.iter().rev().take(LATEST).map(|id| reader.installation(*id).map(Fitted::from));
-        Ok(Day {
+        Ok(Workday {
             fleet: reader.fleet_id(&fleet)?.map(|id| reader.fleet_progress(id)).transpose()?,
             latest: latest.collect::<Result<_>>()?,
             fitted: fitted.len(),

@@ -85,6 +85,7 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Option<Str
                     tag::Change::Scrapped { reason }
                     | tag::Change::Kept { reason }
                     | tag::Change::Reclaimed { reason } => moment.note = Some(reason),
+                    tag::Change::Attached { exhibit } => moment.what = format!("attached_{}", exhibit.kind),
                     tag::Change::ReadTested { passed: false } => moment.what = "read_failed".to_owned(),
                     _ => {}
                 }
@@ -93,5 +94,7 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Option<Str
         }
         moments.push(moment);
     }
+    // Photos come several at a time.
+    moments.dedup_by(|a, b| a.what == "attached_photo" && (&a.what, a.at, &a.by) == (&b.what, b.at, &b.by));
     moments
 }
