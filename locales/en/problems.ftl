@@ -347,6 +347,12 @@ several-crlvs = This file has { $count } CRLVs.
 no-pdfs = There are no PDFs or pictures here.
 several-lists = There is more than one spreadsheet: { $names }.
     .hint = Import one at a time, under the same fleet name.
+sheet-unknown = No sheet of that name has a list.
+    .hint = These have one: { $sheets }.
+column-has-plates = Column { $number } seems to hold plates, and its header does not say whether they are vehicles to be fitted.
+    .hint = Say what it holds, with --column { $number }=placa or { $number }=own.
+choice-unknown = The list has no column or row { $number }.
+    .hint = Check --column and --fix.
 text-garbled = This text has impossible characters. The file was most likely saved in another encoding, such as that of MS-DOS.
     .hint = Save it as .xlsx or CSV UTF-8, or type the text again.
 field-not-common = This field cannot hold for a whole fleet.

@@ -347,6 +347,12 @@ several-crlvs = Este arquivo tem { $count } CRLVs.
 no-pdfs = Não há PDFs nem fotos aqui.
 several-lists = Há mais de uma planilha: { $names }.
     .hint = Importe uma de cada vez, com o mesmo nome de frota.
+sheet-unknown = Nenhuma aba com esse nome tem uma lista.
+    .hint = As que têm são: { $sheets }.
+column-has-plates = A coluna { $number } parece ter placas, e o cabeçalho não diz se são de veículos a instalar.
+    .hint = Diga o que ela contém: Placa, ou Guardar como está (--column { $number }=placa ou { $number }=own).
+choice-unknown = A lista não tem a coluna ou a linha { $number }.
+    .hint = Confira --column e --fix.
 text-garbled = Este texto tem caracteres impossíveis. É provável que o arquivo tenha sido salvo em outra codificação, como a do MS-DOS.
     .hint = Salve-o como .xlsx ou CSV UTF-8, ou digite o texto de novo.
 field-not-common = Este campo não pode valer para a frota toda.

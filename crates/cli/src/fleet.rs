@@ -224,7 +224,7 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
     batch.check_is_understood(&choices)?;
     let mut lacking = Vec::new();
     for listed in &mut batch.fleet.vehicles {
-        let fields = terms.complete(&mut listed.vehicle, &[]);
+        let fields = terms.complete(&mut listed.vehicle, "", &[]);
         lacking.extend(Lacking::of(&listed.vehicle, fields));
     }
     let Batch { fleet, skipped, .. } = &batch;

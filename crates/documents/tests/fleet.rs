@@ -161,6 +161,102 @@ fn a_row_gives_each_of_its_vehicles_with_their_own_columns() {
     );
 }
 
+/// Each vehicle's fields, in the order of their names, and then the customer's own cells after a `+`.
+fn told(bytes: impl AsRef<[u8]>) -> String {
+    let fleet = read_with(bytes, Choices::default()).unwrap();
+    assert!(fleet.problems.is_empty(), "{:?}", fleet.problems);
+    let line = |Listed { vehicle, own, .. }: &Listed| {
+        let others = vehicle.values().into_iter().filter(|(name, _)| name != "placa").map(|(_, value)| value);
+        let own = own.cells.iter().filter(|(_, text)| !text.is_empty()).map(|(_, text)| format!("+{text}"));
+        [vehicle.get(Field::Placa).unwrap().to_owned()]
+            .into_iter()
+            .chain(others)
+            .chain(own)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    fleet.vehicles.iter().map(line).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn a_value_goes_to_its_own_vehicle_and_field_or_stays_the_customers() {
+    for (header, row, expected) in [
+        ("Placa;Placa do implemento", "ABC1D23;DEF4G56", "ABC1D23 | DEF4G56"),
+        ("Placa;Placa do engate", "ABC1D23;DEF4G56", "ABC1D23 | DEF4G56"),
+        ("Cavalo;1ª Carreta;Placa SR II", "ABC1D23;DEF4G56;GHI7J89", "ABC1D23 | DEF4G56 | GHI7J89"),
+        ("Placa;Placa anterior", "ABC1D23;DEF4G56", "ABC1D23 +DEF4G56"),
+        ("Placa;Placa Mercosul", "ABC1323;ABC1D23", "ABC1D23"),
+        ("Cavalo;Carreta;Renavam do reboque", "ABC1D23;DEF4G56;639884962", "ABC1D23 | DEF4G56 00639884962"),
+        ("Placa;Carreta 1;Carreta 2;Eixos carreta", "ABC1D23;DEF4G56;;3", "ABC1D23 +3 | DEF4G56 +3"),
+        ("Placa;Tipo de carreta;Eixos do cavalo", "ABC1D23;SIDER;3", "ABC1D23 3 +SIDER"),
+        ("Placa;Tipo (carreta ou cavalo)", "ABC1D23;CAVALO", "ABC1D23 CAVALO"),
+        ("Placa;Placa;Renavam;Renavam", "ABC1D23;DEF4G56;639884962;", "ABC1D23 00639884962 | DEF4G56"),
+        ("Placa;Eixos;;Implemento;Eixos", "ABC1D23;;;DEF4G56;3", "ABC1D23 | DEF4G56 3"),
+        (
+            "Marca;Modelo;Placa cavalo;Marca;Modelo;Placa carreta",
+            "VOLVO;FH;ABC1D23;RANDON;SR;DEF4G56",
+            "ABC1D23 VOLVO/FH | DEF4G56 RANDON/SR",
+        ),
+        ("Cavalo;UF;Frota;Carreta;UF;Frota", "ABC1D23;;10;DEF4G56;SC;C20", "ABC1D23 +10 | DEF4G56 SC +C20"),
+        ("Placa;Motorista;CPF", "ABC1D23;Joao;52998224725", "ABC1D23 +Joao +52998224725"),
+        ("Placa;Proprietário;Motorista;CPF", "ABC1D23;SUL;Joao;52998224725", "ABC1D23 SUL +Joao +52998224725"),
+        ("Placa;Nome;CPF;Motorista", "ABC1D23;ANA;52998224725;Joao", "ABC1D23 52998224725 ANA +Joao"),
+        ("Veículo;;Motorista;\nPlaca;UF;Nome;CPF", "ABC1D23;SC;Joao;52998224725", "ABC1D23 SC +Joao +52998224725"),
+        ("Carretas\nPlaca;Obs", "ABC1D23;boa", "ABC1D23 +boa"),
+        (
+            "Placa;Capacidade (m³);Motor (cv);Ano (compra);UF (sigla)",
+            "ABC1D23;90;540;2022;SC",
+            "ABC1D23 SC +90 +540 +2022",
+        ),
+        (
+            "Placa;Marca;Fabricação;Modelo",
+            "ABC1D23;VW;2019;2020\nDEF4G56;VW;2015;-",
+            "ABC1D23 2019 2020 VW | DEF4G56 2015 VW",
+        ),
+        ("Placa;Marca/Modelo;Marca", "ABC1D23;VOLVO/FH 540;VOLVO", "ABC1D23 VOLVO/FH 540"),
+        ("Placa;Ano/Modelo", "ABC1D23;2019/2020", "ABC1D23 2019 2020"),
+    ] {
+        assert_eq!(told(format!("{header}\n{row}")), expected, "{header}");
+    }
+}
+
+#[test]
+fn no_plate_is_passed_over_unless_a_person_says_so() {
+    for (list, column, code) in [
+        ("Placa;Engate\nABC1D23;DEF4G56", "Engate", Code::ColumnHasPlates),
+        ("Placas;\nABC1D23;DEF4G56", "", Code::ColumnHasPlates),
+        ("Placa;Carreta\nABC1D23;DEF4G56 / GHI7J89", "Carreta", Code::PlacaFormat),
+        ("Placa;Obs;UF;Cor\nABC1D23;\"pneu;RS;AZUL\nDEF4G56;ok\nGHI7J89;aro 22\";SC;PRETA", "", Code::RowMisaligned),
+    ] {
+        assert_eq!(problems(list), [(2, column.to_owned(), code)], "{list}");
+    }
+    for (meaning, count) in [(Some(Meaning::Field(Field::Placa)), 2), (Some(Meaning::Own), 1), (None, 1)] {
+        let choices = Choices { meanings: [(1, meaning)].into(), ..Choices::default() };
+        let fleet = read_with("Placa;Engate\nABC1D23;DEF4G56", choices).unwrap();
+        assert_eq!((fleet.vehicles.len(), fleet.problems.len()), (count, 0));
+    }
+}
+
+#[test]
+fn a_workbook_is_read_as_it_is_seen_with_merged_cells_times_and_every_sheet_of_plates() {
+    use rust_xlsxwriter::{Format, Workbook};
+    let mut book = Workbook::new();
+    book.add_worksheet().set_name("Outras").unwrap().write_column(0, 0, ["Engate", "JKL1M23"]).unwrap();
+    let sheet = book.add_worksheet().set_name("Cavalos").unwrap();
+    sheet.write_column(0, 0, ["Placa", "ABC1D23", "DEF4G56", "GHI7J89"]).unwrap();
+    sheet.write_row(0, 1, ["Hora", "Proprietário"]).unwrap();
+    sheet.merge_range(1, 2, 2, 2, "DONO LTDA", &Format::new()).unwrap();
+    for (row, time, format) in [(1, 14.5 / 24.0, "hh:mm"), (3, 46_391.25, "dd/mm/yyyy hh:mm")] {
+        sheet.write_with_format(row, 1, time, &Format::new().set_num_format(format)).unwrap();
+    }
+    let bytes = book.save_to_buffer().unwrap();
+    assert_eq!(told(&bytes), "ABC1D23 DONO LTDA +14:30 | DEF4G56 DONO LTDA | GHI7J89 +04/01/2027 06:00");
+
+    let of_sheet = |name: &str| read_with(&bytes, Choices { sheet: Some(name.into()), ..Choices::default() });
+    assert_eq!(of_sheet("outras").unwrap().sheets, ["Cavalos", "Outras"]);
+    assert_eq!(of_sheet("Carretas").err().unwrap().code, Code::SheetUnknown);
+}
+
 #[test]
 fn a_list_with_no_header_waits_for_its_columns_and_loses_no_row() {
     let list = "ABC1234;639884962\nABC1235;12345678900";

@@ -40,6 +40,16 @@ pub struct OwnColumns {
     pub number: Option<String>,
 }
 
+impl OwnColumns {
+    /// The columns that `newer` does not have stay as they are.
+    pub fn updated_by(mut self, newer: Self) -> Self {
+        let is_replaced = |header: &String| newer.cells.iter().any(|(other, _)| other == header);
+        self.cells.retain(|(header, _)| !is_replaced(header));
+        let number = self.number.filter(|number| self.cells.iter().any(|(_, text)| text == number));
+        Self { cells: [self.cells, newer.cells].concat(), number: newer.number.or(number) }
+    }
+}
+
 /// One source's word on one vehicle.
 #[derive(Clone, Debug)]
 pub struct Known {

@@ -272,12 +272,12 @@ impl Vehicle {
         self.under(newer)
     }
 
-    /// Takes each field of `common` that neither it nor its `crlv` has. One owner's name never joins another's number.
-    pub fn fill_gaps(&mut self, common: &Self, crlv: &Self) {
-        let has_another_owner = self.owner_differs(common) || crlv.owner_differs(common);
+    /// Takes each field of `common` that neither it nor what is `known` of it has. One owner's name never joins another's number.
+    pub fn fill_gaps(&mut self, common: &Self, known: &Self) {
+        let has_another_owner = self.owner_differs(common) || known.owner_differs(common);
         for (field, value) in &common.0 {
             let is_of_owner = matches!(field, Field::ProprietarioNome | Field::ProprietarioDocumento);
-            if !(crlv.0.contains_key(field) || (is_of_owner && has_another_owner)) {
+            if !(known.0.contains_key(field) || (is_of_owner && has_another_owner)) {
                 self.0.entry(*field).or_insert_with(|| value.clone());
             }
         }

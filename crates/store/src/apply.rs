@@ -199,7 +199,7 @@ impl Reader<'_> {
         if is_live && !was_live {
             self.check_has_no_live_tag(&installation.vehicle, Some(&installation.tid))?;
         }
-        let vehicle = Some(&installation.vehicle).filter(|_| installation.state != installation::State::Undone);
+        let vehicle = (installation.state != installation::State::Undone).then_some(&installation.vehicle);
         let (placa, renavam, chassi) = VehicleId::keys_of(vehicle);
         // SQLite rewrites the index of every column that is set, even to the same value, and an accepted binding
         // changes none of these.

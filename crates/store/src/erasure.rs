@@ -121,7 +121,9 @@ impl Writer<'_> {
         self.set_note(&erasure.note(), &true)?;
         // The ways in which the owner is written, folded.
         let mut words = BTreeSet::new();
+        let mut plates = BTreeSet::new();
         for request in self.bindings_of(erasure, &mut words)? {
+            plates.extend(request.opening.vehicle.as_ref().map(|vehicle| vehicle.placa.key()));
             struck.records += 1;
             self.strike_request(&request, &mut struck)?;
             let installation = request.installation.map(|id| self.installation(id)).transpose()?;
@@ -135,8 +137,8 @@ impl Writer<'_> {
                 }
             }
         }
-        struck.records +=
-            self.strike_listings(erasure, &mut words, &mut struck.files)? + self.strike_forms(erasure, &words)?;
+        struck.records += self.strike_listings(erasure, plates, &mut words, &mut struck.files)?
+            + self.strike_forms(erasure, &words)?;
         words.remove("");
         self.strike_refusals(&words, &mut struck)?;
         struck.attachments.sort_unstable();
@@ -176,11 +178,23 @@ impl Writer<'_> {
     fn strike_listings(
         &self,
         erasure: &Erasure,
+        mut plates: BTreeSet<String>,
         words: &mut BTreeSet<String>,
         files: &mut Vec<String>,
     ) -> Result<usize> {
         let sql = "SELECT rowid, doc ->> 'proprietario_documento', doc ->> 'proprietario_nome' FROM listings";
-        let rows = self.owned(sql, erasure, words)?;
+        let mut rows = self.owned(sql, erasure, words)?;
+        for row in &rows {
+            plates.extend(
+                self.rows("SELECT placa FROM listings WHERE rowid = ?1", [row], |row| row.get::<_, String>(0))?,
+            );
+        }
+        // A list that names no owner can still say much about the owner's vehicle.
+        let sql = "SELECT rowid FROM listings WHERE placa = ?1 AND doc ->> 'proprietario_documento' IS NULL
+                   AND coalesce(own, unfitted, doc ->> 'proprietario_nome', doc ->> 'telefone') IS NOT NULL";
+        for plate in plates {
+            rows.extend(self.rows(sql, [plate], |row| row.get::<_, i64>(0))?);
+        }
         for row in &rows {
             let sql = "SELECT picture ->> 'file' FROM listings WHERE rowid = ?1 AND json_valid(picture)";
             files.extend(self.rows(sql, [row], |row| row.get::<_, Option<String>>(0))?.pop().flatten());

@@ -134,8 +134,8 @@ impl Reader<'_> {
                    WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3";
         let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
         let numbers = (vehicle.get(Field::Placa).map(Placa::key_of), renavam, chassi);
-        let rows: Vec<(FleetId, Option<String>, Seq, Option<String>, String)> =
-            self.rows(sql, numbers, |row| row.try_into())?;
+        type Row = (FleetId, Option<String>, Seq, Option<String>, String);
+        let rows: Vec<Row> = self.rows(sql, numbers, |row| row.try_into())?;
         let mut known = Vec::new();
         for (id, name, as_of, signing, doc) in rows {
             let source = match name {

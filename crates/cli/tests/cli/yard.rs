@@ -6,7 +6,7 @@ use sandbox::crlv::{Page, pdf};
 use serde_json::json;
 use training::truck;
 
-use crate::support::{Desk, shop};
+use crate::support::{Desk, holds, shop};
 
 /// As a customer sends it: with columns of its own, and no owner or UF.
 fn write_list(desk: &Desk, name: &str, numbers: RangeInclusive<u64>) {
@@ -115,4 +115,36 @@ fn a_list_with_no_known_header_is_read_once_its_columns_are_named() {
     assert_eq!(desk.refusal("fleet import sul.csv"), "fleet-has-no-header");
     assert_eq!(desk.ok("fleet import sul.csv --column 2=placa --column 1=fleet_number")["added"], 1);
     assert_eq!(desk.ok("search 7")["vehicles"][0]["own"], json!([["Unid.", "7"]]));
+}
+
+#[test]
+fn a_second_import_adds_to_what_the_list_has_and_overwrites_nothing_that_it_does_not_name() {
+    let desk = Desk::new();
+    desk.write("sul.csv", "Placa;UF;Proprietário;CNPJ;Frota;Pátio\nABC1D23;PR;DONO;01838723000127;7;Sul\n");
+    desk.ok("fleet import sul.csv");
+    desk.write("sul.csv", "Placa;Pátio\nABC1D23;Norte\n");
+    desk.ok(
+        "fleet import sul.csv --set uf=RS --set proprietario_nome=RODO --set proprietario_documento=11222333000181",
+    );
+    let found = &desk.ok("search 7")["vehicles"][0];
+    assert_eq!([&found["form"]["uf"], &found["form"]["proprietario_nome"]], ["PR", "DONO"]);
+    assert_eq!(found["own"], json!([["Frota", "7"], ["Pátio", "Norte"]]));
+    for choice in ["--column 3=chassi", "--fix 3:uf=SC"] {
+        assert_eq!(desk.refusal(&format!("fleet import sul.csv {choice}")), "choice-unknown");
+    }
+}
+
+#[test]
+fn erasing_an_owner_clears_the_customers_columns_of_its_vehicles_in_lists_that_name_no_owner() {
+    let (desk, _server) = shop();
+    let rows = [1, 2, 3].map(|number| format!("{};Zeferino{number}\n", truck(number)["placa"])).concat();
+    desk.write("sul.csv", format!("Placa;Motorista\n{rows}"));
+    desk.ok("fleet import sul.csv");
+    desk.queue_binding(1);
+    desk.ok("queue run");
+    let owner = &truck(1)["proprietario_documento"];
+    desk.write("norte.csv", format!("Placa;CNPJ\n{};{owner}\n", truck(2)["placa"]));
+    desk.ok("fleet import norte.csv");
+    desk.ok(&format!("erase-owner {owner} --reason pedido"));
+    assert_eq!([1, 2, 3].map(|number| holds(&desk.path("data"), &format!("Zeferino{number}"))), [false, false, true]);
 }

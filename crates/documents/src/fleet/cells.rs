@@ -1,9 +1,9 @@
 //! Undoes what spreadsheets do to identifiers, years and weights, where that can be done without guessing.
 
-use domain::{Cnpj, Code, Cpf, Field, Result};
+use domain::{Cnpj, Code, Cpf, Field, Placa, Result, fold};
 
 use super::{
-    Column, Entry, Meaning, columns,
+    Column, Entry, Meaning, headers,
     table::{Cell, Kind},
 };
 
@@ -51,7 +51,7 @@ fn weight(cell: &Cell) -> Option<Weight> {
     }
     let text = cell.text.replace(|c: char| c.is_whitespace() || c == '\'', "");
     let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = if suffix.is_empty() { None } else { Some(unit_named(&domain::fold(suffix))?) };
+    let unit = if suffix.is_empty() { None } else { Some(unit_named(&fold(suffix))?) };
     let (whole, fraction) = number.rsplit_once(['.', ',']).unwrap_or((number, ""));
     let grouped = whole.split(['.', ',']).skip(1).all(|group| group.len() == 3);
     let value: f64 = format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok().filter(|_| grouped)?;
@@ -98,7 +98,7 @@ pub(super) fn is_garbled(field: Field, text: &str) -> bool {
 
 impl Reader {
     pub fn new<'a>(column: &Column, cells: impl Iterator<Item = &'a Cell>, is_file_garbled: bool) -> Self {
-        let words: Vec<_> = columns::words(&column.header).collect();
+        let words: Vec<_> = headers::words(&column.header).collect();
         let is_weight = matches!(column.meaning, Some(Meaning::Field(field)) if field.is_weight());
         let heavy = || {
             is_weight
@@ -115,12 +115,7 @@ impl Reader {
     pub fn read(&self, cell: &Cell) -> Vec<(Field, Result<String>)> {
         let text = cell.text.as_str();
         let field = match self.meaning {
-            _ if ["", "-", "–", "—", "N/A", "NA", "N/D", "NULL"]
-                .iter()
-                .any(|empty| empty.eq_ignore_ascii_case(text)) =>
-            {
-                return Vec::new();
-            }
+            _ if cell.is_blank() => return Vec::new(),
             None | Some(Meaning::FleetNumber | Meaning::Own) => return Vec::new(),
             Some(Meaning::Marca) => Field::MarcaModelo,
             Some(Meaning::Field(field)) => field,
@@ -142,8 +137,8 @@ impl Reader {
             _ if text.starts_with('#') && (text.ends_with(['!', '?', '#']) || text.starts_with("#N/")) => {
                 Err(Code::CellIsError.into())
             }
-            Field::AnoFabricacao if let Some((made, model)) = text.split_once(['/', '-']) => {
-                return vec![(field, count(made)), (Field::AnoModelo, count(model))];
+            Field::AnoFabricacao | Field::AnoModelo if let Some((made, model)) = text.split_once(['/', '-']) => {
+                return vec![(Field::AnoFabricacao, count(made)), (Field::AnoModelo, count(model))];
             }
             Field::Exercicio | Field::AnoFabricacao | Field::AnoModelo => count(text),
             Field::Eixos => Ok(whole_number(text).to_owned()),
@@ -192,6 +187,18 @@ impl Reader {
     }
 }
 
+fn joined(make: &str, model: String) -> String {
+    let named = model.split(['/', ' ']).next().unwrap_or_default();
+    let has_make = fold(named) == fold(make) || model.starts_with(&format!("{make}/"));
+    if has_make { model } else { format!("{make}/{model}") }
+}
+
+/// The plate that two texts stand for, in its Mercosul form if either has that.
+fn one_plate(a: &str, b: &str) -> Option<String> {
+    let (a, b): (Placa, Placa) = (a.parse().ok()?, b.parse().ok()?);
+    (a.key() == b.key()).then(|| if a == b { a.to_string() } else { a.key() })
+}
+
 /// Joins a make and a model from two columns, as a CRLV prints them. Any other two columns for one field must agree.
 pub(super) fn reconcile(entries: &mut Vec<Entry>, columns: &[Column]) {
     let is_make = |entry: &Entry| {
@@ -206,8 +213,14 @@ pub(super) fn reconcile(entries: &mut Vec<Entry>, columns: &[Column]) {
         let second = entries.remove(index);
         let read = |text: &str| second.field.read(text);
         entries[first].printed = match (entries[first].printed.clone(), second.printed.clone()) {
-            (Ok(make), Ok(model)) if is_make(&entries[first]) => Ok(format!("{make}/{model}")),
-            (Ok(model), Ok(make)) if is_make(&second) => Ok(format!("{make}/{model}")),
+            (Ok(make), Ok(model)) if is_make(&entries[first]) => Ok(joined(&make, model)),
+            (Ok(model), Ok(make)) if is_make(&second) => Ok(joined(&make, model)),
+            (Ok(a), Ok(b))
+                if second.field == Field::Placa
+                    && let Some(newer) = one_plate(&a, &b) =>
+            {
+                Ok(newer)
+            }
             (Ok(a), Ok(b)) if read(&a) != read(&b) => Err(Code::ColumnsDisagree.with("column", second.column)),
             (a, b) => b.and(a),
         };

@@ -2,8 +2,10 @@
 
 mod cells;
 mod columns;
+mod headers;
 pub(crate) mod table;
 mod units;
+mod workbook;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,6 +13,7 @@ pub use columns::{Column, Meaning};
 use domain::{
     Code, Field, Problem, Result, Vehicle, VehicleForm,
     known::{Known, OwnColumns, Source},
+    same_name,
 };
 use serde::{Deserialize, Serialize};
 use table::Cell;
@@ -126,8 +129,12 @@ impl Fleet {
     /// Of the chosen sheet, or else the first. It has no vehicles until some column is that of plates.
     pub fn of_tables(tables: Vec<Table>, choices: &Choices) -> Result<Self> {
         let sheets: Vec<_> = tables.iter().map(|table| table.name.clone()).collect();
-        let is_chosen = |table: &Table| choices.sheet.as_ref().is_none_or(|sheet| *sheet == table.name);
-        let table = tables.into_iter().find(is_chosen).ok_or(Code::FleetHasNoHeader)?;
+        if sheets.is_empty() {
+            return Err(Code::FleetHasNoHeader.into());
+        }
+        let is_chosen = |table: &Table| choices.sheet.as_ref().is_none_or(|sheet| same_name(sheet, &table.name));
+        let unknown = || Code::SheetUnknown.with("sheets", sheets.join(", "));
+        let table = tables.into_iter().find(is_chosen).ok_or_else(unknown)?;
         let mut fleet = Self { columns: columns::of(&table, &choices.meanings), sheets, ..Self::new(&choices.fixes) };
         fleet.add_table(table);
         Ok(fleet)
@@ -152,8 +159,18 @@ impl Fleet {
         let reader = |(place, column)| cells::Reader::new(column, table.column(place), is_garbled);
         let readers: Vec<_> = columns.iter().enumerate().map(reader).collect();
         let units = units::of(&columns);
+        for (place, column) in
+            columns.iter().enumerate().filter(|(_, column)| column.is_in_question && !units.is_empty())
+        {
+            let row = table.rows.iter().find(|(_, cells)| cells.get(place).is_some_and(Cell::has_only_plates));
+            let (row, placa) = row.map(|(row, cells)| (*row, cells[place].text.clone())).unzip();
+            self.refuse(row.unwrap_or(0), &column.header, placa, Code::ColumnHasPlates.with("number", place + 1));
+        }
+        let is_header = |cells: &[Cell]| {
+            table.header.strip_prefix(cells).is_some_and(|rest| rest.iter().all(|cell| cell.text.is_empty()))
+        };
         // Exports repeat the header on each printed page. Each row's memory goes to the vehicles that follow.
-        for (row, cells) in std::mem::take(&mut table.rows).into_iter().filter(|(_, cells)| *cells != table.header) {
+        for (row, cells) in std::mem::take(&mut table.rows).into_iter().filter(|(_, cells)| !is_header(cells)) {
             // In a CSV, a stray separator or quote moves every later value into the wrong field.
             if table.is_text && (cells.len() > table.width || cells.iter().any(|cell| table.swallows_rows(cell))) {
                 let placa = cells.iter().find(|cell| cell.is_a_plate()).map(|cell| cell.text.clone());

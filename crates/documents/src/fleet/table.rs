@@ -1,18 +1,15 @@
 //! A spreadsheet or CSV file as rows of cells under a header.
 
-use std::io::Cursor;
-
-use calamine::{Data, Reader, Sheets};
-use domain::{Code, Context, Placa, Result};
+use domain::{Code, Placa, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{MAX_ROWS, columns};
+use super::{MAX_ROWS, columns, workbook};
 use crate::delimited::{self, Row};
 
-const MAX_COLUMNS: usize = 256;
+pub(super) const MAX_COLUMNS: usize = 256;
 /// Titles and notes may fill this many rows before the header.
 const MAX_PREAMBLE: usize = 30;
-const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
+const SEPARATORS: [u8; 4] = *b";,\t|";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
@@ -55,6 +52,8 @@ pub struct Table {
     /// It is text whose encoding had to be guessed.
     pub(super) is_of_a_code_page: bool,
     pub(super) header: Vec<Cell>,
+    /// The row above it, where that has headings for groups of columns.
+    headings: Vec<Cell>,
     /// The header's columns, unnamed ones at its end included.
     pub(super) width: usize,
     /// The rows that hold anything, with their numbers, and with no empty cells at their ends.
@@ -63,24 +62,9 @@ pub struct Table {
     has_plates: bool,
 }
 
-impl From<Data> for Cell {
-    fn from(data: Data) -> Self {
-        match data {
-            Data::String(text) => Self::text(text),
-            Data::Int(_) | Data::Float(_) => Self { text: data.to_string(), kind: Kind::Number },
-            Data::DateTime(time) => {
-                let (year, month, day, ..) = time.to_ymd_hms_milli();
-                Self { text: format!("{day:02}/{month:02}/{year}"), kind: Kind::Date }
-            }
-            Data::DateTimeIso(text) => Self { text, kind: Kind::Date },
-            other => Self::text(other.to_string()),
-        }
-    }
-}
-
 impl Cell {
     /// Exporters guard a number's zeros by writing `="0123"` or `'0123`.
-    fn text(text: String) -> Self {
+    pub fn text(text: String) -> Self {
         let bare = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}'));
         let bare = bare.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(bare);
         let bare = bare
@@ -93,23 +77,50 @@ impl Cell {
     pub fn is_a_plate(&self) -> bool {
         self.text.parse::<Placa>().is_ok()
     }
+
+    /// One or more, as in `ABC1D23 / DEF4G56`.
+    pub fn has_only_plates(&self) -> bool {
+        let words = self.text.split(|c: char| c.is_whitespace() || "/,;+&".contains(c));
+        let mut words = words.filter(|word| word.len() > 1).peekable();
+        self.is_a_plate() || (words.peek().is_some() && words.all(|word| word.parse::<Placa>().is_ok()))
+    }
+
+    /// Whether it only says that there is nothing.
+    pub fn is_blank(&self) -> bool {
+        ["", "-", "–", "—", "N/A", "NA", "N/D", "NULL"].iter().any(|blank| blank.eq_ignore_ascii_case(&self.text))
+    }
 }
 
 impl Table {
+    pub(super) fn named(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    pub(super) fn heading_over(&self, place: usize) -> &str {
+        self.headings.iter().take(place + 1).rfind(|cell| !cell.text.is_empty()).map_or("", |cell| &cell.text)
+    }
+
+    pub(super) fn has_empty_cells(&self) -> bool {
+        let is_full = |cells: &[Cell]| cells.len() >= self.width && cells.iter().all(|cell| !cell.text.is_empty());
+        !self.rows.iter().all(|(_, cells)| is_full(cells))
+    }
+
     pub(super) fn column(&self, index: usize) -> impl Iterator<Item = &Cell> + Clone {
-        self.rows.iter().filter_map(move |(_, cells)| cells.get(index)).filter(|cell| !cell.text.is_empty())
+        self.rows.iter().filter_map(move |(_, cells)| cells.get(index)).filter(|cell| !cell.is_blank())
     }
 
     /// Whether a cell runs over several lines that look like rows, as after a quote that is never closed.
     pub(super) fn swallows_rows(&self, cell: &Cell) -> bool {
-        cell.text
-            .lines()
-            .skip(1)
-            .any(|line| line.bytes().filter(|byte| SEPARATORS.contains(byte)).count() + 1 >= self.header.len())
+        let is_a_row = |line: &str| {
+            let cells: Vec<_> = line.split(SEPARATORS.map(char::from)).collect();
+            cells.len() >= self.header.len()
+                || (cells.len() > 1 && cells.iter().any(|cell| cell.parse::<Placa>().is_ok()))
+        };
+        cell.text.lines().skip(1).any(is_a_row)
     }
 
     /// Says whether reading on is worthwhile.
-    fn push(&mut self, number: usize, mut cells: Vec<Cell>) -> Result<bool> {
+    pub(super) fn push(&mut self, number: usize, mut cells: Vec<Cell>) -> Result<bool> {
         let width = cells.len();
         cells.truncate(cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1));
         if cells.is_empty() {
@@ -118,7 +129,13 @@ impl Table {
         let is_unheaded = self.header.is_empty();
         let may_be_header = self.rows.is_empty() || (is_unheaded && self.rows.len() <= MAX_PREAMBLE);
         // A title such as "Placas" is passed over once a fuller header follows it.
-        if may_be_header && columns::recognised(&cells) > columns::recognised(&self.header) {
+        let fullness =
+            |cells: &[Cell]| Some(columns::recognised(cells)).filter(|known| *known > 0).zip(Some(cells.len() > 1));
+        if may_be_header && fullness(&cells) > fullness(&self.header) {
+            let above = self.rows.pop().map_or_else(|| self.header.clone(), |(_, cells)| cells);
+            // A title is one cell, at the left.
+            let is_of_headings = above.len() > 1;
+            self.headings = if is_of_headings { above } else { Vec::new() };
             (self.header, self.width) = (cells, width);
             self.rows.clear();
             return Ok(true);
@@ -129,6 +146,16 @@ impl Table {
         self.has_plates |= may_be_header && cells.iter().any(Cell::is_a_plate);
         self.rows.push((number, cells));
         Ok(!is_unheaded || self.has_plates || self.rows.len() <= MAX_PREAMBLE)
+    }
+
+    /// Gives every column that holds anything a place in the header. A CSV's row that is too long is a fault instead.
+    fn complete_header(&mut self) {
+        if self.header.is_empty() {
+            return self.assume_header();
+        }
+        let widest = self.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        let width = if self.is_text { widest.min(self.width) } else { widest };
+        self.header.resize(self.header.len().max(width), Cell::default());
     }
 
     /// For a list whose header is not recognised: it is the row above the first plate, or else the columns' numbers.
@@ -147,13 +174,12 @@ pub fn is_a_workbook(bytes: &[u8]) -> bool {
     matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..])
 }
 
-/// Every sheet that has a column of plates. A workbook can exhaust memory, so read one only in a worker.
+/// Every sheet that has plates, those with a known header first. A workbook can exhaust memory, so read one only in a worker.
 pub fn read(bytes: &[u8]) -> Result<Vec<Table>> {
-    let mut tables = if is_a_workbook(bytes) { workbook(bytes)? } else { vec![text(bytes)?] };
-    if tables.iter().all(|table| table.header.is_empty()) {
-        tables.iter_mut().filter(|table| table.has_plates).for_each(Table::assume_header);
-    }
-    tables.retain(|table| !table.header.is_empty());
+    let mut tables = if is_a_workbook(bytes) { workbook::read(bytes)? } else { vec![text(bytes)?] };
+    tables.retain(|table| !table.header.is_empty() || table.has_plates);
+    tables.sort_by_key(|table| table.header.is_empty());
+    tables.iter_mut().for_each(Table::complete_header);
     Ok(tables)
 }
 
@@ -176,50 +202,4 @@ fn text(bytes: &[u8]) -> Result<Table> {
         table(rows).map_or((0, false), |table: Table| (columns::recognised(&table.header), table.has_plates))
     };
     table(&mut delimited::rows(&text, &SEPARATORS, sense))
-}
-
-fn workbook(bytes: &[u8]) -> Result<Vec<Table>> {
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(Code::FleetUnreadable)?;
-    let mut tables = Vec::new();
-    for sheet in
-        book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.visible == calamine::SheetVisible::Visible)
-    {
-        let mut table = Table { name: sheet.name, ..Table::default() };
-        let (name, mut row) = (table.name.clone(), (0, Vec::new()));
-        // Takes cells in reading order, and none to end the sheet. Says whether to go on.
-        let mut take = |cell: Option<((u32, u32), Data)>| {
-            let line = cell.as_ref().map_or(usize::MAX, |((line, _), _)| *line as usize + 1);
-            if line != row.0 {
-                let (number, cells) = std::mem::replace(&mut row, (line, Vec::new()));
-                if !table.push(number, cells)? {
-                    return Ok(false);
-                }
-            }
-            let Some(((_, column), data)) = cell else { return Ok(false) };
-            if (column as usize) < MAX_COLUMNS && data != Data::Empty {
-                row.1.resize(column as usize, Cell::default());
-                row.1.push(data.into());
-            }
-            Ok::<_, domain::Problem>(true)
-        };
-        if let Sheets::Xlsx(xlsx) = &mut book {
-            // Streamed, because a whole sheet is held as a rectangle, and one stray far cell makes that enormous.
-            let Ok(mut cells) = xlsx.worksheet_cells_reader(&name) else { continue };
-            while take(
-                cells
-                    .next_cell()
-                    .context(Code::FleetUnreadable)?
-                    .map(|cell| (cell.get_position(), cell.get_value().clone().into())),
-            )? {}
-        } else {
-            let range = book.worksheet_range(&name).context(Code::FleetUnreadable)?;
-            let (top, left) = range.start().unwrap_or_default();
-            let mut cells = range
-                .used_cells()
-                .map(|(line, column, data)| ((top + line as u32, left + column as u32), data.clone()));
-            while take(cells.next())? {}
-        }
-        tables.push(table);
-    }
-    Ok(tables)
 }

@@ -131,7 +131,7 @@ impl<'a> Access<'a> {
 
     /// A word at a time, so an accident leaves some words new and the rest old.
     pub fn write(&mut self, bank: usize, first: usize, data: &[u8]) -> Result<(), AirError> {
-        for (word, bytes) in (first..).zip(data.chunks_exact(2)) {
+        for (word, bytes) in (first..).zip(data.as_chunks::<2>().0) {
             if self.tag().banks.get(bank).is_none_or(|memory| memory.len() < word * 2 + 2) {
                 return Err(AirError::Overrun);
             }

@@ -9,7 +9,7 @@ use crate::files::read_text;
 
 /// One message carries a whole list, and must stay well inside what a back office reads.
 const MOST_TAGS: usize = 50_000;
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b' '];
+const SEPARATORS: [u8; 4] = *b",;\t ";
 const TID_HEADERS: [&str; 2] = ["TID", "TAG"];
 
 fn cells((_, cells): &Row) -> Vec<String> {

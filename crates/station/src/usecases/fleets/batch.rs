@@ -48,19 +48,27 @@ pub fn fleet_name(paths: &[PathBuf]) -> String {
 }
 
 /// The file that is the list: one named by itself, or else the only spreadsheet in the folders and zips.
-fn the_sheet(files: &[File], paths: &[PathBuf]) -> Result<Option<usize>> {
+fn the_sheet(files: &[File], paths: &[PathBuf], has_crlvs: bool) -> Result<Option<usize>> {
     let others = || files.iter().enumerate().filter(|(_, file)| matches!(file.holds, Holds::Other));
-    let is_named = |file: &File| file.path().is_some_and(|path| paths.iter().any(|named| named == path));
     let is_a_sheet = |file: &File| documents::intake::is_named_as_a_sheet(Path::new(&file.name));
-    let named: Vec<_> = others().filter(|(_, file)| is_named(file) && (files.len() == 1 || is_a_sheet(file))).collect();
-    match named[..] {
+    let named: Vec<_> =
+        others().filter(|(_, file)| is_named(file, paths) && (files.len() == 1 || is_a_sheet(file))).collect();
+    let is_found = named.is_empty();
+    let sheets = if is_found { others().filter(|(_, file)| is_a_sheet(file)).collect() } else { named };
+    match sheets[..] {
+        [] => Ok(None),
         [(only, _)] => Ok(Some(only)),
-        [] => Ok(<[_; 1]>::try_from(others().filter(|(_, file)| is_a_sheet(file)).collect::<Vec<_>>())
-            .ok()
-            .map(|[(only, _)]| only)),
-        _ => Err(Code::SeveralLists
-            .with("names", named.iter().map(|(_, file)| file.name.as_str()).collect::<Vec<_>>().join(", "))),
+        // They are then named as skipped.
+        _ if is_found && has_crlvs => Ok(None),
+        _ => {
+            let names: Vec<_> = sheets.iter().map(|(_, file)| file.name.as_str()).collect();
+            Err(Code::SeveralLists.with("names", names.join(", ")))
+        }
     }
+}
+
+fn is_named(file: &File, paths: &[PathBuf]) -> bool {
+    file.path().is_some_and(|path| paths.iter().any(|named| named == path))
 }
 
 impl Document {
@@ -85,16 +93,13 @@ impl Batch {
     ) -> Result<Self> {
         let sources: Vec<_> = paths.iter().cloned().map(Source::Path).collect();
         let files = intake.read(&sources, keys, tick)?;
-        let sheet = the_sheet(&files, paths)?;
         let has_crlvs = files.iter().any(|file| matches!(file.holds, Holds::Crlvs(_)));
+        let sheet = the_sheet(&files, paths, has_crlvs)?;
         let mut batch = Self::default();
         match sheet.map(|place| intake.tables(&files[place]).and_then(|tables| Fleet::of_tables(tables, choices))) {
             Some(Ok(fleet)) => batch.fleet = fleet,
             // A folder of CRLVs may hold a spreadsheet about something else.
-            Some(Err(problem))
-                if !has_crlvs
-                    || sheet.is_some_and(|place| paths.iter().any(|path| Some(&**path) == files[place].path())) =>
-            {
+            Some(Err(problem)) if !has_crlvs || sheet.is_some_and(|place| is_named(&files[place], paths)) => {
                 return Err(problem);
             }
             None if !has_crlvs => return Err(Code::NoPdfs.into()),
@@ -105,7 +110,8 @@ impl Batch {
         batch.skipped = files.iter().enumerate().filter(is_skipped).map(|(_, file)| file.name.clone()).collect();
         if has_crlvs {
             let crlvs = batch.take_crlvs(&files, choices);
-            batch.matched = Some(batch.fleet.match_with(crlvs)).filter(|_| sheet.is_some());
+            let matched = batch.fleet.match_with(crlvs);
+            batch.matched = sheet.map(|_| matched);
         }
         Ok(Self { files, ..batch })
     }
@@ -165,6 +171,13 @@ impl Batch {
     pub fn check_is_understood(&self, choices: &Choices) -> Result<()> {
         if self.fleet.sheets.len() > 1 && choices.sheet.is_none() {
             return Err(Code::SeveralSheets.with("sheets", self.fleet.sheets.join(", ")));
+        }
+        let last_row = self.fleet.last_row + self.files.iter().map(|file| file.findings().len()).sum::<usize>();
+        let columns =
+            choices.meanings.keys().map(|place| place + 1).filter(|number| *number > self.fleet.columns.len());
+        let rows = choices.fixes.iter().map(|fix| fix.row).filter(|row| *row > last_row);
+        if let Some(number) = columns.chain(rows).next() {
+            return Err(Code::ChoiceUnknown.with("number", number));
         }
         if self.fleet.lacks_plate_column() { Err(Code::FleetHasNoHeader.into()) } else { Ok(()) }
     }

@@ -107,16 +107,17 @@ impl Terms {
         Self::new(form::spec(call)?, &choices.set)
     }
 
-    /// Fills the gaps of a listed vehicle that its CRLV leaves too. Gives the fields that a form for it would lack.
+    /// Fills the gaps of a listed vehicle that its CRLV and the list `name` leave too. Gives the fields that a form for it would lack.
     ///
     /// `known` is the word of the station's other sources on it.
-    pub fn complete(&self, vehicle: &mut Vehicle, known: &[Known]) -> Vec<String> {
+    pub fn complete(&self, vehicle: &mut Vehicle, name: &str, known: &[Known]) -> Vec<String> {
         if known.is_empty() {
             vehicle.fill_gaps(&self.common, &Vehicle::default());
             return self.spec.unmet_by(vehicle);
         }
-        let crlvs: Vec<_> = known.iter().filter(|known| known.source.is_crlv()).cloned().collect();
-        vehicle.fill_gaps(&self.common, &known::merged(&crlvs));
+        let is_its_own = |known: &&Known| known.source.is_crlv() || known.source.list() == Some(name);
+        let own: Vec<_> = known.iter().filter(is_its_own).cloned().collect();
+        vehicle.fill_gaps(&self.common, &known::merged(&own));
         self.spec.unmet_by(&known::merged(known).updated_by(vehicle.clone()))
     }
 }
@@ -163,7 +164,7 @@ fn sift(reader: &Reader, batch: &mut Batch, name: &str, terms: &Terms) -> Result
         }
         known.retain(|known| known.vehicle.has_plate_of(&listed.vehicle));
         let earlier = known.iter().find(|known| is_own(known)).map(|own| own.vehicle.clone());
-        sifted.push(Sifted { earlier, lacks: terms.complete(&mut listed.vehicle, &known) });
+        sifted.push(Sifted { earlier, lacks: terms.complete(&mut listed.vehicle, name, &known) });
         batch.fleet.vehicles.push(listed);
     }
     batch.fleet.problems.sort_by_key(|problem| problem.place);
@@ -270,10 +271,15 @@ pub(crate) fn import(
         }
         let updated = sifted.iter().filter(|sifted| sifted.earlier.is_some()).count();
         let (added, mut lacking) = (sifted.len() - updated, Vec::new());
+        let fleet = writer.fleet_id(&name)?;
         for (listed, Sifted { earlier, lacks }) in batch.fleet.vehicles.iter_mut().zip(sifted) {
             lacking.extend(Lacking::of(&listed.vehicle, lacks));
             if let Some(earlier) = earlier {
                 listed.vehicle = earlier.updated_by(std::mem::take(&mut listed.vehicle));
+                let stored = fleet.zip(listed.vehicle.id()).map(|(fleet, id)| writer.listing(fleet, &id.placa));
+                if let Some(stored) = stored.transpose()?.flatten() {
+                    listed.own = stored.own.updated_by(std::mem::take(&mut listed.own));
+                }
             }
         }
         if added + updated > 0 {
