@@ -120,6 +120,14 @@ closing-unfitted = Not fitted
 closing-no-reason = No reason was given
 closing-left-out = These columns are only in the spreadsheet: { $names }.
 closing-statement = Both parties have checked this list, and agree with it.
+out-pouches = Pouches received: { $received }. Sent: { $sent }.
+packing-title = Packing list of tags
+packing-for = For { $name }
+packing-tags = Ready tags
+packing-number = No.
+packing-sent = Sent on
+packing-sign-sender = Sent by: name, date and signature
+packing-sign-receiver = Received by: name, date and signature
 ask-broker = Broker's URL:
 out-reads-stored =
     { $count ->

@@ -120,6 +120,14 @@ closing-unfitted = Não instalado
 closing-no-reason = Sem motivo registrado
 closing-left-out = Estas colunas estão só na planilha: { $names }.
 closing-statement = As partes conferiram esta lista e estão de acordo com ela.
+out-pouches = Malotes recebidos: { $received }. Enviados: { $sent }.
+packing-title = Romaneio de tags
+packing-for = Para { $name }
+packing-tags = Tags prontas
+packing-number = Nº
+packing-sent = Enviada em
+packing-sign-sender = Quem enviou: nome, data e assinatura
+packing-sign-receiver = Quem recebeu: nome, data e assinatura
 ask-broker = Endereço do broker:
 out-reads-stored =
     { $count ->

@@ -154,12 +154,14 @@ CREATE TABLE listings (
     chassi  TEXT,
     fitted  INTEGER NOT NULL, -- whether a live installation has this plate
     as_of   INTEGER NOT NULL, -- the event that told of it
-    doc     TEXT    NOT NULL, signing TEXT, picture TEXT, own TEXT, words TEXT, unfitted TEXT,
+    doc     TEXT    NOT NULL, signing TEXT, picture TEXT, own TEXT, words TEXT, unfitted TEXT, changed_at INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (placa, fleet)
 ) STRICT;
-INSERT INTO listings VALUES('GNL8S88',1,NULL,NULL,1,31,'{"placa":"GNL8S88"}',NULL,NULL,'{"cells":[["Frota","F-1"],["Centro de custo","Grãos"]],"number":"F-1"}','#F1#|F1|GRAOS',NULL);
-INSERT INTO listings VALUES('SCT2E81',1,NULL,NULL,1,31,'{"placa":"SCT2E81"}',NULL,NULL,'{"cells":[["Frota","F-2"],["Centro de custo","Grãos"]],"number":"F-2"}','#F2#|F2|GRAOS',NULL);
+INSERT INTO listings VALUES('GNL8S88',1,NULL,NULL,1,31,'{"placa":"GNL8S88"}',NULL,NULL,'{"cells":[["Frota","F-1"],["Centro de custo","Grãos"]],"number":"F-1"}','#F1#|F1|GRAOS',NULL,0);
+INSERT INTO listings VALUES('SCT2E81',1,NULL,NULL,1,31,'{"placa":"SCT2E81"}',NULL,NULL,'{"cells":[["Frota","F-2"],["Centro de custo","Grãos"]],"number":"F-2"}','#F2#|F2|GRAOS',NULL,0);
 CREATE TABLE forms (id TEXT PRIMARY KEY, saved_at INTEGER NOT NULL, doc TEXT NOT NULL, seal TEXT) STRICT;
+CREATE TABLE dealings (tid TEXT, peer TEXT, seq INTEGER NOT NULL, whole INTEGER NOT NULL, PRIMARY KEY (tid, peer))
+    STRICT, WITHOUT ROWID;
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('fleets',1);
 CREATE TRIGGER events_never_change BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
@@ -193,5 +195,6 @@ CREATE INDEX listings_by_fleet ON listings (fleet, fitted, placa);
 CREATE INDEX listings_by_words ON listings (words, fleet, placa) WHERE words IS NOT NULL;
 CREATE INDEX listings_excused ON listings (fleet, fitted) WHERE unfitted IS NOT NULL;
 CREATE INDEX installations_lacking_photos ON installations (id) WHERE lacks_photo;
+CREATE INDEX dealings_by_peer ON dealings (peer, seq);
 COMMIT;
 PRAGMA user_version = 5;

@@ -7,6 +7,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 
 import axe from 'axe-core';
 import { Builder, By, Key } from 'selenium-webdriver';
@@ -27,6 +28,10 @@ export async function until(what, attempt) {
   }
   throw new Error(`timed out waiting for ${what}`, { cause: last });
 }
+
+/** Presses keys in the system's next dialog. */
+export const answerDialog = (...keys) =>
+  promisify(execFile)('/usr/bin/python3', ['tests/peers/answer_dialog.py', ...keys]);
 
 export async function freePort() {
   const server = net.createServer();

@@ -1,16 +1,14 @@
 import assert from 'node:assert/strict';
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { promisify } from 'node:util';
 
 import { Key } from 'selenium-webdriver';
 
-import { Desk, until } from './driver.js';
+import { answerDialog, Desk, until } from './driver.js';
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
-const answerDialog = (...keys) => promisify(execFile)('/usr/bin/python3', ['tests/peers/answer_dialog.py', ...keys]);
 
 const press = (desk, ...keys) =>
   desk.driver

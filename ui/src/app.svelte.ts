@@ -39,11 +39,14 @@ export const place = $state<{
   /** The fleet that is being worked on, which this window remembers. */
   fleet: string;
   unlocking: boolean;
+  /** The files of pouches that are to be taken in, one after another. */
+  pouches: string[];
 }>({
   screen: 'install',
   section: 'environment',
   fleet: localStorage.getItem(FLEET_IN_HAND) ?? '',
   unlocking: false,
+  pouches: [],
 });
 
 export function go(screen: Screen, section: Section = place.section): void {
@@ -61,7 +64,7 @@ export function importFiles(given: string[]): void {
   const earlier = place.importing;
   const hasNewSheet = given.some(isSheet);
   const kept = earlier?.paths.filter((path) => !given.includes(path) && !(hasNewSheet && isSheet(path))) ?? [];
-  const fresh = { sheet: null, meanings: {}, fixes: [], set: earlier?.choices.set ?? {} };
+  const fresh = { sheet: null, meanings: {}, fixes: [], set: earlier?.choices.set ?? {}, fitted: false };
   // Fixes go by row, and new files move the rows of CRLVs.
   const keepsChoices = earlier && !hasNewSheet && kept.length === 1 && kept.some(isSheet);
   place.importing = {

@@ -67,10 +67,24 @@ export function leave(keepSending: boolean): Promise<void> {
   return invoke('leave', { keepSending });
 }
 
-/** Calls `listener` with the files dropped on the window, until the function that it gives is called. */
-export function onDrop(listener: (paths: string[]) => void): () => void {
-  const listening = listen<{ paths: string[] }>('tauri://drag-drop', (event) => listener(event.payload.paths));
+export const POUCH_EXTENSION = 'malote';
+
+function onDropOf(kind: 'pouches' | 'others', listener: (paths: string[]) => void): () => void {
+  const isOfKind = (path: string): boolean => path.toLowerCase().endsWith(`.${POUCH_EXTENSION}`) === (kind === 'pouches');
+  const listening = listen<{ paths: string[] }>('tauri://drag-drop', ({ payload }) => {
+    const paths = payload.paths.filter(isOfKind);
+    if (paths.length > 0) listener(paths);
+  });
   return () => void listening.then((stop) => stop());
+}
+
+/** Calls `listener` with the files dropped on the window, but for pouches, until the function that it gives is called. */
+export function onDrop(listener: (paths: string[]) => void): () => void {
+  return onDropOf('others', listener);
+}
+
+export function onPouchDrop(listener: (paths: string[]) => void): () => void {
+  return onDropOf('pouches', listener);
 }
 
 /**
@@ -111,6 +125,11 @@ export function pickFile(...extensions: string[]): Promise<string | null> {
 
 export function pickFolder(): Promise<string | null> {
   return open({ directory: true });
+}
+
+/** A fleet's or a station's name may hold what a file's cannot. */
+export function fileNameOf(name: string): string {
+  return name.replaceAll(/[\\/:*?"<>|]/g, '-');
 }
 
 /** The system's chooser asks before it lets a file be replaced. */

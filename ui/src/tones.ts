@@ -15,6 +15,7 @@ export type Tone = keyof typeof ICONS;
 export const REQUEST_TONES: Record<RequestState, Tone> = {
   held: 'wait',
   queued: 'wait',
+  handed: 'wait',
   sending: 'wait',
   polling: 'wait',
   done: 'good',
@@ -37,6 +38,7 @@ export const TAG_TONES: Record<TagState, Tone> = {
   requested: 'wait',
   granted: 'warn',
   ready: 'good',
+  in_transit: 'wait',
   dispatched: 'plain',
   suspect: 'warn',
   fitted: 'wait',

@@ -14,7 +14,7 @@ const PRODUCT: &str = "--locked --workspace --exclude xtask";
 /// Clippy compiles our own crates as it lints them. `cargo clippy` would go through every library a second time.
 const LINTED: [(&str, &str); 2] = [("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CARGO_BUILD_WARNINGS", "deny")];
 /// The starts of the names of long tests that no real clock can fail.
-const IN_VIRTUAL_TIME: [&str; 2] = ["no_damage_sends", "no_sequence_of_decisions"];
+const IN_VIRTUAL_TIME: [&str; 3] = ["no_damage_sends", "no_sequence_of_decisions", "no_fate_of_a_pouch"];
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -23,7 +23,7 @@ enum Task {
     Run,
     /// Run every linter and test
     Test,
-    /// Simulate 10,000 schedules of faults and 20,000 sequences of decisions, then kill the real program again and again
+    /// Run the simulations at length, then kill the real program again and again
     Soak(soak::Options),
     /// Time release builds beside their peers. Exits with 1 if a target is missed
     Bench {

@@ -21,6 +21,9 @@ pub struct Options {
     /// Sequences of what people do, against the model of the yard
     #[arg(long, default_value_t = 20_000)]
     sequences: u32,
+    /// Months of three stations that exchange pouches
+    #[arg(long, default_value_t = 3000)]
+    months: u32,
     #[arg(long, default_value_t = 1000)]
     kills: u32,
     #[arg(long, default_value_t = 2000)]
@@ -44,17 +47,13 @@ impl Drop for Stopped {
 
 pub fn run(options: &Options) -> Result<()> {
     install(&[BUILD])?;
-    if options.schedules > 0 {
-        system::run(
-            "cargo test --locked --release --package outbox --test simulation",
-            &[("IVCE_SCHEDULES", &options.schedules.to_string())],
-        )?;
-    }
-    if options.sequences > 0 {
-        system::run(
-            "cargo test --locked --release --package training --test yard -- --nocapture no_sequence",
-            &[("IVCE_SEQUENCES", &options.sequences.to_string())],
-        )?;
+    let simulations = [
+        ("IVCE_SCHEDULES", options.schedules, "outbox --test simulation"),
+        ("IVCE_SEQUENCES", options.sequences, "training --test yard -- --nocapture no_sequence"),
+        ("IVCE_MONTHS", options.months, "training --test yard no_fate_of_a_pouch"),
+    ];
+    for (variable, count, test) in simulations.into_iter().filter(|(_, count, _)| *count > 0) {
+        system::run(&format!("cargo test --locked --release --package {test}"), &[(variable, &count.to_string())])?;
     }
     if options.program.is_none() {
         system::run("cargo build --locked --release --package ivce", &[])?;

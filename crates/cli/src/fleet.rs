@@ -15,7 +15,7 @@ use station::{
             lists,
         },
         install::form::FormSpec,
-        vehicles::VehicleView,
+        vehicles::{RemoteTagView, VehicleView},
     },
 };
 
@@ -46,6 +46,9 @@ pub enum Command {
         /// Replace one value: 12:renavam=00639884962, or 12.2:renavam=… for a row's second vehicle
         #[arg(long = "fix", value_name = "ROW:FIELD=TEXT", value_parser = fix)]
         fixes: Vec<Fix>,
+        /// The list has a column of tags that a crew has fitted. Each becomes an installation that waits for a supervisor
+        #[arg(long)]
+        fitted: bool,
         /// Give this field to each vehicle that lacks it, such as uf=PR
         #[arg(long, value_name = "FIELD=TEXT", value_parser = assignment)]
         set: Vec<(String, String)>,
@@ -71,6 +74,12 @@ pub enum Command {
         /// Set one field, such as renavam=00639884962
         #[arg(long = "set", value_name = "FIELD=TEXT", value_parser = assignment, required = true)]
         fields: Vec<(String, String)>,
+    },
+    /// Share a list and its progress with a paired station
+    Share {
+        name: String,
+        #[arg(long, value_name = "STATION")]
+        with: String,
     },
     /// Record why a listed vehicle was not fitted
     Skip {
@@ -137,7 +146,15 @@ pub fn search(context: &Context, text: String) -> Result<Output> {
         context.remark(&context.texts.get("more-matches"));
     }
     let tags = matches.tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
-    Ok(Output::lines(&matches, matches.vehicles.iter().map(|vehicle| line(context, vehicle)).chain(tags)))
+    let elsewhere = matches.elsewhere.iter().map(|RemoteTagView { station, tid, state, form, .. }| {
+        let tag = format!("{tid} ({})", context.texts.term("tag", state));
+        let at = context.texts.with("out-at-station", &[("name", station)]);
+        form.get(&Field::Placa.to_string()).cloned().into_iter().chain([tag, at]).collect::<Vec<_>>().join(" · ")
+    });
+    Ok(Output::lines(
+        &matches,
+        matches.vehicles.iter().map(|vehicle| line(context, vehicle)).chain(tags).chain(elsewhere),
+    ))
 }
 
 pub fn run(context: &Context, command: Command) -> Result<Output> {
@@ -151,6 +168,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             Ok(context.counted("vehicles-removed", context.call(RemoveFromFleet { fleet: name, placa })?))
         }
         Command::Skip { name, placa, reason, .. } => context.perform(ExcuseVehicle { fleet: name, placa, reason }),
+        Command::Share { name, with } => context.perform(ShareFleet { fleet: name, with }),
         Command::Report { name, file, signing } => papers::closing_list(context, name, file, &signing),
         Command::Rename { name, new_name } => context.perform(RenameFleet { fleet: name, name: new_name }),
         Command::List { name: Some(fleet), fitted } => {
@@ -164,9 +182,17 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
                 fleets.iter().map(|fleet| format!("{}/{} {}", fleet.fitted, fleet.vehicles, fleet.name)),
             ))
         }
-        Command::Import { files, dry_run, name, sheet, meanings, fixes, set, skip_problems } => {
-            let choices =
-                Choices { sheet, meanings: meanings.into_iter().collect(), fixes, set: set.into_iter().collect() };
+        Command::Import { files, dry_run, name, sheet, meanings, fixes, set, fitted, skip_problems } => {
+            let choices = Choices {
+                sheet,
+                meanings: meanings.into_iter().collect(),
+                fixes,
+                set: set.into_iter().collect(),
+                fitted,
+            };
+            if dry_run && fitted {
+                return try_installations(context, PreviewFleet { paths: files, choices, name });
+            }
             if dry_run {
                 return try_import(context, &files, choices);
             }
@@ -205,7 +231,29 @@ fn import(context: &Context, order: ImportFleet) -> Result<Output> {
     imported.skipped.iter().for_each(|name| context.remark(&skipped_line(context, name)));
     lacking_lines(context, &imported.lacking).for_each(|line| context.remark(&line));
     let text = context.texts.with("fleet-imported", &[("added", &imported.added), ("updated", &imported.updated)]);
-    Ok(Output::new(&imported, text))
+    let begun = imported.installations.map(|count| context.texts.with("crew-installations", &[("count", &count)]));
+    Ok(Output::lines(&imported, [text].into_iter().chain(begun)))
+}
+
+fn problem_json(
+    context: &Context,
+    RowProblem { place, placa, column, text, problem, .. }: &RowProblem,
+) -> serde_json::Value {
+    let message = context.texts.problem(problem);
+    json!({ "row": place.row, "placa": placa, "column": column, "message": message, "code": problem.code, "value": text })
+}
+
+/// Unlike a list's own dry run, this needs the station and its tags.
+fn try_installations(context: &Context, order: PreviewFleet) -> Result<Output> {
+    let preview = context.call(order)?;
+    let problems: Vec<_> = preview.first_problems.iter().map(|at| problem_json(context, at)).collect();
+    let counts = [
+        context.texts.with("fleet-counts", &[("vehicles", &preview.vehicles), ("problems", &preview.problems)]),
+        context.texts.with("crew-installations", &[("count", &preview.installations)]),
+    ];
+    let lines = preview.first_problems.iter().map(|at| describe(context, at)).chain(counts);
+    let json = json!({ "installations": preview.installations, "problems": problems });
+    Ok(Output::lines(json, lines).done_if(preview.problems == 0))
 }
 
 #[derive(serde::Serialize)]
@@ -233,12 +281,8 @@ fn try_import(context: &Context, files: &[PathBuf], choices: Choices) -> Result<
         .iter()
         .map(|column| format!("{} → {}", column.header, json!(column.meaning).as_str().unwrap_or("-")))
         .collect();
-    let mut problems = Vec::new();
-    for at in &fleet.problems {
-        let message = texts.problem(&at.problem);
-        lines.push(describe(context, at));
-        problems.push(json!({ "row": at.place.row, "placa": at.placa, "column": at.column, "message": message, "code": at.problem.code, "value": at.text }));
-    }
+    let problems: Vec<_> = fleet.problems.iter().map(|at| problem_json(context, at)).collect();
+    lines.extend(fleet.problems.iter().map(|at| describe(context, at)));
     lines.extend(skipped.iter().map(|name| skipped_line(context, name)));
     lines.push(texts.with("fleet-counts", &[("vehicles", &fleet.vehicles.len()), ("problems", &problems.len())]));
     lines.extend(lacking_lines(context, &lacking));

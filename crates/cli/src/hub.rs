@@ -28,6 +28,11 @@ pub enum Command {
         #[command(flatten)]
         server: Server,
     },
+    /// Bring a hub of an earlier release to the present format
+    Upgrade {
+        #[command(flatten)]
+        server: Server,
+    },
     /// Make a station's credential, and print it once
     Enrol {
         name: String,
@@ -89,6 +94,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
     let texts = &context.texts;
     match command {
         Command::Init { environment, server } => server.connect(context)?.create(environment).map(|()| context.done()),
+        Command::Upgrade { server } => server.connect(context)?.upgrade().map(|()| context.done()),
         Command::Revoke { name, server } => server.connect(context)?.revoke(&name).map(|()| context.done()),
         Command::Enrol { name, access, server } => {
             let (role, password) = server.connect(context)?.enrol(&name, access)?;
@@ -139,7 +145,8 @@ fn sync(context: &Context) -> Result<Output> {
     let moved = context.call(ShareNow {})?;
     let counts: [(_, &dyn ToString); _] =
         [("events", &moved.events), ("decisions", &moved.decisions), ("tags", &moved.tags)];
-    Ok(Output::new(&moved, context.texts.with("out-shared", &counts)))
+    let pouches = context.texts.with("out-pouches", &[("received", &moved.pouches_in), ("sent", &moved.pouches_out)]);
+    Ok(Output::lines(&moved, [context.texts.with("out-shared", &counts), pouches]))
 }
 
 /// For a command whose own work does not depend on the hub. Says whether there is a hub that answers.

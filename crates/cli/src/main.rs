@@ -11,6 +11,7 @@ mod fleet;
 mod hub;
 mod lot;
 mod papers;
+mod pouch;
 mod queue;
 mod setup;
 mod simulate;
@@ -70,6 +71,12 @@ enum Command {
         #[command(subcommand)]
         command: queue::Command,
     },
+    /// Pair this station with others, for pouches
+    #[command(subcommand)]
+    Station(pouch::Station),
+    /// Move requests, outcomes and ready tags between paired stations, in a file
+    #[command(subcommand)]
+    Pouch(pouch::Pouch),
     /// Share work among stations through PostgreSQL
     #[command(subcommand)]
     Hub(hub::Command),
@@ -153,6 +160,8 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Committee(command) => errands::committee(context, command),
         Command::Passage(command) => errands::passage(context, command),
         Command::Queue { station, command } => queue::run(context, station, command),
+        Command::Station(command) => pouch::station(context, command),
+        Command::Pouch(command) => pouch::pouch(context, command),
         Command::Hub(command) => hub::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),

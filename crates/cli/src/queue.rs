@@ -97,6 +97,8 @@ pub enum Command {
     },
     /// Ask again for a refused initialisation or cancellation
     Resubmit { id: RequestId },
+    /// Stop waiting for the station that a request was handed to. It may have been sent there, so it is left in doubt
+    TakeBack(Reasoned),
     /// Close a refused cancellation by leaving the tag as it was
     Keep(Reasoned),
     /// Close the refused binding of an unverified tag that was never glued, so that it can be prepared
@@ -138,6 +140,8 @@ pub fn line(context: &Context, request: &RequestView) -> String {
         request.placa.as_ref().map_or_else(|| request.subject.clone(), |placa| format!("{placa} {}", request.subject));
     let notes = [
         request.station.as_ref().map(|station| texts.with("out-at-station", &[("name", &station.name)])),
+        request.handed_to.as_ref().map(|name| texts.with("handed-to", &[("name", name)])),
+        request.received_from.as_ref().map(|name| texts.with("received-from", &[("name", name)])),
         request.waits_for.map(|wait| texts.term("wait", wait)),
         request.reason.as_ref().map(|reason| texts.problem(reason)),
         request.next_try.map(|time| texts.with("out-next-try", &[("time", &texts.time(time))])),
@@ -205,6 +209,7 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
         Command::Resend(request) => reasoned(request, Decision::Resend),
         Command::Abandon(request) => reasoned(request, Decision::Abandon),
         Command::Reject(request) => reasoned(request, Decision::Reject),
+        Command::TakeBack(request) => reasoned(request, Decision::TakeBack),
         Command::Keep(request) => reasoned(request, Decision::Keep),
         Command::Reclaim(request) => reasoned(request, Decision::Reclaim),
         Command::Scrap(request) => reasoned(request, Decision::Scrap),

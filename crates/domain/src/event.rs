@@ -1,7 +1,11 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, FleetId, RequestId, Tid, request, tag};
+use crate::{
+    Code, FleetId, RequestId, Tid,
+    pouch::{Answered, Extent, PeerId},
+    request, tag,
+};
 
 /// An event's place in this station's journal, from 1.
 pub type Seq = i64;
@@ -91,6 +95,10 @@ pub enum Fact {
     },
     /// The journal lacks, or may lack, some of the station's work.
     WorkLost(Loss),
+    /// A loss was found at this time. Unlike the notice of it, this is never closed.
+    Distrusted {
+        at: Timestamp,
+    },
     /// A supervisor has dealt with every loss so far.
     LossClosed {
         reason: String,
@@ -123,6 +131,27 @@ pub enum Fact {
     LotUnchecked {
         sale: String,
         tids: Vec<Tid>,
+    },
+    /// A supervisor paired with another station, whose keys have this fingerprint. With none, the pairing was revoked.
+    Paired {
+        peer: PeerId,
+        name: String,
+        fingerprint: Option<String>,
+    },
+    Answered {
+        tid: Tid,
+        answer: Answered,
+        extent: Extent,
+    },
+    /// The next pouch for this station tells of these tags.
+    ToBeTold {
+        to: PeerId,
+        tids: Vec<Tid>,
+        extent: Extent,
+    },
+    /// Follows the events that a pouch brought, which carry the times and the people of the station that sent it.
+    PouchReceived {
+        from: PeerId,
     },
     /// A read that waits to be published to the broker.
     Passed(Passage),

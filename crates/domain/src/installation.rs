@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::{
     Authenticity, Code, Entry, FleetId, Operation, Request, RequestId, Result, Tid, VehicleId,
     exhibit::{self, Attached},
+    pouch::Provenance,
     request,
 };
 
@@ -82,6 +83,9 @@ pub struct Installation {
     pub attached: Vec<Attached>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wants_photo: bool,
+    /// That of its first binding, where another station fitted the tag.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
 }
 
 impl Installation {
@@ -104,6 +108,7 @@ impl Installation {
             crlv: binding.opening.crlv.clone(),
             attached: Vec::new(),
             wants_photo: binding.opening.wants_photo,
+            provenance: binding.opening.provenance.clone(),
         })
     }
 
@@ -120,7 +125,13 @@ impl Installation {
 
     /// Whether it counts as work done, in figures and reports. A tag that was cancelled later still does.
     pub fn counts(&self) -> bool {
-        self.confirmed_at.is_some() || matches!(self.state, State::Pending | State::Refused)
+        let is_done = self.confirmed_at.is_some() || matches!(self.state, State::Pending | State::Refused);
+        is_done && self.provenance != Some(Provenance::Recognised)
+    }
+
+    /// Whether the back office holds its binding, and no request about that is under way.
+    pub fn is_surely_bound(&self) -> bool {
+        self.state == State::Bound || (self.state == State::CancellationRefused && self.may_be_bound_again())
     }
 
     /// Whether the back office may have a binding to cancel, and no cancellation is under way.

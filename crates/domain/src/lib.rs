@@ -14,6 +14,7 @@ mod key;
 pub mod known;
 pub mod lot;
 mod operation;
+pub mod pouch;
 mod problem;
 mod record;
 pub mod request;

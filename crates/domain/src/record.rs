@@ -6,7 +6,9 @@
 use crate::{
     Code, Entry, Installation, Operation, Problem, Request, RequestId, Result, Tag, VehicleId,
     exhibit::Attached,
-    installation, request,
+    installation,
+    pouch::Consignment,
+    request,
     tag::{Change, Origin, State},
 };
 
@@ -117,13 +119,21 @@ impl TagRecord {
             (Change::Written, State::Granted, _) if tag.image.is_some() => tag.enter(entry, State::Ready),
             (
                 Change::Adopted { origin, identifier, image, grant },
-                State::Blank | State::Granted | State::Dispatched,
+                State::Blank | State::Granted | State::InTransit | State::Dispatched,
                 _,
             ) => {
-                *tag = Tag { origin, identifier, image, grant, ..tag.clone() };
+                *tag = Tag { origin, identifier, image, grant, consignment: None, ..tag.clone() };
                 tag.enter(entry, State::Ready);
             }
             (Change::Dispatched, State::Ready, _) => tag.enter(entry, State::Dispatched),
+            (Change::Consigned { peer: to, key }, State::Ready, _) => {
+                tag.consignment = Some(Consignment { to, key, at: entry.at });
+                tag.enter(entry, State::InTransit);
+            }
+            (Change::Arrived, State::InTransit, _) => tag.enter(entry, State::Dispatched),
+            (Change::CancelledElsewhere { .. }, _, Some(installation)) if installation.is_surely_bound() => {
+                installation.state = installation::State::Cancelled;
+            }
             (Change::Suspected, State::Ready, _) => tag.enter(entry, State::Suspect),
             (Change::Restocked, State::Suspect, _) => tag.enter(entry, State::Ready),
             (Change::ReadTested { passed }, _, Some(installation)) if installation.state.is_live() => {

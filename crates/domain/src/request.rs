@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::{
     Attachment, Authenticity, Entry, FieldProblems, FleetId, InstallationId, Operation, Problem, Seq, Subject, Tid,
     VehicleId,
+    pouch::{Handover, Provenance},
 };
 
 /// The sequence number of the event that opened the request.
@@ -40,6 +41,8 @@ pub enum State {
     Held,
     /// Waits for a signature, the link or its next try.
     Queued,
+    /// Another station owns it, and this one waits for its answer.
+    Handed,
     /// May be on the wire. Found after a crash, it is in doubt.
     Sending,
     /// The back office accepted it and gave a token.
@@ -102,6 +105,8 @@ pub struct Opening {
     /// For a binding: the station asked for a photo of each installation.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wants_photo: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
 }
 
 /// Why a request needs a person.
@@ -203,6 +208,9 @@ pub struct Request {
     /// An earlier binding of its installation was refused by hand, so the back office may hold that one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub follows_doubt: bool,
+    /// The latest, which stays once it has been answered or taken back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handover: Option<Handover>,
 }
 
 impl Request {
@@ -221,6 +229,7 @@ impl Request {
             superseded: false,
             by_hand: false,
             follows_doubt: false,
+            handover: None,
             state: if opening.held_until.is_some() || opening.needs_approval || opening.replaces.is_some() {
                 State::Held
             } else {
@@ -243,6 +252,32 @@ impl Request {
 
     pub fn tid(&self) -> Option<&Tid> {
         self.opening.subject.tid()
+    }
+
+    /// What every station that has it knows it by.
+    pub fn key(&self) -> &str {
+        match &self.opening.provenance {
+            Some(Provenance::Received { key, .. }) => key,
+            _ => &self.opening.values.digest,
+        }
+    }
+
+    /// The station that handed it to this one.
+    pub fn received_from(&self) -> Option<&str> {
+        match &self.opening.provenance {
+            Some(Provenance::Received { from, .. }) => Some(from),
+            _ => None,
+        }
+    }
+
+    /// The station that this one handed it to.
+    pub fn handed_to(&self) -> Option<&str> {
+        self.handover.as_ref().map(|handover| handover.to.as_str())
+    }
+
+    /// Only work on tags goes in a pouch.
+    pub fn can_be_handed_over(&self) -> bool {
+        self.tid().is_some() && (self.is_unsent() || self.awaits_resend())
     }
 
     /// Names the story that its events belong to: its tag's, or else its own.
@@ -272,10 +307,10 @@ impl Request {
         matches!(self.state, State::Held | State::Queued | State::Exhausted) && self.doubts == 0
     }
 
-    /// A refused binding counts, since its correction takes its date.
+    /// A refused binding counts, since its correction takes its date. One that another station dated does not.
     pub fn can_be_redated(&self) -> bool {
         let awaits_correction = self.opening.operation == Operation::Bind && self.concern() == Some(Concern::Refused);
-        self.is_unsent() || awaits_correction
+        (self.is_unsent() || awaits_correction) && self.opening.provenance.is_none()
     }
 
     /// Whether an older copy of the data that has it so may have been overtaken by a send.

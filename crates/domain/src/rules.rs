@@ -24,6 +24,8 @@ pub enum Action {
     Retry,
     /// Takes back an unsent request, and with it the other half of its replacement.
     Withdraw,
+    /// Stops waiting for the station that it was handed to. That one may have sent it, so it is in doubt.
+    TakeBack,
     /// Ends a hold or a pause.
     SendNow,
     /// The next four enter what the back office told a person.
@@ -146,7 +148,10 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         Action::Reject => (to_approve && request.is_unsent(), Supervisor, REASONED),
         Action::Acknowledge => (request.awaits_review(), Supervisor, ROUTINE),
         Action::Retry => (request.state == State::Exhausted, Technician, ROUTINE),
+        // Nobody here can say whether the tag of another station's binding was glued.
+        Action::Withdraw if request.received_from().is_some() => return None,
         Action::Withdraw => return request.is_unsent().then(|| withdrawal(request, partner)),
+        Action::TakeBack => (request.state == State::Handed, Supervisor, Permit { in_bulk: true, ..REASONED }),
         Action::SendNow => (request.is_resting(), Technician, PLAIN),
         Action::ConfirmDone => (unknown && can_be_told, Supervisor, overruling),
         Action::EnterIdentifier => (unknown && initialises, Supervisor, REASONED),
@@ -210,9 +215,9 @@ fn of_tag(record: &TagRecord, action: Action) -> Option<Rule> {
         Cancel => (can_be_cancelled, Role::Technician, COSTLY),
         Restock => (record.tag.state == tag::State::Suspect, Role::Technician, PLAIN),
         Scrap => (record.can_be_scrapped(), scrapper(cancellation_refused), COSTLY),
-        Approve | Reject | Acknowledge | Retry | Withdraw | SendNow | ConfirmDone | EnterIdentifier | EnterToken
-        | ConfirmRefused | Resend | Abandon | Correct | Resubmit | Keep | Reclaim | CheckLot | ConfirmLot
-        | RefuseLot => return None,
+        Approve | Reject | Acknowledge | Retry | Withdraw | TakeBack | SendNow | ConfirmDone | EnterIdentifier
+        | EnterToken | ConfirmRefused | Resend | Abandon | Correct | Resubmit | Keep | Reclaim | CheckLot
+        | ConfirmLot | RefuseLot => return None,
     };
     possible.then_some((least, permit))
 }

@@ -5,7 +5,12 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 use ts_rs::TS;
 
-use crate::{Attachment, Entry, InstallationId, Request, RequestId, Seq, Tid, exhibit::Exhibit, request};
+use crate::{
+    Attachment, Entry, InstallationId, Request, RequestId, Seq, Tid,
+    exhibit::Exhibit,
+    pouch::{Consignment, PeerId},
+    request,
+};
 
 #[derive(
     Clone,
@@ -35,6 +40,8 @@ pub enum State {
     Granted,
     /// Written and verified. It can be fitted with no network.
     Ready,
+    /// Was ready, and went in a pouch to a station that has not yet said that it has it.
+    InTransit,
     /// Was ready, and left for another station.
     Dispatched,
     /// Was ready before work was lost, and so may be on a vehicle.
@@ -53,7 +60,7 @@ pub enum State {
 impl State {
     /// Whether it is written, and has not gone on a vehicle.
     pub fn is_unused(self) -> bool {
-        matches!(self, Self::Ready | Self::Dispatched)
+        matches!(self, Self::Ready | Self::InTransit | Self::Dispatched)
     }
 
     /// Whether it mirrors a live installation: see [`crate::installation::State::is_live`].
@@ -126,6 +133,16 @@ pub enum Change {
         grant: Option<Attachment>,
     },
     Dispatched,
+    Consigned {
+        peer: PeerId,
+        key: String,
+    },
+    /// The station that it was consigned to has it.
+    Arrived,
+    /// Another station had the back office cancel it.
+    CancelledElsewhere {
+        station: String,
+    },
     Suspected,
     /// A person found the suspect tag on no vehicle.
     Restocked,
@@ -171,6 +188,9 @@ pub struct Tag {
     pub image: Option<Image>,
     pub password: Option<Attachment>,
     pub installation: Option<InstallationId>,
+    /// The latest, unless the tag has come back since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub consignment: Option<Consignment>,
 }
 
 impl Tag {
@@ -189,6 +209,7 @@ impl Tag {
             image: None,
             password: None,
             installation: None,
+            consignment: None,
         }
     }
 
@@ -201,6 +222,8 @@ impl Tag {
         self.identifier.clone_from(&request.identifier);
         self.grant.clone_from(&request.learned);
         let state = match request.state {
+            // The tag is at the station that asked, which writes it.
+            request::State::Done if request.received_from().is_some() => State::Dispatched,
             request::State::Done if request.opening.terms.keyed_elsewhere => State::Ready,
             request::State::Done => State::Granted,
             request::State::Refused => State::Refused,

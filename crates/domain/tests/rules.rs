@@ -7,6 +7,7 @@
 use domain::{
     Attachment, Code, Entry, Event, Fact, Installation, Operation, Request, Role, Tag, TagRecord, Tid, VehicleId,
     installation, lot,
+    pouch::Provenance,
     request::{Opening, State, Terms},
     rules::{Action, Asker, Subject, ask},
     tag,
@@ -60,6 +61,7 @@ fn request(operation: Operation, state: State) -> Request {
         fleet: None,
         crlv: None,
         wants_photo: false,
+        provenance: None,
     };
     let event = Event::Station(Fact::CrlvRead);
     let entry = Entry { seq: 1, station: String::new(), at: Timestamp::UNIX_EPOCH, by: Some("ana".into()), event };
@@ -152,6 +154,7 @@ fn requests() {
                 State::Refused => refused,
                 State::InDoubt => in_doubt,
                 State::Exhausted => exhausted,
+                State::Handed => "TAKEBACK!*",
                 State::Sending | State::Done | State::Withdrawn | State::Abandoned => "",
             };
             check(&format!("{operation} {state}"), alone(&request(operation, state)), cell);
@@ -169,7 +172,10 @@ fn requests_with_a_past() {
     };
     let mut keyed_elsewhere = request(Initialise, Polling);
     keyed_elsewhere.opening.terms.keyed_elsewhere = true;
+    let mut received = awaiting_approval(Bind);
+    received.opening.provenance = Some(Provenance::Received { from: "site".into(), key: "key".into() });
     let rows = [
+        ("another station's binding", received, "APPROVE* REJECT!"),
         ("a binding to approve", awaiting_approval(Bind), "APPROVE* REJECT! withdraw?"),
         ("a cancellation to approve", awaiting_approval(Cancel), "APPROVE* REJECT! withdraw"),
         ("an initialisation to approve", awaiting_approval(Initialise), "APPROVE* REJECT! withdraw"),
@@ -231,7 +237,7 @@ fn tags_on_no_vehicle() {
             Blank | Refused => "initialise scrap!$",
             Granted => "scrap!$",
             Suspect => "scrap!$ restock",
-            Ready | Dispatched => "bind scrap!$",
+            Ready | InTransit | Dispatched => "bind scrap!$",
             Requested | Scrapped => "",
             // These mirror an installation.
             Fitted | Bound | Cancelling | Cancelled => continue,
@@ -268,6 +274,7 @@ fn tags_with_an_installation() {
                 fleet: None,
                 crlv: None,
                 wants_photo: false,
+                provenance: None,
                 attached: Vec::new(),
                 replaces: None,
                 state,

@@ -5,7 +5,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::Hub;
+use crate::{FORMAT, Hub, SCRIPTS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +24,11 @@ struct Login {
     login: String,
 }
 
+#[derive(Deserialize)]
+struct Stored {
+    format: usize,
+}
+
 impl Hub {
     pub fn create(&self, environment: Environment) -> Result<()> {
         // Before version 15, a view cannot apply its reader's row-level security.
@@ -32,7 +37,15 @@ impl Hub {
         if self.run(fit, &[])? == 0 {
             return Err(Code::HubServerUnfit.into());
         }
-        self.script(&format!("SET LOCAL ivce.environment = '{environment}'; {}", include_str!("../schema/1.sql")))
+        self.script(&format!("SET LOCAL ivce.environment = '{environment}'; {}", SCRIPTS.concat()))
+    }
+
+    /// Brings the hub to the latest format, in one transaction. One that is there already is left alone.
+    pub fn upgrade(&self) -> Result<()> {
+        let Stored { format } = self.row("SELECT format FROM hub", &[])?;
+        let scripts =
+            SCRIPTS.get(format..).ok_or_else(|| Code::HubFormat.with("found", format).with("known", FORMAT))?;
+        self.script(&scripts.concat())
     }
 
     /// Gives the new role's name.

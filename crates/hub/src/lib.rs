@@ -8,6 +8,7 @@ mod decisions;
 mod figures;
 mod link;
 mod news;
+mod pouches;
 mod push;
 mod review;
 
@@ -15,8 +16,10 @@ pub use admin::Access;
 pub use decisions::{Decided, Order, Target};
 pub use figures::{DayTotals, StationSummary, Totals};
 pub use link::Hub;
+pub use pouches::{Fellow, Meeting};
 pub use push::Member;
 pub use review::{Conflict, Limits, Origin, Pulse, Review, SharedRequest};
 
-/// What `schema/` builds. A released script never changes.
-const FORMAT: i32 = 1;
+/// Format N is what the first N of these build. A released script never changes.
+const SCRIPTS: [&str; 2] = [include_str!("../schema/1.sql"), include_str!("../schema/2.sql")];
+const FORMAT: usize = SCRIPTS.len();

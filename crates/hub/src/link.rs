@@ -28,6 +28,8 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 /// Enough for a batch of events at 64 kbit/s.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(150);
+/// Enough to rewrite some millions of rows.
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(3600);
 /// A link that acknowledges nothing for this long is gone.
 const SILENCE: Duration = Duration::from_secs(20);
 
@@ -105,7 +107,7 @@ impl Hub {
 
     /// Runs statements that take no parameter, as one transaction.
     pub(crate) fn script(&self, sql: &str) -> Result<()> {
-        wait(QUERY_TIMEOUT, self.client.batch_execute(sql))
+        wait(SCRIPT_TIMEOUT, self.client.batch_execute(sql))
     }
 
     /// One statement in one round trip. Parameters arrive as text for it to cast, and rows return as JSON.

@@ -1,6 +1,6 @@
 //! Sending the journal, with the state that it leads to. The hub's own head says where to resume.
 
-use domain::{Code, Environment, Operation, Result, Seq, VehicleId};
+use domain::{Code, Environment, Operation, Request, Result, Seq, VehicleId, pouch::Provenance};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use store::{Link, Reader, SharedTag, Store, WITHHELD};
@@ -53,8 +53,10 @@ impl Hub {
     }
 
     /// Sends every event that the hub lacks, and moves `member` along.
-    pub fn push(&self, store: &Store, member: &mut Member) -> Result<()> {
-        while let Some((head, rows)) = store.read(|reader| batch(reader, member))? {
+    ///
+    /// `is_member` says whether a station that hands work to this one tells the hub of that itself.
+    pub fn push(&self, store: &Store, member: &mut Member, is_member: IsMember) -> Result<()> {
+        while let Some((head, rows)) = store.read(|reader| batch(reader, member, is_member))? {
             self.run("SELECT push($1::json, $2::json, $3::json, $4::json)", &rows)
                 .map_err(|problem| self.reported(problem))?;
             member.head = head;
@@ -63,8 +65,21 @@ impl Hub {
     }
 }
 
+type IsMember = fn(&Reader, &str) -> Result<bool>;
+
+/// The hub counts bindings as installations, so one that another member has too goes under another name.
+fn operation(reader: &Reader, request: &Request, is_member: IsMember) -> Result<String> {
+    let installation = request.installation.filter(|_| request.opening.operation == Operation::Bind);
+    let is_copy = match installation.map(|id| reader.installation(id)).transpose()?.and_then(|it| it.provenance) {
+        Some(Provenance::Received { from, .. }) => is_member(reader, &from)?,
+        Some(Provenance::Recognised) => true,
+        None => false,
+    };
+    Ok(if is_copy { "bind_copy".to_owned() } else { request.opening.operation.to_string() })
+}
+
 /// The next events, and rows for the hub's `requests`, `tags` and `stock`.
-fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> {
+fn batch(reader: &Reader, member: &Member, is_member: IsMember) -> Result<Option<(Seq, [Value; 4])>> {
     let (station, links) = (member.id, reader.links_after(member.head, BATCH)?);
     let Some(as_of) = links.last().map(|link| link.seq) else { return Ok(None) };
     let (mut requests, mut tags) = (Vec::new(), Vec::new());
@@ -82,7 +97,7 @@ fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> 
             let argument = |name| reason.and_then(|reason| reason.args.get(name));
             requests.push(json!({
                 "station": station, "id": request.id, "as_of": as_of,
-                "operation": opening.operation, "state": request.state, "open": request.is_open(),
+                "operation": operation(reader, &request, is_member)?, "state": request.state, "open": request.is_open(),
                 "concern": request.concern(),
                 "subject": opening.subject.to_string(), "placa": opening.vehicle.as_ref().map(|vehicle| &vehicle.placa),
                 "opened_at": opened_at, "opened_by": opened_by, "since": request.since,

@@ -45,6 +45,7 @@ fn a_new_key_signs_again_all_but_the_bytes_that_are_repeated_as_they_are() {
             fleet: None,
             crlv: None,
             wants_photo: false,
+            provenance: None,
             overridden: Default::default(),
         };
         let id = store.write(None, now, |writer| writer.record(Event::Opened(Box::new(opening)))).unwrap();

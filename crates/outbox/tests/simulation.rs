@@ -141,6 +141,7 @@ impl World {
                 fleet: None,
                 crlv: None,
                 wants_photo: false,
+                provenance: None,
                 subject: domain::Subject::Tag(tid),
                 vehicle,
                 terms,

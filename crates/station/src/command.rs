@@ -30,6 +30,7 @@ use crate::{
         keys, lots,
         papers::{closing, installation, stationery},
         passages,
+        pouch::{pairing, transfer, unpack},
         queue::{decide, export, remote, resume, view},
         records, review, settings, status, stock, vehicles,
     },
@@ -226,6 +227,21 @@ commands! {
     /// Saves a list of up to `count` ready tags for another station, and takes them out of this one's stock.
     Technician: ExportReadyTags { path: PathBuf, count: Option<u32> } -> usize = stock::export;
     Supervisor: ImportReadyTags { path: PathBuf } -> usize = stock::import;
+
+    Technician: ListPeers {} -> pairing::Pairings = pairing::list;
+    /// Saves this station's public keys, for another to pair with. Gives their fingerprint.
+    Technician: SaveStationCard { file: Destination } -> String = pairing::save_card;
+    /// Pairs with the station whose card this is. Gives the card's fingerprint.
+    Supervisor: TrustStation { path: PathBuf, name: String } -> String = pairing::trust;
+    Supervisor: RevokeStation { name: String } -> () = pairing::revoke;
+    /// Chooses the paired station that sends this one's work.
+    Supervisor: ChooseReceiver { name: Option<String> } -> () = pairing::choose_receiver;
+    Technician: ShareFleet { fleet: String, with: String } -> () = pairing::share_fleet;
+    /// Hands over the unsent requests, the outcomes that are owed and these ready tags.
+    Technician: SendPouch { to: String, file: Destination, tags: stock::TagChoice } -> transfer::Sent = transfer::send;
+    Technician: ReceivePouch { path: PathBuf } -> unpack::Received = transfer::receive;
+    /// The tags in transit to a station, as a PDF. Gives their number.
+    Technician: SavePackingList { to: String, file: Destination } -> usize = pairing::save_packing_list;
 
     /// Asks the back office what a sale holds.
     Technician: ReceiveLot { sale: String } -> view::RequestView = lots::receive;

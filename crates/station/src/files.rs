@@ -46,6 +46,11 @@ impl Destination {
         Ok(())
     }
 
+    /// For a file that is written a part at a time.
+    pub(crate) fn create(&self) -> Result<File> {
+        self.write(&[]).map_err(|error| self.problem(error))
+    }
+
     fn write(&self, bytes: &[u8]) -> io::Result<File> {
         let mut options = File::options();
         options.write(true).create(true).truncate(true).create_new(!self.replace);
@@ -61,7 +66,7 @@ impl Destination {
         Ok(file)
     }
 
-    fn problem(&self, error: io::Error) -> Problem {
+    pub(crate) fn problem(&self, error: io::Error) -> Problem {
         match error.kind() {
             ErrorKind::AlreadyExists => Code::FileExists.with("path", self.path.display()),
             _ => Code::FileUnwritable.with("path", self.path.display()).because(error),

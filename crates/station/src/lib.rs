@@ -15,6 +15,8 @@ mod devices;
 
 mod runtime;
 
+mod peers;
+
 mod settings;
 
 mod crypto;

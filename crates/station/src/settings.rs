@@ -7,7 +7,7 @@ use std::{
 };
 
 use backoffice::{Connection, Identity};
-use domain::Result;
+use domain::{Result, pouch::PeerId};
 use hub::Limits;
 use jiff::{SignedDuration, Timestamp};
 use programmer::{Choice, ScannerChoice};
@@ -36,6 +36,8 @@ pub(crate) struct Settings {
     /// Where the shop's own system hears of bindings, refusals and cancellations.
     pub webhook: Option<Connection>,
     pub hub: Option<Membership>,
+    /// The paired station that a supervisor chose to send this one's work.
+    pub hands_to: Option<PeerId>,
 }
 
 impl Settings {

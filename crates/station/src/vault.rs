@@ -36,7 +36,7 @@ impl Vault {
     }
 
     /// The file appears under its name only once all of it is on the disk.
-    fn put(&self, file: &str, bytes: &[u8]) -> Result<()> {
+    pub fn put(&self, file: &str, bytes: &[u8]) -> Result<()> {
         let (path, partial) = (self.path(file), self.path(file).with_extension("partial"));
         store::create_private_folder(path.parent().unwrap_or(&self.0))?;
         let mut written = store::create_private(&partial)?;
@@ -55,14 +55,14 @@ impl Vault {
         let mut sealed = encrypt_aead(Cipher::aes_256_gcm(), &key, Some(&NONCE), &[], picture, &mut tag)
             .context(Code::CryptoFailed)?;
         sealed.extend(tag);
-        let file = hex::encode(sha256(&sealed));
+        let file = Self::name_of(&sealed);
         self.put(&file, &sealed)?;
         Ok(FileKey { file, key, sha256: hex::encode(sha256(picture)) })
     }
 
     /// None unless the file is there, and is what its name says.
-    fn sound_bytes(&self, file: &str) -> Option<Vec<u8>> {
-        fs::read(self.path(file)).ok().filter(|sealed| hex::encode(sha256(sealed)) == file)
+    pub fn sound_bytes(&self, file: &str) -> Option<Vec<u8>> {
+        fs::read(self.path(file)).ok().filter(|sealed| Self::name_of(sealed) == file)
     }
 
     /// None if the file is missing or changed.
@@ -70,6 +70,14 @@ impl Vault {
         let sealed = fs::read(self.path(file)).ok()?;
         let (body, tag) = sealed.split_last_chunk::<TAG_BYTES>()?;
         decrypt_aead(Cipher::aes_256_gcm(), key, Some(&NONCE), &[], body, tag).ok()
+    }
+
+    pub fn name_of(sealed: &[u8]) -> String {
+        hex::encode(sha256(sealed))
+    }
+
+    pub fn size(&self, file: &str) -> u64 {
+        fs::metadata(self.path(file)).map_or(0, |file| file.len())
     }
 
     pub fn has(&self, file: &str) -> bool {

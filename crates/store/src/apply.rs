@@ -8,14 +8,18 @@ use domain::{
 };
 use rusqlite::params;
 
-use crate::sql::{Reader, to_json};
+use crate::{
+    dealings::answer_subject,
+    sql::{Reader, to_json},
+};
 
 /// The tables that a replay of the journal rebuilds.
-pub(crate) const DERIVED_TABLES: [&str; 7] =
-    ["requests", "tags", "installations", "lots", "lot_tags", "flows", "facts"];
+pub(crate) const DERIVED_TABLES: [&str; 8] =
+    ["requests", "tags", "installations", "lots", "lot_tags", "flows", "facts", "dealings"];
 
 pub(crate) const SETTINGS: &str = "settings";
 pub(crate) const LOSS: &str = "loss";
+pub(crate) const DISTRUSTED: &str = "distrusted";
 
 pub(crate) fn pin_subject(certificate: &str) -> String {
     format!("pin {certificate}")
@@ -30,6 +34,12 @@ impl Reader<'_> {
     ///
     /// `source` holds the attachments, which a replay does not copy. `at_hand` is any request, as it is stored now.
     pub(crate) fn apply(&self, entry: &Entry, source: &Reader, at_hand: Option<Request>) -> Result<Option<String>> {
+        let story = self.put_subject(entry, source, at_hand)?;
+        self.put_dealings(entry, story.as_deref())?;
+        Ok(story)
+    }
+
+    fn put_subject(&self, entry: &Entry, source: &Reader, at_hand: Option<Request>) -> Result<Option<String>> {
         let request = match &entry.event {
             Event::Opened(opening) => self.open_request(entry, opening)?,
             Event::Request { id, follows, change, .. } => {
@@ -103,12 +113,17 @@ impl Reader<'_> {
             | Fact::PinFailed { certificate, .. } => pin_subject(certificate),
             Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
             Fact::WorkLost(_) | Fact::LossClosed { .. } => LOSS.to_owned(),
+            Fact::Distrusted { .. } => DISTRUSTED.to_owned(),
+            Fact::Answered { tid, answer, .. } => answer_subject(tid, &answer.key),
             Fact::LotChecked { sale, tids } => return self.mark_seen(sale, tids),
             Fact::LotUnchecked { sale, tids } => return self.mark_unseen(sale, tids),
             Fact::CrlvDisputed { numbers } => {
                 return numbers.iter().try_for_each(|number| self.put_fact_about(dispute_subject(number), fact));
             }
             Fact::AccountChanged { .. }
+            | Fact::Paired { .. }
+            | Fact::ToBeTold { .. }
+            | Fact::PouchReceived { .. }
             | Fact::Passed(_)
             | Fact::Erased { .. }
             | Fact::Restored { .. }

@@ -126,6 +126,7 @@ impl Writer<'_> {
     /// Gives how many of each.
     pub(crate) fn distrust(&mut self, gap: Gap, is_surely_ready: impl Fn(&Tag) -> bool) -> Result<(usize, usize)> {
         self.record(Event::Station(Fact::WorkLost(gap.loss.and(self.loss()?))))?;
+        self.record(Event::Station(Fact::Distrusted { at: self.now() }))?;
         let mut requests = self.open_requests()?;
         requests.retain(|request| request.may_have_left() && request.id <= gap.before);
         requests.iter().try_for_each(|request| self.change_request(request, Change::Restored).map(drop))?;

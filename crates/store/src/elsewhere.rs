@@ -2,10 +2,10 @@
 //!
 //! It is only a copy, and can be far larger than the journal. So it has a file of its own, which backups leave out.
 
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
 use domain::{
-    Result, Tag, TagRecord, Tid, Values, VehicleId,
+    Placa, Result, Tag, TagRecord, Tid, Values, VehicleId,
     tag::{Image, Origin, State},
 };
 use rusqlite::{Connection, TransactionBehavior, params};
@@ -22,6 +22,7 @@ const SCHEMA: &str = "
     -- The vehicle's numbers are set only while the tag is in use on it.
     CREATE TABLE IF NOT EXISTS tags (
         tid TEXT, station INTEGER, name TEXT, placa TEXT, renavam TEXT, chassi TEXT, doc TEXT, UNIQUE (tid, station)) STRICT;
+    CREATE INDEX IF NOT EXISTS tags_by_ending ON tags (substr(tid, -6));
     CREATE INDEX IF NOT EXISTS tags_by_placa ON tags (placa) WHERE placa IS NOT NULL;
     CREATE INDEX IF NOT EXISTS tags_by_renavam ON tags (renavam) WHERE renavam IS NOT NULL;
     CREATE INDEX IF NOT EXISTS tags_by_chassi ON tags (chassi) WHERE chassi IS NOT NULL;";
@@ -38,6 +39,12 @@ pub struct SharedTag {
     /// It is in the stock of a station that did not prepare it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
+    /// What a cancellation carries from the grant. It is set while the tag is bound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carried: Option<Values>,
+    /// Its installation is a copy of another station's, and so no second use of the tag.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub copied: bool,
 }
 
 /// What another station needs in order to fit a tag.
@@ -63,13 +70,26 @@ impl SharedTag {
         let tag = &record.tag;
         let ready = tag.state.is_unused().then(|| ReadyTag::of(reader, tag));
         let adopted = tag.state == State::Ready && tag.origin == Origin::Imported;
-        let shared = Self { adopted, state: tag.state, vehicle: record.vehicle().cloned(), ready: ready.transpose()? };
+        let shared = Self {
+            adopted,
+            state: tag.state,
+            vehicle: record.vehicle().cloned(),
+            ready: ready.transpose()?,
+            carried: (tag.state == State::Bound).then(|| reader.carried(tag)).transpose()?,
+            copied: record.installation.as_ref().is_some_and(|installation| installation.provenance.is_some()),
+        };
         Ok((!record.can_be_initialised()).then_some(shared))
     }
 
     /// Whether it has gone on a vehicle or been scrapped, which no other station's word can undo.
     pub fn is_used(&self) -> bool {
-        !matches!(self.state, State::Requested | State::Granted | State::Ready | State::Dispatched)
+        !(matches!(self.state, State::Requested | State::Granted) || self.state.is_unused())
+    }
+
+    /// Of several stations' words on one tag, the greatest is the latest.
+    fn progress(&self) -> impl Ord + use<> {
+        let stage = [State::Bound, State::Cancelling, State::Cancelled].iter().position(|state| *state == self.state);
+        (stage, self.is_used(), self.ready.is_some(), self.state == State::Ready, !self.copied)
     }
 }
 
@@ -133,22 +153,36 @@ impl Elsewhere {
         transaction.commit().map_err(problem)
     }
 
-    fn select(&self, clause: &str, params: impl rusqlite::Params) -> Result<Vec<RemoteTag>> {
-        let sql = format!("SELECT name, tid, doc FROM tags WHERE doc IS NOT NULL AND {clause}");
+    /// For each tag that `tids` selects, the word of the station at which it has gone furthest.
+    fn furthest(&self, tids: &str, params: impl rusqlite::Params) -> Result<Vec<RemoteTag>> {
+        let sql = format!("SELECT name, tid, doc FROM tags WHERE doc IS NOT NULL AND tid IN ({tids})");
         let rows: Vec<(String, String, String)> = Reader(&self.open()?).rows(&sql, params, |row| row.try_into())?;
-        rows.into_iter().map(|(station, tid, doc)| Ok(RemoteTag { station, tid, tag: from_json(doc)? })).collect()
+        let read = |(station, tid, doc)| Ok(RemoteTag { station, tid, tag: from_json::<SharedTag>(doc)? });
+        let mut words = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        words.sort_by_cached_key(|word| (word.tid.clone(), Reverse(word.tag.progress())));
+        words.dedup_by(|later, first| later.tid == first.tid);
+        Ok(words)
     }
 
-    /// The word of the station at which the tag has gone furthest.
     pub fn tag(&self, tid: &Tid) -> Result<Option<RemoteTag>> {
-        Ok(self
-            .select("tid = ?1", [tid.as_str()])?
-            .into_iter()
-            .max_by_key(|remote| (remote.tag.is_used(), remote.tag.ready.is_some())))
+        Ok(self.furthest("?1", [tid.as_str()])?.pop())
     }
 
     /// The tags in use on a vehicle, by its plate, RENAVAM or chassi.
     pub fn tags_on(&self, vehicle: &VehicleId) -> Result<Vec<RemoteTag>> {
-        self.select("(placa = ?1 OR renavam = ?2 OR chassi = ?3)", vehicle.keys())
+        let mut tags =
+            self.furthest("SELECT tid FROM tags WHERE placa = ?1 OR renavam = ?2 OR chassi = ?3", vehicle.keys())?;
+        tags.retain(|remote| !matches!(remote.tag.state, State::Cancelling | State::Cancelled));
+        Ok(tags)
+    }
+
+    /// As [`Reader::find_tags`] and [`Reader::find_plates`] do, with up to `limit` for each kind of match.
+    pub fn find(&self, start: &str, limit: u32) -> Result<Vec<RemoteTag>> {
+        let starts = [("tid", "?2"), ("placa", "?1"), ("renavam", "?2"), ("renavam", "?3"), ("chassi", "?2")];
+        let conditions = starts.map(|(column, start)| format!("{column} >= {start} AND {column} < {start} || '~'"));
+        let conditions = conditions.into_iter().chain(["substr(tid, -6) = ?2".to_owned()]);
+        let branches: Vec<_> =
+            conditions.map(|it| format!("SELECT * FROM (SELECT tid FROM tags WHERE {it} LIMIT ?4)")).collect();
+        self.furthest(&branches.join(" UNION ALL "), (Placa::key_of(start), start, format!("{start:0>11}"), limit))
     }
 }

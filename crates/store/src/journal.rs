@@ -90,11 +90,16 @@ impl Reader<'_> {
     }
 }
 
+/// The journal keeps no more, and a replay must see the same time as the live change.
+fn to_the_millisecond(time: Timestamp) -> Timestamp {
+    Timestamp::from_millisecond(time.as_millisecond()).unwrap_or(time)
+}
+
 /// A transaction in which one person, or the program, changes things at one moment.
 pub struct Writer<'a> {
     reader: Reader<'a>,
     station: Cow<'a, str>,
-    by: Option<&'a str>,
+    by: Option<String>,
     now: Timestamp,
     /// The end of the chain, once this transaction has looked it up.
     last: Option<(Seq, Vec<u8>)>,
@@ -112,9 +117,16 @@ impl<'a> Deref for Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, station: &'a str, by: Option<&'a str>, at: Timestamp) -> Self {
-        // The journal keeps milliseconds, and a replay must see the same time as the live change.
-        let now = Timestamp::from_millisecond(at.as_millisecond()).unwrap_or(at);
+        let (by, now) = (by.map(str::to_owned), to_the_millisecond(at));
         Self { reader, station: station.into(), by, now, last: None, just_read: Cell::new(None) }
+    }
+
+    /// Records `change` under another station's person and time.
+    pub fn as_of<T>(&mut self, by: String, at: Timestamp, change: impl FnOnce(&mut Self) -> T) -> T {
+        let own = (self.by.replace(by), std::mem::replace(&mut self.now, to_the_millisecond(at)));
+        let outcome = change(self);
+        (self.by, self.now) = own;
+        outcome
     }
 
     pub(crate) fn rename_station(&mut self, id: String) {
@@ -135,7 +147,7 @@ impl<'a> Writer<'a> {
 
     /// Applies `event` to the current-state tables and appends it to the journal.
     pub fn record(&mut self, event: Event) -> Result<Seq> {
-        let (station, by) = (self.station.to_string(), self.by.map(str::to_owned));
+        let (station, by) = (self.station.to_string(), self.by.clone());
         self.enter(to_json(&event), Entry { seq: 0, station, at: self.now, by, event })
     }
 
@@ -163,18 +175,32 @@ impl<'a> Writer<'a> {
         Ok(entry.seq)
     }
 
-    /// Runs `change`, and takes it back if it fails.
-    pub(crate) fn attempt<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    /// Runs `change`, and takes it back if it fails. A disk that fails ends the whole transaction.
+    pub fn attempt<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        self.in_savepoint(change, Result::is_ok)
+    }
+
+    /// Gives what `change` would come to, and keeps none of it.
+    pub fn rehearse<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.in_savepoint(change, |_| false)?
+    }
+
+    fn in_savepoint<T>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T>,
+        is_kept: fn(&Result<T>) -> bool,
+    ) -> Result<Result<T>> {
         self.run("SAVEPOINT attempt", [])?;
-        let outcome = change(self);
-        if let Err(problem) = &outcome {
-            if matches!(problem.code, Code::DiskFull | Code::DiskFailed) {
-                return outcome.map(Some);
-            }
+        let last = self.last.clone();
+        let outcome = match change(self) {
+            Err(problem) if matches!(problem.code, Code::DiskFull | Code::DiskFailed) => return Err(problem),
+            outcome => outcome,
+        };
+        if !is_kept(&outcome) {
             self.run("ROLLBACK TO attempt", [])?;
-            (self.last, self.just_read) = (None, Cell::new(None));
+            (self.last, self.just_read) = (last, Cell::new(None));
         }
-        self.run("RELEASE attempt", []).map(|_| outcome.ok())
+        self.run("RELEASE attempt", []).map(|_| outcome)
     }
 
     /// Records a change that needs no reply or reason kept with it.

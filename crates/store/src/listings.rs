@@ -2,8 +2,11 @@
 
 use std::collections::HashSet;
 
-use domain::{Field, FleetId, Placa, Result, Vehicle, crlv::Signing, exhibit::FileKey, fold, known::OwnColumns};
-use serde::Serialize;
+use domain::{
+    Field, FleetId, Placa, Result, Seq, Values, Vehicle, crlv::Signing, exhibit::FileKey, fold, known::OwnColumns,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -19,6 +22,18 @@ pub struct Listing {
     pub own: OwnColumns,
     /// Why it was not fitted, as a person said.
     pub unfitted: Option<String>,
+}
+
+/// A list's row, as it goes to another station that shares the list.
+#[derive(Serialize, Deserialize)]
+pub struct SharedListing {
+    pub vehicle: Values,
+    pub own: Option<OwnColumns>,
+    pub unfitted: Option<String>,
+    /// In Unix milliseconds.
+    pub changed_at: i64,
+    /// The vehicle's CRLV, and its signature if that was good.
+    pub crlv: Option<(Values, Option<Signing>)>,
 }
 
 pub struct KeptCrlv {
@@ -73,6 +88,24 @@ impl Reader<'_> {
         Ok(self.listings("placa = ?1 AND fleet = ?2", (placa.key(), fleet))?.pop())
     }
 
+    /// The rows that have changed since an event.
+    pub fn listings_after(&self, fleet: FleetId, seq: Seq) -> Result<Vec<SharedListing>> {
+        let sql = "SELECT json_object('vehicle', json(doc), 'own', json(own), 'unfitted', unfitted, 'changed_at', changed_at,
+                          'crlv', json((SELECT json_array(json(doc), json(signing)) FROM listings WHERE placa = l.placa AND fleet = ?3)))
+                   FROM listings l WHERE fleet = ?1 AND as_of > ?2";
+        self.docs(sql, (fleet, seq, CRLV))
+    }
+
+    pub fn fleet_changed_at(&self, fleet: FleetId) -> Result<Seq> {
+        self.count("SELECT coalesce(max(as_of), 0) FROM listings WHERE fleet = ?1", [fleet])
+    }
+
+    /// Whether a row from another station is later than this one's own.
+    pub fn is_news(&self, fleet: FleetId, row: &SharedListing) -> Result<bool> {
+        let sql = "SELECT count(*) FROM listings WHERE placa = ?1 AND fleet = ?2 AND changed_at >= ?3";
+        Ok(self.count(sql, (Vehicle::from_values(&row.vehicle).plate_key(), fleet, row.changed_at))? == 0)
+    }
+
     pub fn fleet_progress(&self, fleet: FleetId) -> Result<FleetProgress> {
         let count = |condition: &str| {
             self.count(&format!("SELECT count(*) FROM listings WHERE fleet = ?1 {condition}"), [fleet])
@@ -114,7 +147,28 @@ impl Reader<'_> {
 impl Writer<'_> {
     /// Says whether the fleet has that plate.
     pub fn set_unfitted(&self, fleet: FleetId, placa: &Placa, reason: Option<&str>) -> Result<bool> {
-        let sql = "UPDATE listings SET unfitted = ?3 WHERE placa = ?1 AND fleet = ?2";
-        Ok(self.run(sql, (placa.key(), fleet, reason))? > 0)
+        self.set_unfitted_at(fleet, &placa.key(), reason, self.now())
+    }
+
+    fn set_unfitted_at(&self, fleet: FleetId, plate: &str, reason: Option<&str>, at: Timestamp) -> Result<bool> {
+        let sql = "UPDATE listings SET unfitted = iif(fitted, NULL, ?3), as_of = ?4, changed_at = ?5 WHERE placa = ?1 AND fleet = ?2";
+        Ok(self.run(sql, (plate, fleet, reason, self.last_seq()?, at.as_millisecond()))? > 0)
+    }
+
+    /// A CRLV that was read here stays, with its picture.
+    pub fn put_shared(&self, fleet: FleetId, rows: Vec<SharedListing>) -> Result<()> {
+        let listed: Vec<_> =
+            rows.iter().map(|row| (Vehicle::from_values(&row.vehicle), row.own.clone().unwrap_or_default())).collect();
+        self.put_listed(fleet, listed.iter().map(|(vehicle, own)| (vehicle, own)))?;
+        for (row, (vehicle, _)) in rows.into_iter().zip(&listed) {
+            let (plate, at) = (vehicle.plate_key(), Timestamp::from_millisecond(row.changed_at).unwrap_or_default());
+            self.set_unfitted_at(fleet, &plate, row.unfitted.as_deref(), at)?;
+            let has_crlv =
+                self.count("SELECT count(*) FROM listings WHERE placa = ?1 AND fleet = ?2", (&plate, CRLV))? > 0;
+            if let Some((values, signing)) = row.crlv.filter(|_| !has_crlv) {
+                self.put_crlvs(&[KeptCrlv { vehicle: Vehicle::from_values(&values), signing, picture: None }])?;
+            }
+        }
+        Ok(())
     }
 }

@@ -101,7 +101,7 @@ impl Reader<'_> {
     }
 
     /// Passes over a damaged row, so that it keeps no other request from being sent.
-    fn open_where(&self, condition: &str, params: impl Params) -> Result<Vec<Request>> {
+    pub(crate) fn open_where(&self, condition: &str, params: impl Params) -> Result<Vec<Request>> {
         let sql = format!("SELECT doc FROM requests INDEXED BY requests_open WHERE open AND ({condition}) ORDER BY id");
         let rows =
             self.rows(&sql, params, |row| Ok(row.get_ref(0)?.as_str().ok().and_then(|doc| from_json(doc).ok())))?;

@@ -155,7 +155,7 @@ impl<'a, 'w> Salvage<'a, 'w> {
             return Ok(false);
         }
         let body = body.filter(|_| entry.event == original).map_or_else(|| to_json(&entry.event), str::to_owned);
-        let seq = self.writer.attempt(|writer| writer.enter(body, entry))?;
+        let seq = self.writer.attempt(|writer| writer.enter(body, entry))?.ok();
         if let (Some(seq), Event::Opened(_)) = (seq, original) {
             self.requests.insert(old_seq, seq);
         }
@@ -250,22 +250,23 @@ impl<'a, 'w> Salvage<'a, 'w> {
         // What an initialisation learns is written to its tag, so it is not done without that while the tag may lack it.
         let needs_none = was_fitted || matches!(request.opening.operation, Operation::Bind | Operation::Cancel);
         let learned = learned.or_else(|| needs_none.then(Values::new));
-        self.writer.attempt(|writer| {
-            let change = match (old.state, learned, old.reason) {
-                (State::Done, Some(learned), _) => {
-                    Change::Done { identifier: old.identifier, learned: writer.attach_json(&learned)? }
+        self.writer
+            .attempt(|writer| {
+                let change = match (old.state, learned, old.reason) {
+                    (State::Done, Some(learned), _) => {
+                        Change::Done { identifier: old.identifier, learned: writer.attach_json(&learned)? }
+                    }
+                    (State::Refused, _, Some(reason)) => Change::Refused { reason: Problem { said: None, ..reason } },
+                    (State::Withdrawn, ..) if request.corrects.is_some() => Change::Reverted,
+                    (State::Withdrawn, ..) => Change::Withdrawn,
+                    _ => return Ok(()),
+                };
+                if request.may_have_left() && old.state != State::Withdrawn {
+                    writer.change_request(request, Change::Restored)?;
                 }
-                (State::Refused, _, Some(reason)) => Change::Refused { reason: Problem { said: None, ..reason } },
-                (State::Withdrawn, ..) if request.corrects.is_some() => Change::Reverted,
-                (State::Withdrawn, ..) => Change::Withdrawn,
-                _ => return Ok(()),
-            };
-            if request.may_have_left() && old.state != State::Withdrawn {
-                writer.change_request(request, Change::Restored)?;
-            }
-            writer.change_request(&writer.request(request.id)?, change).map(drop)
-        })?;
-        Ok(())
+                writer.change_request(&writer.request(request.id)?, change).map(drop)
+            })
+            .map(drop)
     }
 
     /// Their rows have no history, so the old file's are taken for the later, unless it went its own way.
@@ -292,7 +293,7 @@ impl<'a, 'w> Salvage<'a, 'w> {
         let (names, places) = (found.columns.join(", "), vec!["?"; found.columns.len()].join(", "));
         let sql = format!("INSERT OR {conflict} INTO {table} ({names}) VALUES ({places})");
         for row in &found.rows {
-            self.writer.attempt(|writer| writer.run(&sql, rusqlite::params_from_iter(row)))?;
+            self.writer.attempt(|writer| writer.run(&sql, rusqlite::params_from_iter(row))).map(drop)?;
         }
         Ok(())
     }

@@ -190,18 +190,21 @@ impl Writer<'_> {
         let mut rows: Vec<_> = rows.map(|(vehicle, own)| (vehicle.plate_key(), vehicle, own)).collect();
         // In the table's own order, which SQLite inserts fastest. The other indexes are filled at random, in the cache.
         rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let as_of = self.last_seq()?;
+        let (as_of, now) = (self.last_seq()?, self.now().as_millisecond());
         let sql = format!(
-            "INSERT INTO listings (placa, fleet, renavam, chassi, fitted, as_of, doc, own, words)
-             VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
-             SET renavam = ?3, chassi = ?4, as_of = ?5, doc = ?6, own = coalesce(?7, own), words = coalesce(?8, words)"
+            "INSERT INTO listings (placa, fleet, renavam, chassi, fitted, as_of, doc, own, words, changed_at)
+             VALUES (?1, ?2, ?3, ?4, {FITTED}, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE
+             SET renavam = ?3, chassi = ?4, as_of = ?5, doc = ?6, own = coalesce(?7, own), words = coalesce(?8, words),
+                 changed_at = ?9"
         );
         let mut statement = self.0.prepare_cached(&sql).map_err(problem)?;
         self.set_cache_kib(CACHE_KIB * 8)?;
         let stored = rows.iter().try_for_each(|(placa, vehicle, own)| {
             let [renavam, chassi] = Field::NUMBERS.map(|field| vehicle.get(field));
             let (own, words) = (!own.cells.is_empty()).then(|| (to_json(own), words_of(own))).unzip();
-            statement.execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()), own, words)).map(drop)
+            statement
+                .execute((placa, fleet, renavam, chassi, as_of, to_json(vehicle.fields()), own, words, now))
+                .map(drop)
         });
         stored.map_err(problem).and(self.set_cache_kib(CACHE_KIB))
     }

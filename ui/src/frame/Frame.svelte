@@ -18,11 +18,12 @@
   import Settings from '../screens/settings/Settings.svelte';
   import Stock from '../screens/stock/Stock.svelte';
   import Vehicles from '../screens/vehicles/Vehicles.svelte';
-  import { call } from '../shell';
+  import { call, onPouchDrop } from '../shell';
   import { number, t } from '../text.svelte';
   import type { Problem, Status } from '../types';
   import Banner from './Banner.svelte';
   import FirstSteps from './FirstSteps.svelte';
+  import ReceivePouch from './ReceivePouch.svelte';
   import StatusBar from './StatusBar.svelte';
   import Unlock from './Unlock.svelte';
   import Warnings from './Warnings.svelte';
@@ -56,7 +57,8 @@
   }
 
   // The next person to sign in starts with nothing of this one's open.
-  $effect(() => () => Object.assign(place, { request: undefined, station: undefined, unlocking: false }));
+  $effect(() => () => Object.assign(place, { request: undefined, station: undefined, unlocking: false, pouches: [] }));
+  $effect(() => onPouchDrop((paths) => place.pouches.push(...paths.filter((path) => !place.pouches.includes(path)))));
 
   function onkeydown(event: KeyboardEvent): void {
     stay();
@@ -109,6 +111,7 @@
   {#key place.request}<RequestPanel id={place.request} station={place.station} />{/key}
 {/if}
 {#if place.unlocking}<Unlock />{/if}
+{#each place.pouches.slice(0, 1) as path (path)}<ReceivePouch {path} onclose={() => place.pouches.shift()} />{/each}
 
 <style>
   .frame {

@@ -7,7 +7,7 @@
   type Reading = [Tone, string];
 
   const status = getStatus();
-  const { hub: sharing, programmer: device } = $derived(status());
+  const { hub: sharing, programmer: device, hands_to } = $derived(status());
 
   function programmer({ choice, checked, problem }: ProgrammerStatus): Reading {
     if (problem) return ['warn', explain(problem)[0]];
@@ -60,8 +60,12 @@
 
 <footer>
   {#if device}{@render item('programmer', programmer(device), () => go('settings', 'programmer'))}{/if}
-  {@render item('key', key(status()), openKey)}
-  {@render item('link', link(status()), () => go('settings', 'doctor'))}
+  {#if hands_to}
+    {@render item('pouch', ['plain', t('by-pouch-to', { name: hands_to })], () => go('queue'))}
+  {:else}
+    {@render item('key', key(status()), openKey)}
+    {@render item('link', link(status()), () => go('settings', 'doctor'))}
+  {/if}
   {#if sharing}{@render item('hub', hub(sharing), () => go('settings', 'hub'))}{/if}
   <span class="grow"></span>
   {@render item('queue', queue(status()), () => go('queue'))}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { announce, getStatus } from '../app.svelte';
-  import { call, pickDestination } from '../shell';
+  import { call, fileNameOf, pickDestination } from '../shell';
   import { hint, t } from '../text.svelte';
   import Dialog from './Dialog.svelte';
   import Note from './Note.svelte';
@@ -10,8 +10,7 @@
   let format = $state<'pdf' | 'xlsx'>('pdf');
 
   async function save(): Promise<void> {
-    // A fleet's name may hold what a file's cannot.
-    const file = await pickDestination(t('closing-file', { name: fleet.replaceAll(/[\\/:*?"<>|]/g, '-') }), format);
+    const file = await pickDestination(t('closing-file', { name: fileNameOf(fleet) }), format);
     if (!file) return;
     const { signed } = await call('SaveClosingList', { fleet, file });
     announce(t(format === 'xlsx' ? 'saved' : signed ? 'saved-signed' : 'saved-unsigned'));

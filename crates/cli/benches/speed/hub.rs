@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::{ROOT, Row, Running, medians, past, seconds, window};
+use crate::{ROOT, Row, Running, medians, past, percentiles, pouch, seconds, window};
 
 const EVENTS_A_STATION: u64 = 25_000;
 const A_MONTH: u64 = 15_000;
@@ -42,11 +42,15 @@ pub fn hub(folder: &Path) -> Vec<Row> {
         thread::sleep(Duration::from_millis(100));
     }
     let sql = |statements: &str| sql(folder, port, statements);
-    let ivce = |password: &str, line: &str| {
+    let command = |password: &str, line: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ivce"));
         command.envs(["IVCE_HUB_PASSWORD", "IVCE_HUB_ADMIN_PASSWORD"].map(|name| (name, password)));
         command.env("IVCE_HUB_ADMIN", format!("postgres://admin@127.0.0.1:{port}/hub"));
-        let output = command.arg("--json").args(line.split(' ')).current_dir(folder).output().unwrap();
+        command.arg("--json").args(line.split(' ')).current_dir(folder);
+        command
+    };
+    let ivce = |password: &str, line: &str| {
+        let output = command(password, line).output().unwrap();
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice::<Value>(&output.stdout).unwrap()
     };
@@ -94,5 +98,40 @@ pub fn hub(folder: &Path) -> Vec<Row> {
     let time = seconds(|| moved = ivce(&away, "--data away hub sync"));
     let work = format!("A month offline: send {} events, and learn of {} tags", moved["events"], moved["tags"]);
     rows.push(Row::at_most(&work, time, 10.0, "s", 1.0));
+
+    sql(include_str!("million.sql"));
+    ivce(&supervisor, "--data matriz hub sync");
+    assert!(sql("SELECT count(DISTINCT tid) FROM tags").parse::<u64>().unwrap() >= 1_000_000);
+    let sample = sql(
+        "SELECT tid, right(tid, 6), placa, left(placa, 3), renavam, chassi FROM tags WHERE station > 3 ORDER BY random() LIMIT 20",
+    );
+    let mut texts = sample.split(['|', '\n']);
+    let search = |text| assert!(ivce(&supervisor, &format!("--data matriz search {text}"))["elsewhere"][0].is_object());
+    let [slow] = percentiles(0.95, 120, || [1000.0 * seconds(|| search(texts.next().unwrap()))]);
+    rows.push(Row::at_most("ivce search across 1,000,000 tags, 95th percentile", slow, 100.0, "ms", 1.0));
+
+    ivce(&away, "--data away hub sync");
+    ivce(&away, "--data away station hand-to matriz");
+    let _senders = [(&supervisor, "matriz"), (&away, "away")].map(|(password, name)| {
+        Running(command(password, &format!("--data {name} queue run --watch")).stdout(Stdio::null()).spawn().unwrap())
+    });
+    let mut work = pouch::stock(folder, "away", "matriz", 0..5).into_iter().zip(past::trucks(1 << 40));
+    let mut confirm = || {
+        let (tid, truck) = work.next().unwrap();
+        std::fs::write(folder.join("truck.json"), serde_json::json!(truck).to_string()).unwrap();
+        ivce(&away, &format!("--data away tag bind --tid {tid} --vehicle truck.json"));
+        while ivce(&away, &format!("--data away tag show {tid}"))["state"] == "fitted" {
+            thread::sleep(Duration::from_millis(50));
+        }
+        assert_eq!(ivce(&away, &format!("--data away tag show {tid}"))["state"], "bound");
+    };
+    let [time] = medians(5, || [seconds(&mut confirm)]);
+    rows.push(Row::at_most(
+        "A binding that is handed over through the hub, until it is confirmed",
+        time,
+        5.0,
+        "s",
+        1.0,
+    ));
     rows
 }

@@ -11,6 +11,7 @@ mod idle;
 mod network;
 mod papers;
 mod past;
+mod pouch;
 #[cfg(unix)]
 mod prepare;
 #[cfg(unix)]
@@ -130,6 +131,7 @@ const GROUPS: &[Group] = &[
     ("pictures", &[], crlvs::pictures),
     ("fleet", &[], files::fleet),
     ("papers", &[], papers::papers),
+    ("pouch", &[], pouch::month),
     ("hub", &[ON_A_SCREEN], hub::hub),
 ];
 

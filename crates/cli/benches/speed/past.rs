@@ -39,6 +39,7 @@ impl Scribe {
             fleet: None,
             crlv: None,
             wants_photo: false,
+            provenance: None,
         })))
     }
 

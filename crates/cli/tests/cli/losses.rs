@@ -2,10 +2,9 @@
 
 use std::{fs, path::Path};
 
-use sandbox::office::Server;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, IVCE, back_up_to, copy_folder, flip, shop, states, until};
+use crate::support::{Desk, IVCE, back_up_to, bound_and_repeated, copy_folder, flip, shop, states, stock, until};
 
 const FILE: &str = "data/producao.db";
 
@@ -13,24 +12,8 @@ fn warnings(desk: &Desk) -> Vec<Value> {
     desk.run("status").1["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].clone()).collect()
 }
 
-/// How many tags the back office has bound, and how many changes it has had twice.
-fn bound_and_repeated(server: &Server) -> (i64, i64) {
-    let report = json!(server.office().report().unwrap());
-    (report["bound"].as_i64().unwrap(), report["repeated"].as_i64().unwrap())
-}
-
 fn sql(desk: &Desk, statement: &str) {
     rusqlite::Connection::open(desk.path(FILE)).unwrap().execute_batch(statement).unwrap();
-}
-
-/// Puts a tag that another station prepared into the stock.
-fn stock(desk: &Desk, number: u64) {
-    let tags =
-        [json!({"tid": format!("E200{number:08}"), "identifier": number.to_string(), "image": null, "carried": {}})];
-    let list =
-        json!({"format": "ivce-ready-tags/1", "id": number.to_string(), "environment": "producao", "tags": tags});
-    desk.write("list.json", list.to_string());
-    desk.ok("tag import list.json");
 }
 
 #[test]
@@ -63,7 +46,7 @@ fn an_older_file_or_folder_put_back_sends_nothing_again_and_says_what_is_gone() 
     for is_whole_folder in [false, true] {
         let (desk, server) = shop();
         desk.queue_binding(1);
-        stock(&desk, 2);
+        stock(&desk, [2]);
         copy_folder(&desk.path("data"), &desk.path("older"));
         desk.queue_binding(2);
         desk.ok("queue run");
@@ -87,7 +70,7 @@ fn an_older_file_or_folder_put_back_sends_nothing_again_and_says_what_is_gone() 
 #[test]
 fn a_loss_stays_in_review_until_it_is_closed_and_its_tags_until_they_are_found() {
     let (desk, _server) = shop();
-    (1..=3).for_each(|number| stock(&desk, number));
+    (1..=3).for_each(|number| stock(&desk, [number]));
     back_up_to(&desk, "backup");
     desk.queue_binding(1);
     fs::remove_file(desk.path(FILE)).unwrap();

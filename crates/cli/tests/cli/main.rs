@@ -12,6 +12,7 @@ mod guards;
 mod installations;
 mod losses;
 mod messages;
+mod pouches;
 mod queue;
 mod roles;
 mod storage;

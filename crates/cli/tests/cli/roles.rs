@@ -18,12 +18,12 @@ const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag 
     ReceiveLot ListLots GetLot CheckLotTags UncheckLotTags CorrectBinding PauseUndo ResumeUndo FillDraft \
     GetListedVehicle EditListedVehicle RemoveFromFleet RenameFleet ResumeQueue ShowDocument AwaitScan ChooseScanner \
     GetDay GetProof GetPicture AddPhotos RemovePhoto SetRemarks ListMissingPhotos FindVehicle ExcuseVehicle \
-    SaveClosingList DrawReceipt GetLogo";
+    SaveClosingList DrawReceipt GetLogo ListPeers SaveStationCard ShareFleet SendPouch ReceivePouch SavePackingList";
 const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportReadyTags SetPreferences SetConnection AddRoot \
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
     PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract \
-    AddCrlvKey RemoveCrlvKey SaveDossier SetLogo";
+    AddCrlvKey RemoveCrlvKey SaveDossier SetLogo TrustStation RevokeStation ChooseReceiver";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {
@@ -35,10 +35,11 @@ fn arguments(desk: &Desk) -> Value {
         "errand": {"errand": "decode", "block": "?"}, "purpose": {"is": "new"}, "request": 1, "found": {}, "steps": {},
         "confirmed": {"form": {}, "accepted": [], "undoable": false}, "source": "crlv", "placa": "ABC1234",
         "environment": "producao", "role": "technician", "rows": "requests", "number": 1, "photos": [],
+        "tags": {"tids": [], "count": 0},
     });
     let alike = [
         (
-            "reason name fleet text fingerprint password secret code current document sale url queue address station wsdl sha256",
+            "reason name fleet text fingerprint password secret code current document sale url queue address station wsdl sha256 with",
             json!(""),
         ),
         (

@@ -116,7 +116,7 @@ impl Reader {
         let text = cell.text.as_str();
         let field = match self.meaning {
             _ if cell.is_blank() => return Vec::new(),
-            None | Some(Meaning::FleetNumber | Meaning::Own) => return Vec::new(),
+            None | Some(Meaning::FleetNumber | Meaning::Tag | Meaning::Own) => return Vec::new(),
             Some(Meaning::Marca) => Field::MarcaModelo,
             Some(Meaning::Field(field)) => field,
         };

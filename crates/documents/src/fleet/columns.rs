@@ -20,6 +20,8 @@ pub enum Meaning {
     Marca,
     /// What the customer calls the vehicle, and a technician can type in place of its plate.
     FleetNumber,
+    /// The tag that a crew put on the vehicle.
+    Tag,
     /// Any other of the customer's own, which is kept and given back.
     Own,
     #[serde(untagged)]

@@ -153,6 +153,7 @@ fn of_key(key: &str) -> Option<Meaning> {
             .filter(|field| *field == Field::ProprietarioDocumento)
     };
     match key {
+        "TAG" | "TID" | "TAGTID" | "TIDTAG" | "TAGINSTALADA" | "ETIQUETA" => Some(Meaning::Tag),
         "MARCA" => Some(Meaning::Marca),
         _ if FLEET_NUMBERS.contains(&key) => Some(Meaning::FleetNumber),
         _ => field(key).or_else(owners_number).map(Meaning::Field),

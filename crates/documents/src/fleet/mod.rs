@@ -37,6 +37,9 @@ pub struct Choices {
     /// For each vehicle that has no such field, such as the owner, the UF and the phone.
     #[serde(default)]
     pub set: VehicleForm,
+    /// The tags in the list are on their vehicles already.
+    #[serde(default)]
+    pub fitted: bool,
 }
 
 /// New text for one field of one row, written as a CRLV prints it.
@@ -102,6 +105,8 @@ pub struct Listed {
     pub place: Place,
     pub vehicle: Vehicle,
     pub own: OwnColumns,
+    /// The header of its column of tags, and what stands there.
+    pub tag: Option<(String, String)>,
 }
 
 impl Listed {
@@ -143,6 +148,10 @@ impl Fleet {
     /// Whether it is a spreadsheet in which a person must still point out the plates.
     pub fn lacks_plate_column(&self) -> bool {
         !self.columns.is_empty() && units::of(&self.columns).is_empty()
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.columns.iter().any(|column| column.meaning == Some(Meaning::Tag))
     }
 
     fn add_table(&mut self, mut table: Table) {
@@ -194,7 +203,12 @@ impl Fleet {
                 entries.extend(of_unit.shared.iter().flat_map(entries_of));
                 cells::reconcile(&mut entries, &columns);
                 let own = own_columns(&columns, of_unit, &cells);
-                self.add_row(Place { row, unit }, &columns[of_unit.plate].header, entries, own);
+                let tags = of_unit.own.iter().filter(|place| columns[**place].meaning == Some(Meaning::Tag));
+                let tag =
+                    tags.filter_map(|place| Some((*place, cells.get(*place).filter(|cell| !cell.is_blank())?))).next();
+                let tag = tag.map(|(place, cell)| (columns[place].header.clone(), cell.text.clone()));
+                let blank = Listed { place: Place { row, unit }, vehicle: Vehicle::default(), own, tag };
+                self.add_row(blank, &columns[of_unit.plate].header, entries);
             }
         }
     }
@@ -205,7 +219,13 @@ impl Fleet {
             Some(Entry { field: name.parse().ok()?, column: source, raw: text, printed: Ok(String::from(text)) })
         };
         let entries = form.iter().map(|(name, text)| (name, text.as_str())).filter_map(entry).collect();
-        self.add_row(Place { row, unit: 0 }, source, entries, OwnColumns::default());
+        let blank = Listed {
+            place: Place { row, unit: 0 },
+            vehicle: Vehicle::default(),
+            own: OwnColumns::default(),
+            tag: None,
+        };
+        self.add_row(blank, source, entries);
     }
 
     pub fn refuse(&mut self, row: usize, column: &str, placa: Option<String>, problem: Problem) {
@@ -246,7 +266,9 @@ impl Fleet {
         matched
     }
 
-    fn add_row<'a>(&mut self, place: Place, plate_column: &'a str, mut entries: Vec<Entry<'a>>, own: OwnColumns) {
+    /// `blank` has all but the vehicle.
+    fn add_row<'a>(&mut self, blank: Listed, plate_column: &'a str, mut entries: Vec<Entry<'a>>) {
+        let place = blank.place;
         for Fix { field, text, .. } in self.fixes.remove(&place).unwrap_or_default() {
             let column =
                 entries.extract_if(.., |entry| entry.field == field).last().map_or(plate_column, |entry| entry.column);
@@ -272,7 +294,7 @@ impl Fleet {
             self.problems.push(blame(Field::Placa, Code::Required.into()));
         }
         if self.problems.len() == known
-            && let Err((field, problem)) = self.keep(Listed { place, vehicle, own })
+            && let Err((field, problem)) = self.keep(Listed { vehicle, ..blank })
         {
             self.problems.push(blame(field, problem));
         }
@@ -305,7 +327,13 @@ impl Fleet {
                 } else {
                     earlier.clone().under(vehicle)
                 };
-                self.vehicles[place].vehicle = merged;
+                // One vehicle cannot have been given two tags.
+                if self.vehicles[place].tag.as_ref().zip(listed.tag.as_ref()).is_some_and(|(a, b)| a.1 != b.1) {
+                    return Err(repeats(Field::Placa, place));
+                }
+                let earlier = &mut self.vehicles[place];
+                earlier.vehicle = merged;
+                earlier.tag = earlier.tag.take().or(listed.tag);
             }
         }
         self.seen.extend(keys.into_iter().map(|key| (key, place)));
@@ -322,7 +350,8 @@ impl Entry<'_> {
 
 fn own_columns(columns: &[Column], unit: &Unit, cells: &[Cell]) -> OwnColumns {
     let mut own = OwnColumns::default();
-    let is_kept = |place: &&usize| matches!(columns[**place].meaning, Some(Meaning::FleetNumber | Meaning::Own));
+    let is_kept =
+        |place: &&usize| matches!(columns[**place].meaning, Some(Meaning::FleetNumber | Meaning::Tag | Meaning::Own));
     for place in unit.shared.iter().chain(&unit.own).filter(is_kept).take(MAX_OWN_COLUMNS) {
         let words =
             cells.get(*place).map_or("", |cell| &cell.text).split(|c: char| c.is_whitespace() || c.is_control());

@@ -24,7 +24,7 @@ fn plates_in(columns: &[Column]) -> Vec<usize> {
 fn is_of_one_vehicle(column: &Column) -> bool {
     match column.meaning {
         Some(Meaning::Field(field)) => field != Field::Uf && !Field::OWNERS.contains(&field),
-        other => other == Some(Meaning::Marca),
+        other => matches!(other, Some(Meaning::Marca | Meaning::Tag)),
     }
 }
 

@@ -6,6 +6,7 @@ use strum::IntoStaticStr;
 
 use crate::{
     Attachment, Code, Entry, Operation, Problem, Request, Result,
+    pouch::{Handover, PeerId, Provenance, Stage},
     request::{Part, Signed, State, Step, Terms},
 };
 
@@ -41,6 +42,18 @@ pub enum Change {
     Restored,
     /// What is stored of it is damaged, so it waits for a person.
     SetAside,
+    /// Recorded before the pouch exists.
+    HandedOver {
+        peer: PeerId,
+    },
+    /// The station that has it told how far it has got.
+    Reported {
+        stage: Stage,
+    },
+    /// It is this station's to decide, though another may have sent it.
+    TakenBack,
+    /// Ends a binding that was opened only to stand for another station's.
+    Recognised,
     /// Recorded before the first byte leaves.
     Sent,
     /// Nothing was processed, for a reason that is not the request's. It costs no attempt.
@@ -111,13 +124,18 @@ impl Change {
 
 impl Request {
     fn allows(&self, change: &Change) -> bool {
-        use State::{Exhausted, Held, InDoubt, Sending};
+        use State::{Exhausted, Handed, Held, InDoubt, Sending};
         let awaits_outcome = self.state == Sending || self.outcome_is_unknown();
         match change {
             Change::Signed { part, .. } => self.unsigned() == Some(*part),
             Change::Unsigned => self.is_unsent() || self.awaits_resend() || self.is_asking(),
             Change::Moved { .. } => self.is_unsent() || self.awaits_resend(),
-            Change::Withdrawn | Change::Rejected { .. } => self.is_unsent(),
+            Change::Withdrawn => self.is_unsent(),
+            Change::Rejected { .. } => self.is_unsent() || matches!(self.state, Handed | InDoubt),
+            Change::HandedOver { .. } => self.can_be_handed_over(),
+            Change::Reported { .. } => self.state == Handed,
+            Change::TakenBack => self.state == Handed || self.can_be_handed_over(),
+            Change::Recognised => self.is_unsent() && self.opening.provenance == Some(Provenance::Recognised),
             Change::Redated { .. } => self.can_be_redated(),
             Change::Reverted => self.is_unsent() && self.corrects.is_some(),
             Change::Released => self.step() == Some(Step::Release),
@@ -130,9 +148,10 @@ impl Request {
             Change::Deferred { .. } => self.state == Sending || self.is_asking(),
             Change::Rescheduled { .. } => self.due.is_some(),
             Change::Accepted { .. } => awaits_outcome && self.opening.operation.poll().is_some(),
-            Change::Done { .. } | Change::Refused { .. } | Change::Doubted { .. } => awaits_outcome,
+            Change::Done { .. } | Change::Refused { .. } => awaits_outcome || self.state == Handed,
+            Change::Doubted { .. } => awaits_outcome,
             Change::Requeued { .. } => matches!(self.state, InDoubt | Exhausted),
-            Change::Abandoned => self.outcome_is_unknown(),
+            Change::Abandoned => self.outcome_is_unknown() || self.state == Handed,
         }
     }
 
@@ -177,6 +196,16 @@ impl Request {
                 self.doubts = self.doubts.max(1);
                 self.enter(State::InDoubt, None, Some(Code::RequestDamaged.into()));
             }
+            Change::HandedOver { peer: to } => {
+                self.handover = Some(Handover { to, seq: entry.seq, at: entry.at, stage: Stage::OnItsWay });
+                self.enter(State::Handed, None, None);
+            }
+            Change::Reported { stage } => self.handover.iter_mut().for_each(|handover| handover.stage = stage),
+            Change::TakenBack => {
+                self.doubts += 1;
+                self.enter(State::InDoubt, None, Some(Code::TakenBack.into()));
+            }
+            Change::Recognised => self.enter(State::Done, None, None),
             Change::Sent => self.enter(State::Sending, None, None),
             // It goes to the back of the line, so one request that is turned away does not hold up the others.
             Change::Returned { reason } => self.enter(State::Queued, Some(entry.at), Some(reason)),

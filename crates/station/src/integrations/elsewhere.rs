@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use domain::{
-    Code, Problem, Result, Tag, VehicleId,
+    Code, Problem, Result, Tag, TagRecord, VehicleId,
     tag::{Change, Origin, State},
 };
 use hub::Hub;
-use store::{Elsewhere, News, Page, Reader, RemoteTag};
+use store::{Elsewhere, News, Page, Reader, RemoteTag, Writer};
 
 use crate::{runtime::data::Data, settings::Settings};
 
@@ -29,7 +29,7 @@ pub(crate) fn learn(data: &Data, hub: &Hub, address: &str) -> Result<usize> {
                     ready.remove(tid.as_str());
                 }
             }
-            Ok(())
+            note_cancellations(writer, &news)
         })?;
         copy.learn(address, &news)
     })
@@ -44,24 +44,57 @@ pub(crate) fn remote_tag(data: &Data, settings: &Settings, own: &Tag) -> Result<
     Ok(copy(data).tag(&own.tid)?.filter(|remote| is_blank || remote.tag.is_used()))
 }
 
-/// A warning and not a refusal, since that tag may have been cancelled since.
-pub(crate) fn fitted_elsewhere(
+/// Those of which this station has no installation. Where it has one, its own records speak.
+fn only_elsewhere(reader: &Reader, tags: Vec<RemoteTag>) -> Result<Vec<RemoteTag>> {
+    let mut theirs = Vec::new();
+    for remote in tags {
+        let own = remote.tid.parse().ok().map(|tid| reader.tag(&tid)).transpose()?.flatten();
+        theirs.extend(own.is_none_or(|own| own.installation.is_none()).then_some(remote));
+    }
+    Ok(theirs)
+}
+
+/// The tags that other stations have on a vehicle.
+pub(crate) fn tags_on(
     data: &Data,
     settings: &Settings,
     reader: &Reader,
     vehicle: &VehicleId,
-) -> Result<Option<Problem>> {
-    if settings.hub.is_none() {
+) -> Result<Vec<RemoteTag>> {
+    if settings.hub.is_none() { Ok(Vec::new()) } else { only_elsewhere(reader, copy(data).tags_on(vehicle)?) }
+}
+
+pub(crate) fn find(
+    data: &Data,
+    settings: &Settings,
+    reader: &Reader,
+    start: &str,
+    limit: u32,
+) -> Result<Vec<RemoteTag>> {
+    if settings.hub.is_none() { Ok(Vec::new()) } else { only_elsewhere(reader, copy(data).find(start, limit)?) }
+}
+
+/// The tag, if another station has bound it and this one has no installation of it.
+pub(crate) fn bound_tag(data: &Data, settings: &Settings, own: &TagRecord) -> Result<Option<RemoteTag>> {
+    if settings.hub.is_none() || own.installation.is_some() {
         return Ok(None);
     }
-    for RemoteTag { station, tid, .. } in copy(data).tags_on(vehicle)? {
-        let own = tid.parse().ok().map(|tid| reader.tag(&tid)).transpose()?.flatten();
-        // Where this station has had the tag on the vehicle too, its own records speak.
-        if own.is_none_or(|own| own.installation.is_none()) {
-            return Ok(Some(Code::VehicleFittedElsewhere.with("station", station).with("tid", tid)));
+    Ok(copy(data).tag(&own.tag.tid)?.filter(|remote| remote.tag.state == State::Bound))
+}
+
+/// An installation that is bound here ends when another station has cancelled it.
+fn note_cancellations(writer: &mut Writer, news: &[News]) -> Result<()> {
+    for News { tid, name, shared, .. } in news {
+        let cancelled = shared.as_ref().filter(|theirs| theirs.state == State::Cancelled);
+        let Some((vehicle, tid)) = cancelled.and_then(|theirs| theirs.vehicle.as_ref()).zip(tid.parse().ok()) else {
+            continue;
+        };
+        let own = writer.record_or_unseen(&tid)?;
+        if own.installation.is_some_and(|it| it.is_surely_bound() && it.vehicle.matches(vehicle)) {
+            writer.change_tag(&own.tag, Change::CancelledElsewhere { station: name.clone() })?;
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 pub(crate) fn taken(remote: &RemoteTag) -> Problem {

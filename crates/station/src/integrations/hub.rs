@@ -9,7 +9,12 @@ use secrecy::SecretString;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{integrations::elsewhere, runtime::data::Data, settings::Membership};
+use crate::{
+    integrations::elsewhere,
+    peers::Peers,
+    runtime::{changes::Duty, data::Data},
+    settings::Membership,
+};
 
 pub const PASSWORD_VARIABLE: &str = "IVCE_HUB_PASSWORD";
 /// How often the hub is asked for news, when this station has none.
@@ -49,10 +54,18 @@ pub struct Exchange {
     pub events: i64,
     pub decisions: usize,
     pub tags: usize,
+    pub pouches_in: usize,
+    pub pouches_out: usize,
 }
 
-/// Carries out a decision from the hub. Gives why it was not carried out, if it was not.
-pub(crate) type Obey<'a> = &'a dyn Fn(Order) -> Result<Option<Problem>>;
+/// The parts of an exchange that are use cases.
+pub(crate) struct Steps {
+    /// Carries out a decision from the hub. Gives why it was not carried out, if it was not.
+    pub obey: fn(&Data, Order) -> Result<Option<Problem>>,
+    /// These two give how many pouches they moved.
+    pub collect: fn(&Data, &Hub) -> Result<usize>,
+    pub dispatch: fn(&Data, &Hub) -> Result<usize>,
+}
 
 pub(crate) fn connect(address: &str, roots: &[String], password: Option<&SecretString>) -> Result<Hub> {
     Hub::connect(address, password, roots)
@@ -130,7 +143,7 @@ impl HubLink {
     }
 
     fn push(&self, hub: &Hub, member: &mut Member) -> Result<()> {
-        hub.push(&self.data.store, member)?;
+        hub.push(&self.data.store, member, Peers::is_member)?;
         self.note_contact(|contact| contact.pushed = Some(member.head));
         Ok(())
     }
@@ -146,18 +159,25 @@ impl HubLink {
         Ok(self.contact.lock().pushed.is_none_or(|pushed| pushed < last))
     }
 
-    /// Whether it is time for an exchange. New events go at once while the hub answers.
-    pub fn is_due(&self) -> bool {
+    fn has_pouches(&self) -> Result<bool> {
+        let hub = self.connection.lock().as_ref().map(|(_, hub)| hub.clone());
+        // One that this station cannot take yet waits for the next round.
+        let is_stuck = self.data.changes.faults().contains_key(&Duty::Pouch);
+        hub.filter(|_| !is_stuck).map_or(Ok(false), |hub| hub.has_pouches())
+    }
+
+    /// Whether it is time for an exchange. While the hub answers, new events and pouches go at once.
+    pub fn is_due(&self, has_work: impl FnOnce() -> Result<bool>) -> bool {
         let Contact { ended_at, pushed, problem, .. } = self.contact.lock().clone();
         let answers = pushed.is_some() && problem.is_none();
         ended_at.is_none_or(|at| self.data.clock.steady() >= at + ROUND)
-            || (answers && self.is_ahead().unwrap_or(false))
+            || (answers && (self.is_ahead() == Ok(true) || has_work() == Ok(true) || self.has_pouches() == Ok(true)))
     }
 
     /// Exchanges all that there is to exchange now.
-    pub fn share(&self, obey: Obey) -> Result<Exchange> {
+    pub fn share(&self, steps: &Steps) -> Result<Exchange> {
         let membership = self.data.settings()?.hub;
-        let outcome = membership.map(|membership| self.exchange(&membership, obey)).transpose();
+        let outcome = membership.map(|membership| self.exchange(&membership, steps)).transpose();
         self.note_contact(|contact| {
             contact.ended_at = Some(self.data.clock.steady());
             contact.problem = outcome.as_ref().err().cloned();
@@ -167,25 +187,28 @@ impl HubLink {
     }
 
     /// Every step can be cut short and repeated, by this process or beside another.
-    fn exchange(&self, membership: &Membership, obey: Obey) -> Result<Exchange> {
+    fn exchange(&self, membership: &Membership, steps: &Steps) -> Result<Exchange> {
         let (hub, mut member) = self.check_in(membership)?;
         let before = member.head;
         // Sent first, so that a copy of this folder is found out before it can act on a decision.
         self.push(&hub, &mut member)?;
         let mut answers = Vec::new();
         for order in hub.orders()? {
-            answers.push((order.id.clone(), obey(order)?));
+            answers.push((order.id.clone(), (steps.obey)(&self.data, order)?));
         }
         if !answers.is_empty() {
             self.push(&hub, &mut member)?;
             hub.answer(&answers)?;
         }
+        // Before the news, which has less to say of an outcome than its pouch has.
+        let pouches_in = (steps.collect)(&self.data, &hub)?;
         let tags = elsewhere::learn(&self.data, &hub, &membership.address)?;
+        let pouches_out = (steps.dispatch)(&self.data, &hub)?;
         self.push(&hub, &mut member)?;
         if membership.supervises {
             self.take_pulse(&hub)?;
         }
-        Ok(Exchange { events: member.head - before, decisions: answers.len(), tags })
+        Ok(Exchange { events: member.head - before, decisions: answers.len(), tags, pouches_in, pouches_out })
     }
 
     pub fn status(&self, membership: &Membership) -> HubStatus {

@@ -12,6 +12,7 @@ pub(crate) enum Duty {
     Backup,
     Broker,
     Webhook,
+    Pouch,
 }
 
 #[derive(Default)]

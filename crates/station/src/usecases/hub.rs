@@ -9,9 +9,10 @@ use secrecy::SecretString;
 use crate::{
     files::read_roots,
     input,
-    integrations::hub::{Exchange, HubLink},
+    integrations::hub::{Exchange, HubLink, Steps},
+    peers::signature,
     settings::Membership,
-    usecases::{call::Call, queue::remote},
+    usecases::{call::Call, pouch::post, queue::remote},
 };
 
 /// How often the journal is looked at for new events.
@@ -19,15 +20,15 @@ const GLANCE: Duration = Duration::from_secs(1);
 
 /// The duty.
 pub(crate) fn keep_in_step(call: &Call, link: &HubLink) -> Duration {
-    if link.is_due() {
+    if link.is_due(|| post::has_work_due(call.data)) {
         // The link keeps the problem, for the status bar.
         let _ = share_now(call, link);
     }
     GLANCE
 }
 
-pub(crate) fn share_now(call: &Call, link: &HubLink) -> Result<Exchange> {
-    link.share(&|order| remote::obey(call.data, order))
+pub(crate) fn share_now(_: &Call, link: &HubLink) -> Result<Exchange> {
+    link.share(&Steps { obey: remote::obey, collect: post::collect, dispatch: post::dispatch })
 }
 
 /// With no `root`, a station that is still joined keeps the one that it has.
@@ -70,5 +71,5 @@ pub(crate) fn conflicts(_: &Call, link: &HubLink) -> Result<Vec<Conflict>> {
 pub(crate) fn close_conflict(call: &Call, link: &HubLink, id: i32, reason: String) -> Result<()> {
     let reason = input::reason(&reason)?;
     let membership = call.settings()?.hub.ok_or(Code::HubNotJoined)?;
-    link.change(|hub| hub.close_conflict(id, &remote::signature(call.by.as_deref(), &membership.name), &reason))
+    link.change(|hub| hub.close_conflict(id, &signature(call.by.as_deref(), &membership.name), &reason))
 }

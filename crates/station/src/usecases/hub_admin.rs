@@ -20,6 +20,10 @@ impl Admin {
         self.0.create(environment)
     }
 
+    pub fn upgrade(&self) -> Result<()> {
+        self.0.upgrade()
+    }
+
     /// Gives the new role's name, and its password, which is stored nowhere.
     pub fn enrol(&self, name: &str, access: Access) -> Result<(String, SecretString)> {
         let password = hex::encode(random_bytes::<16>()?).into();

@@ -18,6 +18,7 @@ pub mod lots;
 pub(crate) mod new_request;
 pub mod papers;
 pub mod passages;
+pub mod pouch;
 pub mod queue;
 pub mod records;
 pub mod rehearsal;

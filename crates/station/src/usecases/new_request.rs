@@ -5,7 +5,7 @@ use std::sync::Arc;
 use backoffice::{Contract, contract::Per};
 use domain::{
     Authenticity, Code, Event, Field, FieldProblems, FleetId, Operation, RequestId, Result, Subject, TagRecord, Tid,
-    Values, VehicleId, request::Opening, value,
+    Values, VehicleId, pouch::Provenance, request::Opening, value,
 };
 use jiff::Timestamp;
 use store::{Reader, Writer};
@@ -13,6 +13,7 @@ use store::{Reader, Writer};
 use crate::{
     crypto::random_bytes,
     input::sendable,
+    peers::Peers,
     runtime::{calendar, data::Data},
     settings::Settings,
 };
@@ -26,7 +27,13 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub fn of(data: &Data) -> Result<Self> {
-        let settings = data.settings()?;
+        let mut settings = data.settings()?;
+        if settings.client_id.is_none() {
+            // A station that only hands its work over checks its messages as the receiver will make them.
+            let peers = data.read(Peers::read)?;
+            settings.client_id =
+                peers.receiver(data.environment, &settings).and_then(|peer| peer.card.client_id.clone());
+        }
         Ok(Self { contract: data.usable_contract(&settings)?, settings, now: data.now() })
     }
 }
@@ -43,10 +50,19 @@ pub(crate) struct NewRequest {
     pub held_until: Option<Timestamp>,
     pub overridden: FieldProblems,
     pub replaces: Option<Tid>,
-    /// It waits for a cancellation whose approval covers it too.
-    pub shares_approval: bool,
+    pub approval: Approval,
     pub unverified: bool,
     pub crlv: Option<Authenticity>,
+    pub provenance: Option<Provenance>,
+}
+
+/// Whether a request waits for a supervisor.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Approval {
+    BySettings,
+    /// It waits for a cancellation whose approval covers it too.
+    Shared,
+    Needed,
 }
 
 impl NewRequest {
@@ -65,9 +81,10 @@ impl NewRequest {
             held_until: None,
             overridden: FieldProblems::new(),
             replaces: None,
-            shares_approval: false,
+            approval: Approval::BySettings,
             unverified: false,
             crlv: None,
+            provenance: None,
         }
     }
 
@@ -93,9 +110,10 @@ impl NewRequest {
             return Err(wrong_clock);
         }
         let needs_approval = match operation {
+            _ if self.approval == Approval::Needed => true,
             Operation::Initialise => settings.preferences.approve_initialisations,
             Operation::Bind if self.crlv == Some(Authenticity::Disputed) => true,
-            Operation::Bind => settings.preferences.approve_bindings && !self.shares_approval,
+            Operation::Bind => settings.preferences.approve_bindings && self.approval != Approval::Shared,
             other => other == Operation::Cancel,
         };
         values.extend(subject.tid().map(|tid| (value::TID.to_owned(), tid.to_string())));
@@ -121,6 +139,7 @@ impl NewRequest {
             fleet: self.fleet,
             crlv: self.crlv,
             wants_photo: operation == Operation::Bind && settings.preferences.require_photo,
+            provenance: self.provenance,
         };
         writer.record(Event::Opened(Box::new(opening)))
     }

@@ -14,6 +14,7 @@ use crate::{
         keys::{KeyState, KeyStatus, Keys},
     },
     integrations::hub::{HubLink, HubStatus},
+    peers::Peers,
     runtime::{calendar, contact::SetUp},
     settings::Settings,
     text::Language,
@@ -44,6 +45,10 @@ pub struct Status {
     pub link: LinkStatus,
     pub struck: Struck,
     pub hub: Option<HubStatus>,
+    /// Whether any other station is paired with this one.
+    pub has_peers: bool,
+    /// The one that sends this station's work.
+    pub hands_to: Option<String>,
     /// Requests that are not settled, and those of them that need a person.
     pub open: i64,
     pub attention: i64,
@@ -68,16 +73,21 @@ pub enum SetupStep {
     Doctor,
 }
 
-fn to_set_up(settings: &Settings, contract: Option<&Contract>, has_connected: bool) -> Vec<SetupStep> {
+fn to_set_up(
+    settings: &Settings,
+    contract: Option<&Contract>,
+    has_connected: bool,
+    hands_over: bool,
+) -> Vec<SetupStep> {
     let needs_programmer = contract.is_none_or(|contract| !contract.tag().keyed_elsewhere);
     let steps = [
-        (SetupStep::Certificate, settings.key.is_none()),
+        (SetupStep::Certificate, settings.key.is_none() && !hands_over),
         (SetupStep::Programmer, needs_programmer && settings.programmer.is_none()),
         (SetupStep::Contract, contract.is_none()),
-        (SetupStep::Connection, settings.client_id.is_none() || settings.connection.address.is_none()),
+        (SetupStep::Connection, !hands_over && (settings.client_id.is_none() || settings.connection.address.is_none())),
     ];
     let mut steps: Vec<_> = steps.into_iter().filter(|(_, missing)| *missing).map(|(step, _)| step).collect();
-    if !has_connected || !steps.is_empty() {
+    if !(has_connected || hands_over) || !steps.is_empty() {
         steps.push(SetupStep::Doctor);
     }
     steps
@@ -103,6 +113,8 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
     let has_sender = call.data.has_sender();
     call.read(|reader| {
         let (link, loss) = (reader.note(&LINK_NOTE)?, reader.loss()?);
+        let peers = Peers::read(reader)?;
+        let hands_to = peers.receiver(call.data.environment, &settings).map(|peer| peer.name.clone());
         let acquaintance = Acquaintance::read(reader);
         let stop =
             acquaintance.stop().filter(|_| set_up.as_ref().is_ok_and(|set_up| acquaintance.is_of(&set_up.id))).cloned();
@@ -116,7 +128,8 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             to_set_up: match call.data.environment {
                 Environment::Treinamento => Vec::new(),
                 _ => {
-                    to_set_up(&settings, contract.as_deref().ok(), link == Some(LinkStatus::Online) || has_requests()?)
+                    let has_connected = link == Some(LinkStatus::Online) || has_requests()?;
+                    to_set_up(&settings, contract.as_deref().ok(), has_connected, hands_to.is_some())
                 }
             },
             environment: call.data.environment,
@@ -124,7 +137,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             access,
             must_vouch_to_leave,
             programmer,
-            link: stop.or(link.filter(|_| has_sender)).unwrap_or_default(),
+            link: stop.or(link.filter(|_| has_sender)).filter(|_| hands_to.is_none()).unwrap_or_default(),
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
             to_review: i64::from(loss.is_some())
@@ -133,7 +146,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                     None => reader.concerns(overdue, unwritten)?.len() as i64,
                 },
             hub,
-            waits_for_key: key.state != KeyState::Unlocked && !reader.unsigned(1)?.is_empty(),
+            waits_for_key: key.state != KeyState::Unlocked && hands_to.is_none() && !reader.unsigned(1)?.is_empty(),
             progress: call.data.changes.progress(),
             stock: Cover::of(reader, &settings, now)?,
             warnings: own
@@ -142,6 +155,8 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                 .flatten()
                 .chain(call.data.changes.faults().into_values())
                 .collect(),
+            has_peers: peers.trusted().next().is_some(),
+            hands_to,
             struck,
             key,
         })

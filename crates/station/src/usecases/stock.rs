@@ -1,6 +1,9 @@
 //! The tags on the shelf: how many are ready, how long they last, and moving them between stations.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use domain::{
     Code, Context, Environment, Placa, RequestId, Result, Tag, TagRecord, Tid,
@@ -17,6 +20,7 @@ use crate::{
     files::{Destination, read_text},
     input,
     integrations::elsewhere,
+    peers::Peers,
     settings::Settings,
     usecases::call::Call,
 };
@@ -69,6 +73,8 @@ pub struct TagView {
     pub placa: Option<Placa>,
     pub request: Option<RequestId>,
     pub read_test: Option<bool>,
+    /// The station that it was sent to in a pouch. It is set in lists of tags.
+    pub sent_to: Option<String>,
     pub actions: Vec<Action>,
 }
 
@@ -78,7 +84,7 @@ impl TagView {
         let Tag { tid, state, since, origin, identifier, request, .. } = record.tag;
         let read_test = record.installation.as_ref().and_then(|installation| installation.read_test);
         let placa = record.installation.map(|installation| installation.vehicle.placa);
-        Self { tid, state, since, origin, identifier, placa, request, read_test, actions }
+        Self { tid, state, since, origin, identifier, placa, request, read_test, sent_to: None, actions }
     }
 }
 
@@ -91,8 +97,12 @@ pub(crate) fn view(call: &Call) -> Result<Stock> {
 
 pub(crate) fn list(call: &Call, state: State, page: Page) -> Result<Vec<TagView>> {
     call.read(|reader| {
-        let asker = call.asker(reader)?;
-        reader.tags(state, page)?.into_iter().map(|tag| Ok(TagView::new(reader.record_of(tag)?, asker))).collect()
+        let (asker, peers) = (call.asker(reader)?, Peers::read(reader)?);
+        let view = |tag: Tag| {
+            let sent_to = tag.consignment.as_ref().filter(|_| state.is_unused()).map(|it| peers.name_of(&it.to));
+            Ok(TagView { sent_to, ..TagView::new(reader.record_of(tag)?, asker) })
+        };
+        reader.tags(state, page)?.into_iter().map(view).collect()
     })
 }
 
@@ -137,11 +147,55 @@ struct ReadyList {
     tags: Vec<ReadyTag>,
 }
 
-/// Takes in a tag that another station vouches for.
-pub(crate) fn adopt(writer: &mut Writer, ReadyTag { tid, identifier, image, carried }: ReadyTag) -> Result<()> {
-    let change =
-        Change::Adopted { origin: Origin::Imported, identifier, image, grant: Some(writer.attach_json(&carried)?) };
+/// Takes in a tag that was initialised elsewhere.
+pub(crate) fn adopt(
+    writer: &mut Writer,
+    ReadyTag { tid, identifier, image, carried }: ReadyTag,
+    origin: Origin,
+) -> Result<()> {
+    let change = Change::Adopted { origin, identifier, image, grant: Some(writer.attach_json(&carried)?) };
     writer.change_tag(&writer.record_or_unseen(&tid)?.tag, change).map(drop)
+}
+
+/// Adds to the stock a tag that another station has sent. Says no if this one's own records have more to say of it.
+pub(crate) fn take_in(writer: &mut Writer, ready: ReadyTag) -> Result<bool> {
+    let state = writer.record_or_unseen(&ready.tid)?.tag.state;
+    let is_new = matches!(state, State::Blank | State::InTransit | State::Dispatched);
+    if is_new {
+        adopt(writer, ready, Origin::Imported)?;
+    }
+    Ok(is_new)
+}
+
+/// Readies for its binding a tag that another station has put on a vehicle.
+pub(crate) fn make_ready(writer: &mut Writer, record: TagRecord, told: &ReadyTag, origin: Origin) -> Result<Tag> {
+    match record.tag.state {
+        State::Blank | State::Granted => adopt(writer, told.clone(), origin)?,
+        State::Suspect => _ = writer.change_tag(&record.tag, Change::Restocked)?,
+        _ => return Ok(record.tag),
+    }
+    writer.known_tag(&told.tid)
+}
+
+/// Ready tags that are to leave: those named, and so many more of the ones prepared last.
+#[derive(Clone, Default, Deserialize, TS)]
+pub struct TagChoice {
+    pub tids: Vec<Tid>,
+    pub count: u32,
+}
+
+pub(crate) fn choose(reader: &Reader, TagChoice { tids, count }: &TagChoice) -> Result<Vec<Tag>> {
+    let named: BTreeSet<_> = tids.iter().collect();
+    let mut tags = named.iter().map(|tid| reader.known_tag(tid)).collect::<Result<Vec<_>>>()?;
+    if let Some(tag) = tags.iter().find(|tag| tag.state != State::Ready) {
+        return Err(Code::TagNotReady.with("tid", &tag.tid));
+    }
+    let latest = reader.tags(State::Ready, Page { limit: count.saturating_add(named.len() as u32), ..Page::ALL })?;
+    tags.extend(latest.into_iter().filter(|tag| !named.contains(&tag.tid)).take(*count as usize));
+    if tags.len() < named.len() + *count as usize {
+        return Err(Code::TooFewTags.with("count", tags.len()));
+    }
+    Ok(tags)
 }
 
 pub(crate) fn export(call: &Call, path: PathBuf, count: Option<u32>) -> Result<usize> {
@@ -178,10 +232,7 @@ pub(crate) fn import(call: &Call, path: PathBuf) -> Result<usize> {
         }
         writer.set_note(&note, &true)?;
         for ready in list.tags {
-            if writer.tag(&ready.tid)?.is_none_or(|tag| matches!(tag.state, State::Blank | State::Dispatched)) {
-                adopt(writer, ready)?;
-                added += 1;
-            }
+            added += usize::from(take_in(writer, ready)?);
         }
         Ok(added)
     })

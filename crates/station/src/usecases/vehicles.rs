@@ -3,16 +3,20 @@
 use std::collections::HashSet;
 
 use domain::{
-    Installation, Placa, Result, VehicleForm, fold,
+    Installation, Placa, Result, Vehicle, VehicleForm, fold,
     installation::State,
     known::{self, Known, Source},
     rules::Asker,
+    tag,
 };
 use serde::Serialize;
-use store::{Page, Reader};
+use store::{Page, Reader, RemoteTag};
 use ts_rs::TS;
 
-use crate::usecases::{call::Call, install::form::Purpose, stock::TagView};
+use crate::{
+    integrations::elsewhere,
+    usecases::{call::Call, install::form::Purpose, stock::TagView},
+};
 
 const MATCHES: u32 = 20;
 const SHORTEST_SEARCH: usize = 3;
@@ -37,8 +41,28 @@ pub struct Matches {
     pub vehicles: Vec<VehicleView>,
     /// With those of a plate that is otherwise forgotten.
     pub tags: Vec<TagView>,
+    /// Those that only other stations of the hub know.
+    pub elsewhere: Vec<RemoteTagView>,
     /// Whether more match than are given.
     pub more: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct RemoteTagView {
+    pub station: String,
+    pub tid: String,
+    pub state: tag::State,
+    /// The plate, RENAVAM and chassi of the vehicle that it is on.
+    pub form: VehicleForm,
+    /// Whether it can be cancelled or replaced from here.
+    pub is_bound: bool,
+}
+
+impl From<RemoteTag> for RemoteTagView {
+    fn from(RemoteTag { station, tid, tag }: RemoteTag) -> Self {
+        let form = tag.vehicle.map(|vehicle| Vehicle::from(&vehicle).form()).unwrap_or_default();
+        Self { station, tid, state: tag.state, form, is_bound: tag.state == tag::State::Bound }
+    }
 }
 
 /// All that the station has under one plate.
@@ -128,19 +152,24 @@ pub(crate) fn find(call: &Call, text: String, fleet: String) -> Result<Option<Ve
 }
 
 pub(crate) fn search(call: &Call, text: String) -> Result<Matches> {
-    let start = fold(&text);
+    let (start, settings) = (fold(&text), call.settings()?);
     call.read(|reader| {
         let asker = call.asker(reader)?;
         let mut plates: Vec<_> = reader.plates_numbered(&text)?.into_iter().map(|(_, placa)| placa).collect();
-        let mut tags = Vec::new();
+        let (mut tags, mut remote) = (Vec::new(), Vec::new());
         if start.len() >= SHORTEST_SEARCH {
             plates.extend(reader.find_plates(&start, MATCHES + 1)?);
             tags = reader.find_tags(&start, MATCHES + 1)?;
+            remote = elsewhere::find(call.data, &settings, reader, &start, MATCHES + 1)?;
+            // Of a tag that is only in some stock, this station's own record says enough.
+            remote.retain(|theirs| theirs.tag.is_used() || tags.iter().all(|own| own.tid.as_str() != theirs.tid));
         }
         let mut seen = HashSet::new();
         plates.retain(|placa| seen.insert(placa.key()));
 
-        let mut matches = Matches { more: plates.len().max(tags.len()) > MATCHES as usize, ..Matches::default() };
+        let more = plates.len().max(tags.len()).max(remote.len()) > MATCHES as usize;
+        let elsewhere = remote.into_iter().take(MATCHES as usize).map(RemoteTagView::from).collect();
+        let mut matches = Matches { more, elsewhere, ..Matches::default() };
         for tag in tags.into_iter().take(MATCHES as usize) {
             matches.tags.push(TagView::new(reader.record_of(tag)?, asker));
         }

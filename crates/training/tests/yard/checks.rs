@@ -13,7 +13,7 @@ use station::{
 };
 
 use crate::{
-    office::{numbers, share_one},
+    office::{Arrival, numbers, share_one},
     people::{TRUCKS, Yard, truck},
 };
 
@@ -29,7 +29,7 @@ impl Yard {
     }
 
     fn only_what_was_confirmed_is_sent(&mut self) {
-        for (operation, tid, values) in std::mem::take(&mut self.shop.office.arrivals) {
+        for Arrival { operation, tid, values, .. } in std::mem::take(&mut self.shop.office.arrivals) {
             match operation {
                 Operation::Bind => {
                     let fitting = self.fittings.get(&tid).expect("a tag that nobody confirmed was sent");

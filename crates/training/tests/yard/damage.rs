@@ -32,7 +32,8 @@ use station::{
 use crate::{
     office::Office,
     people::truck,
-    shop::{Shop, data_folder, scratch},
+    setting,
+    shop::{Files, Shop, data_folder, read_files, scratch},
 };
 
 const FILE: &str = "data/treinamento.db";
@@ -41,8 +42,6 @@ const PAGE: usize = 4096;
 /// The log's header, and the header of each of its frames.
 const LOG_HEADER: usize = 32;
 const FRAME_HEADER: usize = 24;
-
-type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Clone)]
 struct Job {
@@ -67,12 +66,6 @@ struct Harm {
     files: Vec<(PathBuf, Option<Vec<u8>>)>,
     /// Every job has a second witness, so damage within one page of the data file must cost none.
     may_cost_jobs: bool,
-}
-
-fn read_files(root: &Path, folder: &str) -> Files {
-    let files = fs::read_dir(root.join(folder)).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
-    let files = files.map(|entry| (Path::new(folder).join(entry.file_name()), fs::read(entry.path()).unwrap()));
-    files.filter(|(path, _)| path.extension().is_none_or(|ending| ending != "db-shm")).collect()
 }
 
 fn work(shop: &mut Shop, random: &mut Rng, jobs: &mut Vec<Job>) {
@@ -203,7 +196,7 @@ fn recover(cut: &Cut, harm: &Harm) -> &'static str {
         }
     };
 
-    let sent: Vec<_> = office.arrivals.iter().map(|(operation, tid, _)| (operation.name(), tid)).collect();
+    let sent: Vec<_> = office.arrivals.iter().map(|it| (it.operation.name(), &it.tid)).collect();
     assert_eq!(sent.iter().collect::<BTreeSet<_>>().len(), sent.len(), "a change was sent twice");
     let loss = shop.supervisor(ListReview { concern: None, page: Page::ALL }).unwrap().loss;
     let requests = shop.supervisor(ListRequests { filter: RequestFilter::All, page: Page::ALL }).unwrap().requests;
@@ -233,7 +226,7 @@ fn recover(cut: &Cut, harm: &Harm) -> &'static str {
 
 #[test]
 fn no_damage_sends_a_change_twice_or_loses_a_job_unreported() {
-    let days = std::env::var("IVCE_DAYS").map_or(1, |days| days.parse().unwrap());
+    let days = setting("IVCE_DAYS", 1);
     let (outcomes, failures) = (Mutex::new(BTreeMap::<_, u32>::new()), Mutex::new(Vec::new()));
     for seed in 0..days {
         let mut random = Rng::with_seed(seed);

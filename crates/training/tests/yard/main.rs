@@ -17,6 +17,7 @@ mod damage;
 mod mend;
 mod office;
 mod people;
+mod pouches;
 mod shop;
 
 use std::{
@@ -50,18 +51,19 @@ fn run(seed: u64, proven: &Proven) -> Result<BTreeSet<String>, String> {
     outcome.map(|()| yard.done).map_err(|_| format!("seed {seed} failed after:\n{}", yard.story.join("\n")))
 }
 
-#[test]
-fn no_sequence_of_decisions_leaves_a_wrong_record() {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
-    let first = number("IVCE_FIRST_SEED", 0);
-    let count = number("IVCE_SEQUENCES", 200);
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+/// Runs so many seeds on two threads. Each gives the kinds of thing that happened in it, or the story of its failure.
+fn for_each_seed(count: u64, run: impl Fn(u64) -> Result<BTreeSet<String>, String> + Sync) -> BTreeSet<String> {
+    let first = setting("IVCE_FIRST_SEED", 0);
     let next = AtomicU64::new(first);
-    let proven = Proven::default();
     let done = Mutex::new(BTreeSet::new());
     let failures = Mutex::new(Vec::new());
     let work = || {
         while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| *seed < first + count) {
-            match run(seed, &proven) {
+            match run(seed) {
                 Ok(kinds) => done.lock().extend(kinds),
                 Err(story) => failures.lock().push(story),
             }
@@ -73,10 +75,18 @@ fn no_sequence_of_decisions_leaves_a_wrong_record() {
     std::thread::scope(|threads| (0..2).for_each(|_| drop(threads.spawn(work))));
     let failures = failures.into_inner();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    done.into_inner()
+}
+
+#[test]
+fn no_sequence_of_decisions_leaves_a_wrong_record() {
+    let count = setting("IVCE_SEQUENCES", 200);
+    let proven = Proven::default();
+    let done = for_each_seed(count, |seed| run(seed, &proven));
     println!("{count} sequences, {} situations of a truck", proven.lock().len());
     // A test that never got as far as these would pass for nothing.
     let expected = "Abandon Approve ConfirmDone ConfirmRefused Keep Reclaim Reject Resend Resubmit Scrap Withdraw \
                     correction replacement undone-correction undone-replacement reopened-correction stopped-slip";
-    let missing: Vec<_> = expected.split(' ').filter(|kind| !done.lock().contains(*kind)).collect();
+    let missing: Vec<_> = expected.split(' ').filter(|kind| !done.contains(*kind)).collect();
     assert!(count < 200 || missing.is_empty(), "no sequence had {missing:?}");
 }

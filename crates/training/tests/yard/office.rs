@@ -20,6 +20,14 @@ pub fn identifier(tid: &Tid) -> String {
     format!("B1D0{}", &tid.as_str()[4..])
 }
 
+#[derive(Clone)]
+pub struct Arrival {
+    pub operation: Operation,
+    pub tid: Tid,
+    pub values: Values,
+    pub was_done: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct Office {
     pub granted: BTreeSet<Tid>,
@@ -28,7 +36,7 @@ pub struct Office {
     /// The requests that it carried out.
     pub done: BTreeSet<RequestId>,
     /// Every change that has come and that no check has looked at yet.
-    pub arrivals: Vec<(Operation, Tid, Values)>,
+    pub arrivals: Vec<Arrival>,
 }
 
 impl Office {
@@ -38,7 +46,6 @@ impl Office {
         let tid = job.request.tid().unwrap().clone();
         let values = job.values.unpack().unwrap();
         let vehicle = numbers(&values);
-        self.arrivals.push((operation, tid.clone(), values));
         let is_free = self.granted.contains(&tid) && !self.cancelled.contains(&tid) && !self.bound.contains_key(&tid);
         let is_done = !capricious
             && match operation {
@@ -49,6 +56,7 @@ impl Office {
                 Operation::Cancel => self.bound.remove(&tid).is_some() && self.cancelled.insert(tid.clone()),
                 _ => false,
             };
+        self.arrivals.push(Arrival { operation, tid: tid.clone(), values, was_done: is_done });
         if is_done {
             self.done.insert(job.request.id);
         }

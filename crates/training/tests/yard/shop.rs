@@ -1,6 +1,12 @@
 //! A real station in a scratch folder, with a clock, a programmer and a sender that move only when told to.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use domain::{Code, Delivery, Environment, Result, Role, Scheme, SigningKey, Tid};
 use fastrand::Rng;
@@ -71,12 +77,21 @@ pub struct Shop {
     sender: Sender,
     bench: SharedBench<Gen2Tag>,
     shelf: BTreeMap<Tid, Gen2Tag>,
-    made: u64,
+    /// The serial number of the last tag that it unpacked.
+    pub made: u64,
     pub folder: Arc<tempfile::TempDir>,
 }
 
 pub fn scratch() -> tempfile::TempDir {
     tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+pub fn read_files(root: &Path, folder: &str) -> Files {
+    let files = fs::read_dir(root.join(folder)).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
+    let files = files.map(|entry| (Path::new(folder).join(entry.file_name()), fs::read(entry.path()).unwrap()));
+    files.filter(|(path, _)| path.extension().is_none_or(|ending| ending != "db-shm")).collect()
 }
 
 pub fn data_folder(root: &Path) -> Folder {
@@ -126,9 +141,9 @@ impl Shop {
     /// The same shop after a power cut, in a world of its own.
     pub fn copy(&self) -> Self {
         let folder = scratch();
-        std::fs::create_dir(folder.path().join("data")).unwrap();
+        fs::create_dir(folder.path().join("data")).unwrap();
         for name in ["data/treinamento.db", "data/treinamento.db-wal"] {
-            std::fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
+            fs::copy(self.folder.path().join(name), folder.path().join(name)).unwrap();
         }
         Self {
             office: self.office.clone(),
@@ -141,6 +156,18 @@ impl Shop {
     pub fn restart(&mut self) {
         (self.station, self.store) = open(self.folder.path(), &self.clock, &self.bench).unwrap();
         self.sender = Sender::new(Policy::default(), 0);
+    }
+
+    /// With an older copy of its data folder put back, and no trace of the newer one there.
+    pub fn put_back(self, files: &Files) -> Self {
+        let Self { station, store, .. } = self;
+        drop((station, store));
+        let root = self.folder.path();
+        fs::remove_dir_all(root.join("data")).unwrap();
+        fs::create_dir(root.join("data")).unwrap();
+        files.iter().for_each(|(path, bytes)| fs::write(root.join(path), bytes).unwrap());
+        let (station, store) = open(root, &self.clock, &self.bench).unwrap();
+        Self { station, store, sender: Sender::new(Policy::default(), 0), ..self }
     }
 
     /// Folds the log into the data file, as SQLite does now and then.

@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { announce, getStatus, isSupervisor } from '../../app.svelte';
+  import { announce, getStatus, isSupervisor, place } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Empty from '../../parts/Empty.svelte';
   import Note from '../../parts/Note.svelte';
   import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
   import Pending from '../../parts/Pending.svelte';
+  import SendPouch from '../../parts/SendPouch.svelte';
   import Tabs from '../../parts/Tabs.svelte';
-  import { call, pickDestination } from '../../shell';
+  import { call, pickDestination, pickFiles, POUCH_EXTENSION } from '../../shell';
   import { t } from '../../text.svelte';
   import type { RequestFilter } from '../../types';
   import RequestTable from './RequestTable.svelte';
@@ -17,6 +18,11 @@
   let offset = $state(0);
   const list = new Live(() => call('ListRequests', { filter, page: { offset, limit: PAGE_SIZE } }));
   const task = new Task();
+  let isSending = $state(false);
+
+  async function receive(): Promise<void> {
+    place.pouches = (await pickFiles(POUCH_EXTENSION)) ?? [];
+  }
 
   async function exportDoubts(): Promise<void> {
     const file = await pickDestination(t('doubts-file'), 'xlsx', 'csv');
@@ -29,6 +35,10 @@
   {#if status().attention > 0 && isSupervisor(status())}<button class="quiet" onclick={() => task.run(exportDoubts)}>
       {t('export-doubts')}
     </button>{/if}
+  {#if status().has_peers}
+    <button onclick={receive}>{t('receive-pouch')}</button>
+    <button class={{ primary: status().hands_to }} onclick={() => (isSending = true)}>{t('send-pouch')}</button>
+  {/if}
   <Tabs
     names={['open', 'attention', 'all'] as const}
     value={filter}
@@ -49,3 +59,4 @@
   <Empty message="queue-empty-{filter}" />
 {/if}
 <Pager bind:offset total={list.value?.total ?? 0} />
+{#if isSending}<SendPouch onclose={() => (isSending = false)} />{/if}

@@ -47,6 +47,10 @@
           <dt>{t('station')}</dt>
           <dd><Owner station={detail.value.station} /></dd>
         {/if}
+        {#each [['handed-to', detail.value.handed_to], ['received-from', detail.value.received_from]] as const as [words, name] (words)}
+          {#if name}<dt>{t('pouch')}</dt>
+            <dd>{t(words, { name })}</dd>{/if}
+        {/each}
         <dt>{t(detail.value.tid ? 'tag' : 'subject')}</dt>
         <dd><TagId tid={subject} /> {!tag || tag.origin === 'here' ? '' : t(`origin-${tag.origin}`)}</dd>
         {#if partner}

@@ -8,6 +8,7 @@
   import { call, pickFile } from '../../shell';
   import { hint, t } from '../../text.svelte';
   import type { SettingsView } from '../../types';
+  import Peers from './Peers.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
   const status = getStatus();
@@ -59,6 +60,7 @@
     </button>
   </div>
 </form>
+<Peers />
 
 {#if leaving}
   <Dialog

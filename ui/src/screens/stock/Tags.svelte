@@ -11,6 +11,7 @@
   import Pending from '../../parts/Pending.svelte';
   import Restock from '../../parts/Restock.svelte';
   import ScrapTag from '../../parts/ScrapTag.svelte';
+  import SendPouch from '../../parts/SendPouch.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
   import { call, pickFile, pickDestination } from '../../shell';
@@ -28,8 +29,9 @@
     refused: 7,
     cancelling: 8,
     cancelled: 9,
-    dispatched: 10,
-    scrapped: 11,
+    in_transit: 10,
+    dispatched: 11,
+    scrapped: 12,
   };
   const STATES = (Object.keys(PLACES) as (keyof typeof PLACES)[]).sort((a, b) => PLACES[a] - PLACES[b]);
 
@@ -37,6 +39,7 @@
   const status = getStatus();
   let shown = $state<TagState>('ready');
   let offset = $state(0);
+  let isSending = $state(false);
   let exporting = $state<{ count: number }>();
   const stock = new Live(() => call('GetStock', {}));
   const tags = new Live(() => call('ListTags', { state: shown, page: { offset, limit: PAGE_SIZE } }));
@@ -60,6 +63,7 @@
   {#if isSupervisor(status())}<button class="quiet" onclick={() => task.run(importList)}>
       {t('import-tags')}
     </button>{/if}
+  {#if status().has_peers}<button class="quiet" onclick={() => (isSending = true)}>{t('send-pouch')}</button>{/if}
   <button class="quiet" disabled={count('ready') === 0} onclick={() => (exporting = { count: count('ready') })}>
     {t('export-tags')}
   </button>
@@ -91,7 +95,7 @@
     <table>
       <thead>
         <tr>
-          <th>{t('tag')}</th><th>{t('field-placa')}</th><th>{t('since')}</th><th>
+          <th>{t('tag')}</th><th>{t(shown === 'in_transit' || shown === 'dispatched' ? 'station' : 'field-placa')}</th><th>{t('since')}</th><th>
             <span class="unseen">{t('actions')}</span>
           </th>
         </tr>
@@ -103,7 +107,7 @@
               <TagId tid={tag.tid} />
               {#if tag.origin !== 'here'}<span class="muted small">{t(`origin-${tag.origin}`)}</span>{/if}
             </td>
-            <td class="mono">{tag.placa}</td>
+            <td class={{ mono: tag.placa }}>{tag.placa ?? tag.sent_to}</td>
             <td class="muted">{moment(tag.since)}</td>
             <td class="tight">
               {#if tag.request !== null}
@@ -124,6 +128,7 @@
 {/if}
 <Pager bind:offset total={count(shown)} />
 
+{#if isSending}<SendPouch onclose={() => (isSending = false)} />{/if}
 {#if exporting}
   <Dialog
     title={t('export-tags')}

@@ -142,6 +142,12 @@
     {#if skipped.length > 0}
       <p>{t('files-skipped', { count: skipped.length })}: <span class="muted skipped">{skipped.join(' · ')}</span></p>
     {/if}
+    {#if preview.has_tags || importing.choices.fitted}
+      <label class="check">
+        <input type="checkbox" bind:checked={importing.choices.fitted} onchange={reread} />{t('already-fitted')}
+      </label>
+      {#if importing.choices.fitted}<p><b>{t('crew-installations', { count: preview.installations })}</b></p>{/if}
+    {/if}
     <div class="fields">
       <label class="field">{t('fleet')}<input bind:value={importing.name} oninput={renamed} /></label>
       {#each common as name (name)}
@@ -173,7 +179,7 @@
             <span>{t('column', { header: header || String(index + 1) })}</span>
             <select value={meaning ?? ''} onchange={(event) => mean(index, event.currentTarget.value)}>
               <option value="">{t('ignore-column')}</option>
-              {#each ['own', 'fleet_number', 'marca', ...fields] as option (option)}
+              {#each ['own', 'fleet_number', 'tag', 'marca', ...fields] as option (option)}
                 <option value={option}>{t(`field-${option}`)}</option>
               {/each}
             </select>

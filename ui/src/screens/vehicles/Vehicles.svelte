@@ -9,6 +9,7 @@
   import { call, onDrop, pickFiles, pickFolder, pickDestination } from '../../shell';
   import { number, t } from '../../text.svelte';
   import { DOCUMENT_EXTENSIONS } from '../install/crlv.svelte';
+  import Elsewhere from './Elsewhere.svelte';
   import FleetActions from './FleetActions.svelte';
   import Import from './Import.svelte';
   import VehicleTable from './VehicleTable.svelte';
@@ -69,11 +70,12 @@
   />
   {#if text.trim()}
     <Pending live={matches} />
-    {#if matches.value && matches.value.vehicles.length + matches.value.tags.length > 0}
-      <VehicleTable vehicles={matches.value.vehicles} tags={matches.value.tags} />
-      {#if matches.value.more}<p class="muted">{t('more-matches')}</p>{/if}
-    {:else if !matches.problem}
-      <Empty message="nothing-found" />
+    {#if matches.value}
+      {const { vehicles, tags, elsewhere, more } = $derived(matches.value)}
+      {#if vehicles.length + tags.length > 0}<VehicleTable {vehicles} {tags} />{/if}
+      {#if elsewhere.length > 0}<Elsewhere tags={elsewhere} />{/if}
+      {#if more}<p class="muted">{t('more-matches')}</p>{/if}
+      {#if vehicles.length + tags.length + elsewhere.length === 0}<Empty message="nothing-found" />{/if}
     {/if}
   {:else if fleet}
     <div class="row">

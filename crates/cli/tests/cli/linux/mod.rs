@@ -10,6 +10,7 @@ mod link;
 mod lots;
 mod offices;
 mod papers;
+mod pouches;
 mod programmers;
 mod proof;
 mod rig;

@@ -1,3 +1,4 @@
+pub mod paired;
 pub mod scripted;
 
 use std::{
@@ -11,7 +12,7 @@ use sandbox::{
     certificates::Credential,
     office::{Office, Server},
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub const IVCE: &str = env!("CARGO_BIN_EXE_ivce");
 
@@ -147,6 +148,21 @@ pub fn shop() -> (Desk, Server) {
     static SHARED: LazyLock<Credential> = LazyLock::new(company);
     desk.use_key(&SHARED);
     (desk, server)
+}
+
+/// Puts tags that another station prepared into the stock.
+pub fn stock(desk: &Desk, numbers: impl IntoIterator<Item = u64>) {
+    let tag = |number| json!({"tid": format!("E200{number:08}"), "identifier": format!("{number}"), "image": null, "carried": {}});
+    let tags: Vec<_> = numbers.into_iter().map(tag).collect();
+    let list = json!({"format": "ivce-ready-tags/1", "id": tags[0]["tid"], "environment": "producao", "tags": tags});
+    desk.write("list.json", list.to_string());
+    desk.ok("tag import list.json");
+}
+
+/// How many tags the back office has bound, and how many changes it has had twice.
+pub fn bound_and_repeated(server: &Server) -> (i64, i64) {
+    let report = json!(server.office().report().unwrap());
+    (report["bound"].as_i64().unwrap(), report["repeated"].as_i64().unwrap())
 }
 
 pub fn company() -> Credential {

@@ -5,15 +5,13 @@ use argon2::{
     Argon2, Params,
     password_hash::{CustomizedPasswordHasher, phc::PasswordHash},
 };
-use bech32::{Bech32, Hrp};
 use domain::{Code, Context, Result, Role};
 use store::{Note, Reader};
 
-use crate::usecases::accounts::RECOVERY_CODE;
+use crate::{crypto::age_identity, usecases::accounts::RECOVERY_CODE};
 
 /// With this the station opens its own backups, whatever has become of the passwords.
 pub(super) const BACKUP_KEY: Note<[u8; 32]> = Note::named("backup-key");
-const IDENTITY_PREFIX: Hrp = Hrp::parse_unchecked("AGE-SECRET-KEY-PQ-");
 /// Treinamento has no accounts, and nothing to hide.
 const PUBLIC_KEY: [u8; 32] = [0; 32];
 /// A backup says how dear its hashes are, and is believed up to this many KiB, and this many passes.
@@ -38,23 +36,16 @@ impl Locks {
         let mut locks = Self::default();
         for stored in supervisors.map(|account| account.hash).chain(reader.note(&RECOVERY_CODE)?) {
             let mut hash = PasswordHash::new(&stored).context(Code::DataDamaged)?;
-            locks.keys.push(key(hash.hash.take().ok_or(Code::DataDamaged)?.as_bytes())?);
+            locks.keys.push(age_identity(hash.hash.take().ok_or(Code::DataDamaged)?.as_bytes())?);
             locks.recipes.push(hash.to_string());
         }
-        locks.keys.extend(reader.note(&BACKUP_KEY)?.map(|own| key(&own)).transpose()?);
+        locks.keys.extend(reader.note(&BACKUP_KEY)?.map(|own| age_identity(&own)).transpose()?);
         Ok(locks)
     }
 }
 
-fn key(bytes: &[u8]) -> Result<Identity> {
-    bech32::encode_upper::<Bech32>(IDENTITY_PREFIX, bytes)
-        .context(Code::CryptoFailed)?
-        .parse()
-        .context(Code::DataDamaged)
-}
-
 pub(super) fn public_key() -> Result<Identity> {
-    key(&PUBLIC_KEY)
+    age_identity(&PUBLIC_KEY)
 }
 
 /// What `secret` comes to under each recipe. A backup does not say whose each one is.
@@ -66,7 +57,7 @@ pub(super) fn keys_for(secret: &str, recipes: &[String]) -> Vec<Identity> {
         let (salt, algorithm) = (recipe.salt?, Some(recipe.algorithm.as_str()));
         let hash =
             Argon2::default().hash_password_customized(secret.as_bytes(), &salt, algorithm, recipe.version, params);
-        key(hash.ok()?.hash?.as_bytes()).ok()
+        age_identity(hash.ok()?.hash?.as_bytes()).ok()
     };
     recipes.iter().filter_map(derive).collect()
 }

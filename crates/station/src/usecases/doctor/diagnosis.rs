@@ -14,6 +14,7 @@ use crate::{
     },
     files::Destination,
     integrations::hub::HubLink,
+    peers::Peers,
     runtime::calendar,
     settings::{KeySource, Settings},
     text::Texts,
@@ -90,7 +91,15 @@ pub(crate) fn diagnose(
         bench.status(&settings).problem
     };
     // First, because the back office's answer also checks the clock.
-    let network = network::check(call, keys, &settings);
+    let mut network = network::check(call, keys, &settings);
+    // A station whose work another one sends needs no certificate and no address.
+    let hands_over = call.read(Peers::read)?.receiver(environment, &settings).is_some();
+    if hands_over {
+        let contract = Finding::from(call.data.usable_contract(&settings).err());
+        network.iter_mut().for_each(|(step, finding)| {
+            *finding = if *step == Step::Setup { contract.clone() } else { Finding::Skipped }
+        });
+    }
     let local = [
         (Step::Folder, folder.into()),
         (Step::Backups, if_used(environment != Environment::Treinamento, backups)),
@@ -99,7 +108,10 @@ pub(crate) fn diagnose(
         (Step::Pcsc, if_used(nfc || (key.is_card && key_problem.is_some()), pcsc)),
         (Step::Programmer, if_used(!contract.tag().keyed_elsewhere || settings.programmer.is_some(), programmer)),
         (Step::Module, if_used(key.is_card, || key_problem.clone().filter(of_module))),
-        (Step::Certificate, if_used(!key_problem.as_ref().is_some_and(of_module), || key_problem.clone())),
+        (
+            Step::Certificate,
+            if_used(!hands_over && !key_problem.as_ref().is_some_and(of_module), || key_problem.clone()),
+        ),
     ];
     let hub = settings.hub.as_ref().map_or(Finding::Skipped, |membership| link.check_in(membership).err().into());
     let checks: Vec<_> = local

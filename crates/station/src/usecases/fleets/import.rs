@@ -8,7 +8,7 @@ use domain::{
     known::{self, Known},
 };
 use serde::Serialize;
-use store::{KeptCrlv, Reader};
+use store::{KeptCrlv, Reader, Writer};
 use ts_rs::TS;
 
 use crate::{
@@ -16,8 +16,12 @@ use crate::{
     usecases::{
         call::Call,
         crlvs::{keys, reading},
-        fleets::batch::{Batch, Choices, RowProblem, fleet_name},
+        fleets::{
+            batch::{Batch, Choices, Listed, RowProblem, fleet_name},
+            crew,
+        },
         install::form::{self, FormSpec},
+        new_request::Setup,
     },
 };
 
@@ -45,6 +49,10 @@ pub struct FleetPreview {
     /// None where there are no CRLVs.
     pub crlvs: Option<CrlvCounts>,
     pub skipped: Vec<String>,
+    /// Whether a column has tags, so that the rows can be taken as installations.
+    pub has_tags: bool,
+    /// How many that would begin, if they are so taken.
+    pub installations: usize,
 }
 
 #[derive(Serialize, TS)]
@@ -75,6 +83,9 @@ pub struct Imported {
     /// Already in this list, and brought up to date.
     pub updated: usize,
     pub lacking: Vec<Lacking>,
+    /// Those that were begun, and wait for a supervisor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub installations: Option<usize>,
     /// Files that are neither the spreadsheet nor PDFs or pictures.
     pub skipped: Vec<String>,
     /// Problems whose rows were left out.
@@ -197,6 +208,18 @@ pub(crate) fn preview(
     let (name, terms) = (name.unwrap_or_else(|| fleet_name(&paths)), Terms::of(call, &choices)?);
     let mut batch = read(call, intake, &paths, &choices)?;
     let sifted = call.read(|reader| sift(reader, &mut batch, name.trim(), &terms))?;
+    let mut installations = 0;
+    if let Some(setup) = setup_for_installations(call, &batch, &choices)? {
+        // The surest preview of so many rules is to go through them.
+        let (begun, problems) = call.write(|writer| {
+            writer.rehearse(|writer| {
+                put_list(writer, &mut batch.fleet.vehicles, &sifted, name.trim())?;
+                crew::install(call, writer, &setup, &batch.fleet.vehicles)
+            })
+        })?;
+        installations = begun;
+        batch.fleet.problems.extend(problems);
+    }
 
     let signings: Vec<_> = batch.fleet.vehicles.iter().filter_map(|listed| batch.signing_of(&listed.vehicle)).collect();
     let counts =
@@ -212,6 +235,8 @@ pub(crate) fn preview(
     });
     Ok(FleetPreview {
         name,
+        has_tags: batch.fleet.has_tags(),
+        installations,
         lacks_plate_column: batch.fleet.lacks_plate_column(),
         vehicles: sifted.len(),
         ready: sifted.iter().filter(|sifted| sifted.lacks.is_empty()).count(),
@@ -225,6 +250,29 @@ pub(crate) fn preview(
         sheets: batch.fleet.sheets,
         skipped: batch.skipped,
     })
+}
+
+/// None unless the rows are to be taken as installations.
+fn setup_for_installations(call: &Call, batch: &Batch, choices: &Choices) -> Result<Option<Setup>> {
+    match (choices.fitted, batch.fleet.has_tags()) {
+        (false, _) => Ok(None),
+        (true, true) => Setup::of(call.data).map(Some),
+        (true, false) => Err(Code::NoTagColumn.into()),
+    }
+}
+
+/// Lays the rows over the list's earlier word on each.
+fn put_list(writer: &Writer, vehicles: &mut [Listed], sifted: &[Sifted], name: &str) -> Result<()> {
+    let fleet = writer.put_fleet(name)?;
+    for (listed, earlier) in
+        vehicles.iter_mut().zip(sifted).filter_map(|(listed, it)| Some((listed, it.earlier.clone()?)))
+    {
+        listed.vehicle = earlier.updated_by(std::mem::take(&mut listed.vehicle));
+        if let Some(stored) = listed.vehicle.id().map(|id| writer.listing(fleet, &id.placa)).transpose()?.flatten() {
+            listed.own = stored.own.updated_by(std::mem::take(&mut listed.own));
+        }
+    }
+    writer.put_listed(fleet, vehicles.iter().map(|listed| (&listed.vehicle, &listed.own)))
 }
 
 fn check_has_no_problems(problems: &[RowProblem]) -> Result<()> {
@@ -264,35 +312,37 @@ pub(crate) fn import(
     // Pictures take a while, so none is made for an import that is already refused.
     let is_refused = !skip_problems && !batch.fleet.problems.is_empty();
     let mut crlvs = if is_refused { Vec::new() } else { crlvs_to_keep(call, intake, &batch)? };
+    let setup = setup_for_installations(call, &batch, &choices)?;
     call.write(|writer| {
         let sifted = sift(writer, &mut batch, &name, &terms)?;
-        if !skip_problems {
-            check_has_no_problems(&batch.fleet.problems)?;
-        }
         let updated = sifted.iter().filter(|sifted| sifted.earlier.is_some()).count();
-        let (added, mut lacking) = (sifted.len() - updated, Vec::new());
-        let fleet = writer.fleet_id(&name)?;
-        for (listed, Sifted { earlier, lacks }) in batch.fleet.vehicles.iter_mut().zip(sifted) {
-            lacking.extend(Lacking::of(&listed.vehicle, lacks));
-            if let Some(earlier) = earlier {
-                listed.vehicle = earlier.updated_by(std::mem::take(&mut listed.vehicle));
-                let stored = fleet.zip(listed.vehicle.id()).map(|(fleet, id)| writer.listing(fleet, &id.placa));
-                if let Some(stored) = stored.transpose()?.flatten() {
-                    listed.own = stored.own.updated_by(std::mem::take(&mut listed.own));
-                }
-            }
-        }
-        if added + updated > 0 {
+        let added = sifted.len() - updated;
+        let lacking = batch
+            .fleet
+            .vehicles
+            .iter()
+            .zip(&sifted)
+            .filter_map(|(listed, it)| Lacking::of(&listed.vehicle, it.lacks.clone()));
+        let lacking = lacking.collect();
+        if !sifted.is_empty() && (skip_problems || batch.fleet.problems.is_empty()) {
             writer.record(Event::Station(Fact::FleetImported { added, updated }))?;
             if !crlvs.is_empty() {
                 let plates: HashSet<_> = batch.fleet.vehicles.iter().map(|listed| listed.vehicle.plate_key()).collect();
                 crlvs.retain(|crlv| plates.contains(&crlv.vehicle.plate_key()));
                 writer.put_crlvs(&crlvs)?;
             }
-            let rows = batch.fleet.vehicles.iter().map(|listed| (&listed.vehicle, &listed.own));
-            writer.put_listed(writer.put_fleet(&name)?, rows)?;
+            put_list(writer, &mut batch.fleet.vehicles, &sifted, &name)?;
+        }
+        let mut installations = None;
+        if let Some(setup) = setup.as_ref().filter(|_| skip_problems || batch.fleet.problems.is_empty()) {
+            let (begun, problems) = crew::install(call, writer, setup, &batch.fleet.vehicles)?;
+            installations = Some(begun);
+            batch.fleet.problems.extend(problems);
+        }
+        if !skip_problems {
+            check_has_no_problems(&batch.fleet.problems)?;
         }
         let (skipped, problems) = (std::mem::take(&mut batch.skipped), batch.fleet.problems.len());
-        Ok(Imported { added, updated, lacking, skipped, problems })
+        Ok(Imported { added, updated, lacking, installations, skipped, problems })
     })
 }

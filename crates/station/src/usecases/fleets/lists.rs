@@ -99,10 +99,8 @@ pub(crate) fn excuse(call: &Call, fleet: String, placa: Placa, reason: Option<St
         if reason.is_some() {
             writer.check_has_no_live_tag(&placa.clone().into(), None)?;
         }
-        if !writer.set_unfitted(id, &placa, reason.as_deref())? {
-            return Err(not_listed(&fleet, &placa));
-        }
-        writer.record(Event::Station(Fact::FleetEdited { fleet: Some(id) })).map(drop)
+        writer.record(Event::Station(Fact::FleetEdited { fleet: Some(id) }))?;
+        if writer.set_unfitted(id, &placa, reason.as_deref())? { Ok(()) } else { Err(not_listed(&fleet, &placa)) }
     })
 }
 

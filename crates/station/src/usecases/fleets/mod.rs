@@ -1,5 +1,6 @@
 //! Customers' lists.
 
 pub mod batch;
+mod crew;
 pub mod import;
 pub mod lists;

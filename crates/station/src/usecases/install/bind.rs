@@ -1,24 +1,26 @@
 //! An installation's requests: its binding, a correction of that, and its cancellation.
 
 use domain::{
-    Code, Operation, Request, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, VehicleId, installation,
+    Code, Field, Operation, Request, RequestId, Result, TagRecord, Tid, Vehicle, VehicleForm, VehicleId, installation,
     rules::{Action, Subject},
     tag::Origin,
 };
 use serde::Deserialize;
 use store::{Reader, Writer};
+use strum::IntoEnumIterator;
 use ts_rs::TS;
 
 use crate::{
     devices::bench::Bench,
+    integrations::elsewhere,
     usecases::{
         call::Call,
         install::{
             form::{Examined, Examiner},
-            proof,
+            proof, recognise,
             tag_source::{Chosen, TagSource},
         },
-        new_request::{NewRequest, Setup},
+        new_request::{Approval, NewRequest, Setup},
         queue::view::{self, RequestView},
     },
 };
@@ -53,9 +55,28 @@ pub(crate) fn bind(call: &Call, bench: &Bench, tag: TagSource, confirmed: Confir
             Some(refusal) if is_same_vehicle => permit_correction(call, writer, refusal)?,
             _ => drop(call.permit(writer, Subject::Tag(&record), Action::Bind)?),
         }
-        open(call, writer, &setup, &record, examined, &confirmed)
+        open(call, writer, &setup, &record, examined, &confirmed, Approval::BySettings)
     })?;
     view::get(call, id)
+}
+
+/// For a tag that someone else says they fitted, so a supervisor sees it first, with any warning. Says whether it is new.
+pub(crate) fn bind_reported(
+    call: &Call,
+    writer: &mut Writer,
+    setup: &Setup,
+    tid: Tid,
+    form: VehicleForm,
+) -> Result<bool> {
+    let confirmed =
+        Confirmed { accepted: Field::iter().map(|field| field.to_string()).collect(), form, ..Confirmed::default() };
+    let examined = examine(call, writer, setup, &confirmed, &tid, None)?;
+    let record = Chosen::vouched_for(tid).take(call, writer, setup)?;
+    if record.vehicle().zip(examined.vehicle.id()).is_some_and(|(old, new)| old.keys() == new.keys()) {
+        return Ok(false);
+    }
+    call.permit(writer, Subject::Tag(&record), Action::Bind)?;
+    open(call, writer, setup, &record, examined, &confirmed, Approval::Needed).map(|_| true)
 }
 
 pub(crate) fn correct(call: &Call, request: RequestId, confirmed: Confirmed) -> Result<RequestView> {
@@ -80,7 +101,7 @@ fn open_correction(
     permit_correction(call, writer, refusal)?;
     let record = writer.known_record(writer.request(refusal)?.tid().ok_or(Code::RequestMovedOn)?)?;
     let examined = examine(call, writer, setup, confirmed, &record.tag.tid, record.vehicle().cloned())?;
-    open(call, writer, setup, &record, examined, confirmed)
+    open(call, writer, setup, &record, examined, confirmed, Approval::BySettings)
 }
 
 pub(crate) fn cancel(call: &Call, tid: Tid, reason: String) -> Result<RequestView> {
@@ -89,6 +110,9 @@ pub(crate) fn cancel(call: &Call, tid: Tid, reason: String) -> Result<RequestVie
 }
 
 fn open_cancellation(call: &Call, writer: &mut Writer, setup: &Setup, tid: &Tid, reason: &str) -> Result<RequestId> {
+    if let Some(remote) = elsewhere::bound_tag(call.data, &setup.settings, &writer.record_or_unseen(tid)?)? {
+        recognise::record_remote(writer, remote)?;
+    }
     let record = writer.known_record(tid)?;
     call.permit(writer, Subject::Tag(&record), Action::Cancel)?;
     NewRequest::cancellation(writer, &record, reason)?.open(writer, setup)
@@ -109,12 +133,11 @@ fn examine(
     corrects: Option<VehicleId>,
 ) -> Result<Examined> {
     let examiner = Examiner {
-        data: call.data,
-        settings: &setup.settings,
-        contract: &setup.contract,
         old_tag: confirmed.replaces.as_ref(),
         own_tag: Some(tid),
         corrects,
+        means_to_replace: confirmed.replace_reason.is_some(),
+        ..Examiner::new(call.data, &setup.settings, &setup.contract)
     };
     let examined = examiner.examine(reader, &confirmed.form)?;
     if let Some((field, error)) = examined.check.errors.first_key_value() {
@@ -140,6 +163,7 @@ fn open(
     record: &TagRecord,
     examined: Examined,
     confirmed: &Confirmed,
+    approval: Approval,
 ) -> Result<RequestId> {
     let Examined { vehicle: confirmed_vehicle, mut values, check, fleet, cancelling } = examined;
     let vehicle = confirmed_vehicle.id().ok_or(Code::Required)?;
@@ -164,7 +188,7 @@ fn open(
         held_until: (confirmed.undoable && !undo.is_zero()).then(|| writer.now() + undo),
         overridden: check.warnings,
         crlv: check.crlv,
-        shares_approval: replaced.is_some(),
+        approval: if replaced.is_some() { Approval::Shared } else { approval },
         replaces: replaced.or(cancelling),
         unverified: record.tag.origin == Origin::Unverified,
         ..NewRequest::new(Operation::Bind, record.tag.tid.clone())

@@ -11,9 +11,10 @@ use domain::{
     Values, Vehicle, VehicleForm, VehicleId, crlv, fold,
     installation::State,
     known::{self, Known, Source},
+    tag,
 };
 use serde::{Deserialize, Serialize};
-use store::Reader;
+use store::{Reader, RemoteTag};
 use strum::IntoEnumIterator;
 use ts_rs::TS;
 
@@ -104,7 +105,7 @@ pub struct OldTag {
 }
 
 /// A form, with all that its binding takes from it.
-pub(super) struct Examined {
+pub(crate) struct Examined {
     pub vehicle: Vehicle,
     pub values: Values,
     pub check: FormCheck,
@@ -114,7 +115,7 @@ pub(super) struct Examined {
 }
 
 /// What a form is judged against.
-pub(super) struct Examiner<'a> {
+pub(crate) struct Examiner<'a> {
     pub data: &'a Data,
     pub settings: &'a Settings,
     pub contract: &'a Contract,
@@ -124,9 +125,16 @@ pub(super) struct Examiner<'a> {
     pub own_tag: Option<&'a Tid>,
     /// The vehicle that the refused binding named, if the form corrects one.
     pub corrects: Option<VehicleId>,
+    /// The person has given a reason to cancel the vehicle's old tag, whichever that is.
+    pub means_to_replace: bool,
 }
 
-impl Examiner<'_> {
+impl<'a> Examiner<'a> {
+    /// For a new installation.
+    pub fn new(data: &'a Data, settings: &'a Settings, contract: &'a Contract) -> Self {
+        Self { data, settings, contract, old_tag: None, own_tag: None, corrects: None, means_to_replace: false }
+    }
+
     pub fn examine(&self, reader: &Reader, form: &VehicleForm) -> Result<Examined> {
         let mut examined = self.read_fields(form)?;
         weigh_crlv(reader, &mut examined)?;
@@ -166,26 +174,31 @@ impl Examiner<'_> {
         let mut others = reader.installations_on(id)?;
         others.retain(|other| Some(&other.tid) != self.own_tag);
 
-        check.replaces = self.tag_to_replace(id, &others);
+        let mut remote = elsewhere::tags_on(self.data, self.settings, reader, id)?;
+        remote.retain(|remote| self.own_tag.is_none_or(|own| own.as_str() != remote.tid));
+        check.replaces = self.tag_to_replace(id, &others).or_else(|| self.remote_tag_to_replace(id, &mut remote));
         let replaced = check.replaces.as_ref().map(|old| &old.tid);
         if let Some(live) = others.iter().find(|other| other.state.is_live() && Some(&other.tid) != replaced) {
             let problem = Code::VehicleHasTag.with("tid", &live.tid).with("placa", &live.vehicle.placa);
             check.errors.insert(placa.clone(), problem);
         }
         if let Some(old) = self.old_tag.filter(|old| Some(*old) != replaced)
-            && let Some(old) = reader.known_record(old)?.installation.filter(|old| old.state == State::Bound)
+            && let Some(vehicle) = self.vehicle_bound_to(reader, old)?
         {
-            let problem = Code::NotThatVehicle.with("tid", &old.tid).with("placa", old.vehicle.placa);
+            let problem = Code::NotThatVehicle.with("tid", old).with("placa", vehicle.placa);
             check.errors.insert(placa.clone(), problem);
             // A confirmation carries this, and so meets the same error.
-            check.replaces = Some(OldTag { tid: old.tid, must_go: true });
+            check.replaces = Some(OldTag { tid: old.clone(), must_go: true });
         }
         let warning = match (&self.corrects, others.iter().find(|other| other.state == State::Refused)) {
             (Some(first), _) if !first.matches(id) => Some(Code::CorrectsAnother.with("placa", &first.placa)),
             (_, Some(refused)) => {
                 Some(Code::VehicleHasRefusedTag.with("tid", &refused.tid).with("placa", &refused.vehicle.placa))
             }
-            (_, None) => elsewhere::fitted_elsewhere(self.data, self.settings, reader, id)?,
+            // A warning and not a refusal, since that tag may have been cancelled since.
+            (_, None) => {
+                remote.first().map(|it| Code::VehicleFittedElsewhere.with("station", &it.station).with("tid", &it.tid))
+            }
         };
         check.warnings.extend(warning.map(|warning| (placa.clone(), warning)));
 
@@ -201,6 +214,26 @@ impl Examiner<'_> {
         }
         examined.cancelling = awaited.map(|other| other.tid.clone());
         Ok(())
+    }
+
+    fn vehicle_bound_to(&self, reader: &Reader, tid: &Tid) -> Result<Option<VehicleId>> {
+        let record = reader.record_or_unseen(tid)?;
+        Ok(match record.installation {
+            Some(installation) => (installation.state == State::Bound).then_some(installation.vehicle),
+            None => elsewhere::bound_tag(self.data, self.settings, &record)?.and_then(|remote| remote.tag.vehicle),
+        })
+    }
+
+    /// Takes it out of `remote`.
+    fn remote_tag_to_replace(&self, id: &VehicleId, remote: &mut Vec<RemoteTag>) -> Option<OldTag> {
+        let is_meant = |other: &RemoteTag| match self.old_tag {
+            Some(old) => old.as_str() == other.tid,
+            None => {
+                self.means_to_replace && other.tag.vehicle.as_ref().is_some_and(|it| it.placa.key() == id.placa.key())
+            }
+        };
+        let place = remote.iter().position(|other| other.tag.state == tag::State::Bound && is_meant(other))?;
+        Some(OldTag { tid: remote.remove(place).tid.parse().ok()?, must_go: true })
     }
 
     /// `others` has the latest first.
@@ -265,12 +298,10 @@ pub(crate) fn check(call: &Call, form: VehicleForm, purpose: Purpose) -> Result<
             Purpose::Replacement { tid } => (Some(tid), None),
         };
         let examiner = Examiner {
-            data: call.data,
-            settings: &settings,
-            contract: &contract,
             old_tag: old_tag.as_ref(),
             own_tag: refused.as_ref().and_then(Request::tid),
             corrects: refused.as_ref().and_then(|refused| refused.opening.vehicle.clone()),
+            ..Examiner::new(call.data, &settings, &contract)
         };
         Ok(examiner.examine(reader, &form)?.check)
     })

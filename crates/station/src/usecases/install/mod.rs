@@ -5,4 +5,5 @@ pub mod day;
 pub mod drafts;
 pub mod form;
 pub mod proof;
+pub(crate) mod recognise;
 pub mod tag_source;

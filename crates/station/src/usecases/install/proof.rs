@@ -87,9 +87,20 @@ pub(crate) fn view(call: &Call, tid: Tid) -> Result<ProofView> {
     call.read(|reader| Ok(ProofView::of(reader, installation_of(&reader.known_record(&tid)?)?)))
 }
 
-fn attach(writer: &mut Writer, tid: &Tid, kind: Kind, file: Option<String>, stored: &impl Serialize) -> Result<()> {
+pub(crate) fn attach(
+    writer: &mut Writer,
+    tid: &Tid,
+    kind: Kind,
+    file: Option<String>,
+    stored: &impl Serialize,
+) -> Result<()> {
     let exhibit = Exhibit { kind, file, stored: writer.attach_json(stored)? };
     writer.change_tag(&writer.known_tag(tid)?, Change::Attached { exhibit }).map(drop)
+}
+
+pub(crate) fn detach(writer: &mut Writer, tid: &Tid, attached: &Attached) -> Result<()> {
+    let digest = attached.exhibit.stored.digest.clone();
+    writer.change_tag(&writer.known_tag(tid)?, Change::Detached { digest }).map(drop)
 }
 
 /// All of them or none. One that the installation already has is passed over. Gives how many were added.
@@ -127,7 +138,7 @@ pub(crate) fn remove_photo(call: &Call, tid: Tid, sha256: String) -> Result<()> 
         let record = permitted(call, writer, &tid)?;
         let is_meant = |attached: &&Attached| key_of(writer, attached).is_some_and(|key| key.sha256 == sha256);
         let photo = installation_of(&record)?.exhibits(Kind::Photo).find(is_meant).ok_or(Code::PictureMissing)?;
-        writer.change_tag(&record.tag, Change::Detached { digest: photo.exhibit.stored.digest.clone() }).map(drop)
+        detach(writer, &tid, photo)
     })
 }
 

@@ -49,6 +49,10 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
+    pub fn vouched_for(tid: Tid) -> Self {
+        Self { tid, image: None, vouched: true }
+    }
+
     pub fn from(call: &Call, bench: &Bench, setup: &Setup, source: TagSource) -> Result<Self> {
         let rules = setup.contract.tag();
         let (tid, seen, vouched) = match source {
@@ -92,7 +96,7 @@ impl Chosen {
                     Ok(true)
                 }
             }
-            state => Ok(state == State::Dispatched),
+            state => Ok(matches!(state, State::InTransit | State::Dispatched)),
         }
     }
 
@@ -105,7 +109,7 @@ impl Chosen {
         if let Some(ready) =
             elsewhere::remote_tag(call.data, &setup.settings, &record.tag)?.and_then(|remote| remote.tag.ready)
         {
-            stock::adopt(writer, ready)?;
+            stock::adopt(writer, ready, Origin::Imported)?;
         } else if record.tag.state == State::Blank {
             let identifier = self.image.as_ref().map(|image| hex::encode_upper(&image.data));
             let change =

@@ -79,7 +79,7 @@ fn letterhead(call: &Call, texts: &Texts) -> Result<Letterhead> {
 }
 
 /// `title` names a Fluent message.
-pub(super) fn document(
+pub(crate) fn document(
     call: &Call,
     texts: &Texts,
     paper: Paper,

@@ -41,6 +41,7 @@ pub enum Decision {
     Withdraw {
         glued: bool,
     },
+    TakeBack,
     Retry,
     Resend,
     ConfirmDone,
@@ -66,6 +67,7 @@ impl Decision {
             Self::Acknowledge => Action::Acknowledge,
             Self::SendNow => Action::SendNow,
             Self::Withdraw { .. } => Action::Withdraw,
+            Self::TakeBack => Action::TakeBack,
             Self::Retry => Action::Retry,
             Self::Resend => Action::Resend,
             Self::ConfirmDone => Action::ConfirmDone,
@@ -165,6 +167,7 @@ impl<'a> Ruling<'a> {
             Decision::Acknowledge => record(writer, Change::Reviewed)?,
             Decision::SendNow if request.state == State::Held => record(writer, Change::Released)?,
             Decision::SendNow => record(writer, Change::Rescheduled { due })?,
+            Decision::TakeBack => record(writer, Change::TakenBack)?,
             Decision::Retry => record(writer, Change::Requeued { due })?,
             Decision::Resend => {
                 record(writer, Change::Requeued { due })?;

@@ -3,7 +3,7 @@
 pub mod decide;
 pub(crate) mod export;
 pub(crate) mod remote;
-mod replacement;
+pub(crate) mod replacement;
 pub mod resume;
 pub mod timeline;
 pub mod view;

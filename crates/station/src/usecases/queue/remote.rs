@@ -11,6 +11,7 @@ use store::{Note, Writer};
 
 use crate::{
     integrations::hub::HubLink,
+    peers::signature,
     runtime::data::Data,
     usecases::{
         call::Call,
@@ -21,11 +22,6 @@ use crate::{
         },
     },
 };
-
-/// How another station's records name a person.
-pub(crate) fn signature(person: Option<&str>, station: &str) -> String {
-    person.map_or_else(|| station.to_owned(), |person| format!("{person} ({station})"))
-}
 
 /// Why this action cannot be posted for it, whatever the rules say.
 fn check_reachable(shared: &SharedRequest, action: Action) -> Result<()> {

@@ -68,7 +68,7 @@ impl Pair<'_> {
 }
 
 /// Before a tag's cancellation is called off. A binding that waits for it is refused, since its tag may be glued.
-pub(super) fn make_room_for(writer: &mut Writer, old: &Tid) -> Result<()> {
+pub(crate) fn make_room_for(writer: &mut Writer, old: &Tid) -> Result<()> {
     if !writer.known_record(old)?.installation.is_some_and(|installation| installation.may_be_bound_again()) {
         return Ok(());
     }

@@ -74,6 +74,7 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Option<Str
                     Returned { reason } | Refused { reason } | Doubted { reason, .. } | Exhausted { reason } => {
                         moment.reason = Some(reason)
                     }
+                    Reported { stage } => moment.what = format!("reported_{}", <&str>::from(stage)),
                     Deferred { reason, .. } => moment.reason = reason,
                     Rejected { reason } if moment.note.is_none() => moment.reason = Some(reason),
                     _ => {}
@@ -85,6 +86,7 @@ pub(super) fn tell(history: Vec<Entry>, text: impl Fn(&Attachment) -> Option<Str
                     tag::Change::Scrapped { reason }
                     | tag::Change::Kept { reason }
                     | tag::Change::Reclaimed { reason } => moment.note = Some(reason),
+                    tag::Change::CancelledElsewhere { station } => moment.note = Some(station),
                     tag::Change::Attached { exhibit } => moment.what = format!("attached_{}", exhibit.kind),
                     tag::Change::ReadTested { passed: false } => moment.what = "read_failed".to_owned(),
                     _ => {}

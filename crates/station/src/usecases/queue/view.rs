@@ -6,6 +6,7 @@ use backoffice::{Contract, contract::Per};
 use domain::{
     Authenticity, Field, FieldProblems, InstallationId, Operation, Placa, Problem, Request, RequestId, Result, Role,
     Tid, Values, Vehicle, VehicleForm, installation,
+    pouch::Stage,
     request::State,
     rules::{self, Action, Asker, Permit, Subject},
 };
@@ -16,6 +17,7 @@ use store::{Page, Reader, RequestFilter};
 use ts_rs::TS;
 
 use crate::{
+    peers::Peers,
     runtime::postbox::Message,
     usecases::{
         call::Call,
@@ -50,6 +52,14 @@ pub enum Wait {
     Station,
     /// A decision waits for the owning station to connect.
     Delivery,
+    /// It is to go to another station, in the next pouch.
+    Pouch,
+    /// It is in a pouch, and has not been heard of since.
+    Arrival,
+    /// The next three are at the station that it was handed to.
+    Receiver,
+    ReceiversApproval,
+    ReceiversDoubt,
 }
 
 #[derive(Clone, Serialize, TS)]
@@ -57,6 +67,9 @@ pub struct RequestView {
     pub id: RequestId,
     /// Set for a request of another station, whose numbering `id` follows.
     pub station: Option<hub::Origin>,
+    /// The station that it was handed to, and the one that handed it here.
+    pub handed_to: Option<String>,
+    pub received_from: Option<String>,
     pub operation: Operation,
     pub state: State,
     pub tid: Option<Tid>,
@@ -165,23 +178,39 @@ pub(crate) struct Scene<'a> {
     link: LinkStatus,
     has_sender: bool,
     has_key: bool,
+    peers: &'a Peers,
+    /// Whether this station's work is sent by another.
+    hands_over: bool,
 }
 
 impl Scene<'_> {
     pub fn with<T>(call: &Call, look: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
         let now = call.data.now();
-        let overdue = call.settings()?.limits(now).overdue;
+        let settings = call.settings()?;
+        let overdue = settings.limits(now).overdue;
         let has_sender = call.data.has_sender();
         let has_key = call.data.any_process_has_key();
         call.read(|reader| {
             let link = reader.note(&LINK_NOTE)?.unwrap_or_default();
-            look(&Scene { asker: call.asker(reader)?, reader, now, overdue, link, has_sender, has_key })
+            let peers = &Peers::read(reader)?;
+            let hands_over = peers.receiver(call.data.environment, &settings).is_some();
+            look(&Scene {
+                asker: call.asker(reader)?,
+                reader,
+                now,
+                overdue,
+                link,
+                has_sender,
+                has_key,
+                peers,
+                hands_over,
+            })
         })
     }
 
     /// For another station's requests, whose card and link are not known here.
     pub(super) fn afar(&self) -> Scene<'_> {
-        Scene { link: LinkStatus::Unknown, has_sender: false, ..*self }
+        Scene { link: LinkStatus::Unknown, has_sender: false, hands_over: false, ..*self }
     }
 
     pub(super) fn waits_for(&self, request: &Request) -> Option<Wait> {
@@ -189,6 +218,13 @@ impl Scene<'_> {
         Some(match request.state {
             _ if !request.is_open() => return None,
             State::Sending if self.has_sender => Wait::Reply,
+            State::Handed => match request.handover.as_ref()?.stage {
+                Stage::OnItsWay => Wait::Arrival,
+                Stage::Queued => Wait::Receiver,
+                Stage::Approval => Wait::ReceiversApproval,
+                Stage::InDoubt => Wait::ReceiversDoubt,
+            },
+            _ if self.hands_over && request.can_be_handed_over() && !paused => Wait::Pouch,
             State::Held if request.awaits_approval => Wait::Approval,
             State::Held if request.awaits_tag.is_some() => Wait::Cancellation,
             State::Held if paused => Wait::Undo,
@@ -252,6 +288,8 @@ impl Scene<'_> {
             contact: permits.contains_key(&Action::Correct).then(|| contact(self.reader.legible_values(&request))),
             id: request.id,
             station: None,
+            handed_to: request.handed_to().map(|id| self.peers.name_of(id)),
+            received_from: request.received_from().map(|id| self.peers.name_of(id)),
             operation: request.opening.operation,
             state: request.state,
             tid: request.tid().cloned(),

@@ -195,9 +195,7 @@ fn no_secret_and_no_owner_leaves_the_station() {
         let in_hex = hex::encode(serde_json::from_str::<[u8; 4]>(&tag_password).unwrap());
         let ep = std::fs::read_to_string(post.path("eps.csv")).unwrap().trim().rsplit(',').next().unwrap().to_owned();
         let (hash, truck) = (ask("SELECT doc ->> 'hash' FROM accounts"), training::truck(7));
-        let folder = hub.admin.path("postgres");
-        let dump =
-            must(&hub.admin, "pg_dump", &format!("--host {} --username postgres hub", folder.display())).to_lowercase();
+        let dump = hub.dump();
         assert!(dump.contains(&truck["placa"].to_lowercase()) && dump.contains("write_begun"));
         for secret in [
             &tag_password,

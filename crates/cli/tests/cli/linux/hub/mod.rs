@@ -3,13 +3,14 @@
 mod access;
 mod copies;
 mod faults;
+mod pouches;
 mod tags;
 
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use super::rig::{outside, peer};
+use super::rig::{must, outside, peer};
 use crate::support::{Desk, Running, until};
 
 const PORT: u16 = 5432;
@@ -43,6 +44,10 @@ fn postgres(desk: &Desk, options: &str) -> Running {
     Running(server.unwrap())
 }
 
+fn admin_variables() -> Vec<(&'static str, String)> {
+    vec![("IVCE_HUB_ADMIN", "postgres://admin@127.0.0.1/hub".into()), ("IVCE_HUB_ADMIN_PASSWORD", "admin".into())]
+}
+
 fn psql(role: &str, password: &str) -> Command {
     let mut command = Command::new("psql");
     command.args(["-XAtq", "--set=VERBOSITY=sqlstate", &format!("postgres://{role}@127.0.0.1/hub")]);
@@ -59,10 +64,7 @@ fn sql(role: &str, password: &str, statement: &str) -> String {
 impl Hub {
     fn start(mut admin: Desk, environment: &str) -> Self {
         let server = postgres(&admin, "");
-        admin.env = vec![
-            ("IVCE_HUB_ADMIN", "postgres://admin@127.0.0.1/hub".into()),
-            ("IVCE_HUB_ADMIN_PASSWORD", "admin".into()),
-        ];
+        admin.env = admin_variables();
         admin.ok(&format!("hub init {environment}"));
         Self { admin, server }
     }
@@ -76,6 +78,12 @@ impl Hub {
 
     fn sql(&self, statement: &str) -> String {
         sql("admin", "admin", statement)
+    }
+
+    /// In lower case, as its bytes are.
+    fn dump(&self) -> String {
+        let arguments = format!("--host {} --username postgres hub", self.admin.path("postgres").display());
+        must(&self.admin, "pg_dump", &arguments).to_lowercase()
     }
 
     fn enrol(&self, mut desk: Desk, name_and_options: &str) -> Post {
