@@ -53,7 +53,9 @@ test('on a hub, a truck gets a new tag at another station while the first is off
 
   await until('the news', async () => {
     await north.ivce('hub', 'sync');
-    return (await north.ivce('search', truck.placa)).elsewhere.some(({ tid, state }) => tid === fresh && state === 'bound');
+    return (await north.ivce('search', truck.placa)).elsewhere.some(
+      ({ tid, state }) => tid === fresh && state === 'bound',
+    );
   });
   assert.equal((await north.ivce('tag', 'show', old)).state, 'cancelled');
 });
@@ -118,7 +120,10 @@ test('a site pairs, hands its work over with one button, and takes the answer fr
 
   const [truck, sheet] = [await site.ivce('training', 'truck'), path.join(site.home, 'equipe.csv')];
   const fields = ['placa', 'renavam', 'chassi', 'uf', 'proprietario_nome', 'proprietario_documento'];
-  fs.writeFileSync(sheet, `${fields.join(';')};Tag\n${fields.map((field) => truck[field]).join(';')};${tids[3].slice(-6)}`);
+  fs.writeFileSync(
+    sheet,
+    `${fields.join(';')};Tag\n${fields.map((field) => truck[field]).join(';')};${tids[3].slice(-6)}`,
+  );
   await site.go('Veículos');
   await site.find('button', 'Importar frota');
   await site.drop(sheet);

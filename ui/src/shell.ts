@@ -70,7 +70,8 @@ export function leave(keepSending: boolean): Promise<void> {
 export const POUCH_EXTENSION = 'malote';
 
 function onDropOf(kind: 'pouches' | 'others', listener: (paths: string[]) => void): () => void {
-  const isOfKind = (path: string): boolean => path.toLowerCase().endsWith(`.${POUCH_EXTENSION}`) === (kind === 'pouches');
+  const isOfKind = (path: string): boolean =>
+    path.toLowerCase().endsWith(`.${POUCH_EXTENSION}`) === (kind === 'pouches');
   const listening = listen<{ paths: string[] }>('tauri://drag-drop', ({ payload }) => {
     const paths = payload.paths.filter(isOfKind);
     if (paths.length > 0) listener(paths);

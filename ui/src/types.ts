@@ -4,12 +4,12 @@ export type Access = { "state": "open" } | { "state": "no_accounts",
  * The environment whose supervisor must vouch for the first account here.
  */
 voucher: Environment | null, } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
-export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "attach" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
+export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "take_back" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "attach" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
 export type AddAccount = { name: string, role: Role, password: string, };
 export type AddCrlvKey = { path: string, last_day: string | null, };
 export type AddPhotos = { tid: Tid, photos: Array<DocumentSource>, };
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, GetDay: Workday, GetProof: ProofView, GetPicture: string, AddPhotos: number, RemovePhoto: null, SetRemarks: null, ListMissingPhotos: MissingPhotos, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, FindVehicle: VehicleView | null, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, ExcuseVehicle: null, SaveClosingList: SavedPaper, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, GetLogo: string | null, SetLogo: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, DrawReceipt: string, SaveDossier: SavedPaper, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, GetDay: Workday, GetProof: ProofView, GetPicture: string, AddPhotos: number, RemovePhoto: null, SetRemarks: null, ListMissingPhotos: MissingPhotos, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, FindVehicle: VehicleView | null, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, ExcuseVehicle: null, SaveClosingList: SavedPaper, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ListPeers: Pairings, SaveStationCard: string, TrustStation: string, RevokeStation: null, ChooseReceiver: null, ShareFleet: null, SendPouch: PouchSent, ReceivePouch: PouchReceived, SavePackingList: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, GetLogo: string | null, SetLogo: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, DrawReceipt: string, SaveDossier: SavedPaper, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -85,12 +85,13 @@ export type ChooseCard = { module: string, fingerprint: string, };
 export type ChooseEnvironment = { environment: Environment, supervisor: Credentials | null, };
 export type ChooseKeyFile = { path: string, password: string, remember: boolean, };
 export type ChooseProgrammer = { choice: ProgrammerChoice | null, };
+export type ChooseReceiver = { name: string | null, };
 export type ChooseScanner = { choice: ScannerChoice | null, };
 export type CloseConflict = { id: number, reason: string, };
 export type CloseLoss = { reason: string, tags_found: boolean, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "field-not-common" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "not-a-picture" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-missing" | "picture-too-large" | "report-format" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "several-lists" | "sheet-unknown" | "column-has-plates" | "choice-unknown" | "tag-not-fitted" | "text-garbled" | "too-many-photos" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
-export type ColumnMeaning = "marca" | "fleet_number" | "own" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "GetDay", "with": GetDay } | { "name": "GetProof", "with": GetProof } | { "name": "GetPicture", "with": GetPicture } | { "name": "AddPhotos", "with": AddPhotos } | { "name": "RemovePhoto", "with": RemovePhoto } | { "name": "SetRemarks", "with": SetRemarks } | { "name": "ListMissingPhotos", "with": ListMissingPhotos } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "FindVehicle", "with": FindVehicle } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "ExcuseVehicle", "with": ExcuseVehicle } | { "name": "SaveClosingList", "with": SaveClosingList } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "GetLogo", "with": GetLogo } | { "name": "SetLogo", "with": SetLogo } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "DrawReceipt", "with": DrawReceipt } | { "name": "SaveDossier", "with": SaveDossier } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "field-not-common" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "not-a-picture" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-missing" | "picture-too-large" | "report-format" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "several-lists" | "no-tag-column" | "not-a-pouch" | "pouch-newer" | "pouch-too-large" | "pouch-cut-short" | "pouch-changed" | "pouch-for-another" | "pouch-unpaired" | "pouch-revoked" | "pouch-other-keys" | "not-a-station-card" | "own-station-card" | "peer-unknown" | "peer-name-taken" | "too-few-tags" | "taken-back" | "answered-before" | "handed-wrong-way" | "sheet-unknown" | "column-has-plates" | "choice-unknown" | "tag-not-fitted" | "text-garbled" | "too-many-photos" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type ColumnMeaning = "marca" | "fleet_number" | "tag" | "own" | Field;
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "GetDay", "with": GetDay } | { "name": "GetProof", "with": GetProof } | { "name": "GetPicture", "with": GetPicture } | { "name": "AddPhotos", "with": AddPhotos } | { "name": "RemovePhoto", "with": RemovePhoto } | { "name": "SetRemarks", "with": SetRemarks } | { "name": "ListMissingPhotos", "with": ListMissingPhotos } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "FindVehicle", "with": FindVehicle } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "ExcuseVehicle", "with": ExcuseVehicle } | { "name": "SaveClosingList", "with": SaveClosingList } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ListPeers", "with": ListPeers } | { "name": "SaveStationCard", "with": SaveStationCard } | { "name": "TrustStation", "with": TrustStation } | { "name": "RevokeStation", "with": RevokeStation } | { "name": "ChooseReceiver", "with": ChooseReceiver } | { "name": "ShareFleet", "with": ShareFleet } | { "name": "SendPouch", "with": SendPouch } | { "name": "ReceivePouch", "with": ReceivePouch } | { "name": "SavePackingList", "with": SavePackingList } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "GetLogo", "with": GetLogo } | { "name": "SetLogo", "with": SetLogo } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "DrawReceipt", "with": DrawReceipt } | { "name": "SaveDossier", "with": SaveDossier } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
 export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type ConfirmLot = { sale: string, };
@@ -184,7 +185,8 @@ ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
 export type DecideRemote = { requests: Array<RemoteRequest>, decision: Decision, note: string | null, };
-export type Decision = { "action": "approve" } | { "action": "reject" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "keep" } | { "action": "reclaim" } | { "action": "scrap" };
+export type Decision = { "action": "approve" } | { "action": "reject" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "take_back" } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "keep" } | { "action": "reclaim" } | { "action": "scrap" };
+export type Declined = { tid: Tid, placa: string | null, problem: Problem, };
 export type Destination = { path: string, 
 /**
  * The person has agreed to replace what is there.
@@ -214,7 +216,7 @@ export type EditListedVehicle = { fleet: string, placa: Placa, changes: { [key i
 export type Environment = "treinamento" | "homologacao" | "producao";
 export type EraseOwner = { document: string, reason: string, };
 export type Errand = { "errand": "request_tids", quantity: number, } | { "errand": "decide_tids", order: string, approved: boolean, } | { "errand": "cancel_tids", order: string, } | { "errand": "register_eps", list: string, generate_into: string | null, } | { "errand": "register_sale", buyer: string, list: string, } | { "errand": "cancel_sale", sale: string, reason: string, } | { "errand": "passage", read: Read, } | { "errand": "decode", block: string, };
-export type Exchange = { events: number, decisions: number, tags: number, };
+export type Exchange = { events: number, decisions: number, tags: number, pouches_in: number, pouches_out: number, };
 export type ExcuseVehicle = { fleet: string, placa: Placa, reason: string | null, };
 export type ExhibitKind = "photo" | "crlv" | "remarks";
 export type ExportDoubts = { file: Destination, };
@@ -262,7 +264,11 @@ meanings: { [key in number]: ColumnMeaning | null }, fixes: Array<FleetFix>,
 /**
  * For each vehicle that has no such field, such as the owner, the UF and the phone.
  */
-set: { [key in string]: string }, };
+set: { [key in string]: string }, 
+/**
+ * The tags in the list are on their vehicles already.
+ */
+fitted: boolean, };
 export type FleetColumn = { header: string, meaning: ColumnMeaning | null, 
 /**
  * Its first value.
@@ -293,7 +299,15 @@ first_vehicles: Array<PreviewedVehicle>, problems: number, first_problems: Array
 /**
  * None where there are no CRLVs.
  */
-crlvs: CrlvCounts | null, skipped: Array<string>, };
+crlvs: CrlvCounts | null, skipped: Array<string>, 
+/**
+ * Whether a column has tags, so that the rows can be taken as installations.
+ */
+has_tags: boolean, 
+/**
+ * How many that would begin, if they are so taken.
+ */
+installations: number, };
 export type FleetProgress = { vehicles: number, fitted: number, 
 /**
  * Not fitted, for a reason that was given.
@@ -365,6 +379,10 @@ export type Imported = { added: number,
  */
 updated: number, lacking: Array<Lacking>, 
 /**
+ * Those that were begun, and wait for a supervisor.
+ */
+installations: number | null, 
+/**
  * Files that are neither the spreadsheet nor PDFs or pictures.
  */
 skipped: Array<string>, };
@@ -393,6 +411,7 @@ export type ListDrafts = Record<symbol, never>;
 export type ListFleets = Record<symbol, never>;
 export type ListLots = { page: Page, };
 export type ListMissingPhotos = { page: Page, };
+export type ListPeers = Record<symbol, never>;
 export type ListRequests = { filter: RequestFilter, page: Page, };
 export type ListReview = { concern: Concern | null, page: Page, };
 export type ListStations = Record<symbol, never>;
@@ -442,6 +461,10 @@ export type Matches = { vehicles: Array<VehicleView>,
  */
 tags: Array<TagView>, 
 /**
+ * Those that only other stations of the hub know.
+ */
+elsewhere: Array<RemoteTagView>, 
+/**
  * Whether more match than are given.
  */
 more: boolean, };
@@ -477,6 +500,11 @@ export type Operation = "initialise" | "bind" | "cancel" | "request_tids" | "con
 export type Origin = "here" | "imported" | "unverified";
 export type OwningStation = { name: string, heard_at: string | null, };
 export type Page = { offset: number, limit: number, };
+export type Pairings = { 
+/**
+ * This station's own, once it has keys.
+ */
+fingerprint: string | null, stations: Array<PeerView>, };
 export type Paper = "a4" | "roll";
 export type Partner = { id: number, tid: Tid | null, 
 /**
@@ -484,6 +512,23 @@ export type Partner = { id: number, tid: Tid | null,
  */
 was_sent: boolean, };
 export type PauseUndo = { id: number, };
+export type PeerView = { name: string, fingerprint: string, at_hub: boolean, 
+/**
+ * This station's work is meant for it.
+ */
+is_receiver: boolean, 
+/**
+ * And that is so by a supervisor's choice.
+ */
+is_chosen: boolean, 
+/**
+ * When its latest pouch was taken in.
+ */
+heard_at: string | null, 
+/**
+ * Requests that wait for its answer.
+ */
+handed: number, tags_in_transit: number, fleets: Array<string>, };
 export type Permit = { needs_reason: boolean, 
 /**
  * It may be done to many at once.
@@ -509,6 +554,60 @@ export type PictureView = { kind: ExhibitKind,
 sha256: string, at: string, by: string | null, };
 export type PinState = "fine" | "count_low" | "final_try" | "blocked";
 export type Placa = string;
+export type PouchReceived = { from: string, 
+/**
+ * Those that joined the queue.
+ */
+requests: number, 
+/**
+ * How many of them may have been sent before.
+ */
+in_doubt: number, 
+/**
+ * Those that this station's rules turned down. They go back as refusals.
+ */
+declined: Array<Declined>, 
+/**
+ * Requests that ended, and installations that were made or ended elsewhere.
+ */
+outcomes: number, 
+/**
+ * Ready tags that joined the stock.
+ */
+tags: number, pictures: number, 
+/**
+ * Rows of shared fleets.
+ */
+vehicles: number, 
+/**
+ * Tags of which it told nothing new.
+ */
+already: number, };
+export type PouchSent = { to: string, 
+/**
+ * Those that this station has just let go of.
+ */
+requests: number, 
+/**
+ * Those of earlier pouches, whose arrival is not yet known.
+ */
+repeated: number, outcomes: number, 
+/**
+ * Ready tags, with those of earlier pouches whose arrival is not yet known.
+ */
+tags: number, pictures: number, 
+/**
+ * Rows of shared fleets.
+ */
+vehicles: number, 
+/**
+ * Unsent requests that stay here, since that station is not the one to send them.
+ */
+kept: number, 
+/**
+ * It is full, and the rest follows once the other station has answered it.
+ */
+has_more: boolean, };
 export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, require_photo?: boolean, company?: string, company_document?: string, company_address?: string, shop?: string, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, };
 export type Preferences = { language: Language, 
 /**
@@ -595,6 +694,7 @@ export type Reading = { tid: Tid, family: Family,
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
 export type ReceiveLot = { sale: string, };
+export type ReceivePouch = { path: string, };
 export type RecoverAccess = { code: string, name: string, password: string, };
 export type RefuseLot = { sale: string, reason: string, };
 export type Rehearsal = { tid: Tid, exchanges: Array<RehearsedExchange>, 
@@ -630,6 +730,15 @@ export type RemoteRequest = { station: string, id: number,
  * Its `since` as the person saw it. With none, as the hub has it now.
  */
 seen: string | null, };
+export type RemoteTagView = { station: string, tid: string, state: TagState, 
+/**
+ * The plate, RENAVAM and chassi of the vehicle that it is on.
+ */
+form: { [key in string]: string }, 
+/**
+ * Whether it can be cancelled or replaced from here.
+ */
+is_bound: boolean, };
 export type RemoveCrlvKey = { fingerprint: string, };
 export type RemoveFromFleet = { fleet: string, placa: Placa | null, };
 export type RemovePhoto = { tid: Tid, sha256: string, };
@@ -647,7 +756,11 @@ timeline: Array<Moment>, id: number,
 /**
  * Set for a request of another station, whose numbering `id` follows.
  */
-station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
+station: OwningStation | null, 
+/**
+ * The station that it was handed to, and the one that handed it here.
+ */
+handed_to: string | null, received_from: string | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -682,12 +795,16 @@ corrects: number | null,
 partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Permit }, };
 export type RequestFilter = "open" | "attention" | "all";
 export type RequestList = { total: number, requests: Array<RequestView>, };
-export type RequestState = "held" | "queued" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
+export type RequestState = "held" | "queued" | "handed" | "sending" | "polling" | "done" | "refused" | "in_doubt" | "exhausted" | "withdrawn" | "abandoned";
 export type RequestView = { id: number, 
 /**
  * Set for a request of another station, whose numbering `id` follows.
  */
-station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
+station: OwningStation | null, 
+/**
+ * The station that it was handed to, and the one that handed it here.
+ */
+handed_to: string | null, received_from: string | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -766,7 +883,11 @@ export type ReviewItem = { concern: Concern, id: number,
 /**
  * Set for a request of another station, whose numbering `id` follows.
  */
-station: OwningStation | null, operation: Operation, state: RequestState, tid: Tid | null, 
+station: OwningStation | null, 
+/**
+ * The station that it was handed to, and the one that handed it here.
+ */
+handed_to: string | null, received_from: string | null, operation: Operation, state: RequestState, tid: Tid | null, 
 /**
  * The TID, the lot's number, or whatever else it is about.
  */
@@ -799,6 +920,7 @@ corrects: number | null,
  * The other half of its replacement, which is decided along with it.
  */
 partner: Partner | null, actions: Array<Action>, permits: { [key in Action]?: Permit }, };
+export type RevokeStation = { name: string, };
 export type Role = "technician" | "supervisor";
 export type RowProblem = { 
 /**
@@ -825,8 +947,10 @@ export type SaveClosingList = { fleet: string, file: Destination, };
 export type SaveDossier = { tid: Tid, file: Destination, };
 export type SaveDraft = { draft: Draft, };
 export type SaveFleetTemplate = { file: Destination, };
+export type SavePackingList = { to: string, file: Destination, };
 export type SaveReceipt = { id: number, paper: Paper, file: Destination, };
 export type SaveReport = { from: string, to: string, rows: ReportRows, file: Destination, };
+export type SaveStationCard = { file: Destination, };
 export type SavedPaper = { 
 /**
  * False if the station's key was locked, or the file is a spreadsheet.
@@ -845,6 +969,7 @@ truck: { [key in string]: string }, crlv: string, };
 export type ScrapTag = { tid: Tid, reason: string, };
 export type Search = { text: string, };
 export type SendErrand = { errand: Errand, };
+export type SendPouch = { to: string, file: Destination, tags: TagChoice, };
 export type SetConnection = { changes: ConnectionChanges, proxy_password: string | null, };
 export type SetLogo = { path: string | null, };
 export type SetPreferences = { changes: PreferenceChanges, };
@@ -860,6 +985,7 @@ root_names: Array<string>, contract: ContractView,
  */
 key_path: string | null, programmer: ProgrammerChoice | null, scanner: ScannerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, };
 export type SetupStep = "certificate" | "programmer" | "contract" | "connection" | "doctor";
+export type ShareFleet = { fleet: string, with: string, };
 export type ShareNow = Record<symbol, never>;
 export type ShowDocument = { document: DocumentSource, number: number, };
 export type SignIn = { name: string, password: string, };
@@ -889,6 +1015,14 @@ must_vouch_to_leave: boolean,
  */
 programmer: ProgrammerStatus | null, key: KeyStatus, link: LinkStatus, struck: Struck, hub: HubStatus | null, 
 /**
+ * Whether any other station is paired with this one.
+ */
+has_peers: boolean, 
+/**
+ * The one that sends this station's work.
+ */
+hands_to: string | null, 
+/**
  * Requests that are not settled, and those of them that need a person.
  */
 open: number, attention: number, 
@@ -914,6 +1048,7 @@ export type Survey = { certificates: Array<FoundCertificate>,
  * Each module that failed, or why there is nothing to list.
  */
 problems: Array<Problem>, };
+export type TagChoice = { tids: Array<Tid>, count: number, };
 export type TagOnBench = { standing: Standing, can_initialise: boolean, 
 /**
  * Initialising it would destroy what it holds.
@@ -932,11 +1067,16 @@ elsewhere: Whereabouts | null, request: RequestView | null, tid: Tid, family: Fa
  */
 data: string, blank: boolean, locked: boolean, practice: boolean, };
 export type TagSource = { "from": "programmer", tid: Tid, } | { "from": "keyboard", tag: TypedTag, vouched: boolean, };
-export type TagState = "blank" | "requested" | "granted" | "ready" | "dispatched" | "suspect" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped";
-export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, actions: Array<Action>, };
+export type TagState = "blank" | "requested" | "granted" | "ready" | "in_transit" | "dispatched" | "suspect" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped";
+export type TagView = { tid: Tid, state: TagState, since: string, origin: Origin, identifier: string | null, placa: Placa | null, request: number | null, read_test: boolean | null, 
+/**
+ * The station that it was sent to in a pouch. It is set in lists of tags.
+ */
+sent_to: string | null, actions: Array<Action>, };
 export type TendBench = { initialise: boolean, };
 export type TestRead = { tid: Tid, };
 export type Tid = string;
+export type TrustStation = { path: string, name: string, };
 export type TypedTag = { id: string, again: string, };
 export type TypedTagCheck = { tid: Tid, 
 /**
@@ -968,7 +1108,7 @@ own: Array<[string, string]>,
  */
 unfitted: string | null, };
 export type VerifyAudit = Record<symbol, never>;
-export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person" | "station" | "delivery";
+export type Wait = "undo" | "approval" | "cancellation" | "sender" | "key" | "link" | "turn" | "retry" | "reply" | "grant" | "query" | "person" | "station" | "delivery" | "pouch" | "arrival" | "receiver" | "receivers_approval" | "receivers_doubt";
 export type WatchBench = { mode: BenchMode, };
 export type Whereabouts = { station: string, state: TagState, placa: Placa | null, };
 export type Workday = { 

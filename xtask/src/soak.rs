@@ -24,6 +24,9 @@ pub struct Options {
     /// Months of three stations that exchange pouches
     #[arg(long, default_value_t = 3000)]
     months: u32,
+    /// Tags in the lot that goes from its order to its cancellation
+    #[arg(long, default_value_t = 1000)]
+    lot: u32,
     #[arg(long, default_value_t = 1000)]
     kills: u32,
     #[arg(long, default_value_t = 2000)]
@@ -51,6 +54,7 @@ pub fn run(options: &Options) -> Result<()> {
         ("IVCE_SCHEDULES", options.schedules, "outbox --test simulation"),
         ("IVCE_SEQUENCES", options.sequences, "training --test yard -- --nocapture no_sequence"),
         ("IVCE_MONTHS", options.months, "training --test yard no_fate_of_a_pouch"),
+        ("IVCE_LOT", options.lot, "ivce --test cli a_lot_goes_from_order"),
     ];
     for (variable, count, test) in simulations.into_iter().filter(|(_, count, _)| *count > 0) {
         system::run(&format!("cargo test --locked --release --package {test}"), &[(variable, &count.to_string())])?;

@@ -4,7 +4,9 @@ use anyhow::Result;
 use openssl::{
     asn1::{Asn1Object, Asn1OctetString, Asn1Time},
     bn::{BigNum, MsbOption},
+    ec::{EcGroup, EcKey},
     hash::MessageDigest,
+    nid::Nid,
     pkcs12::Pkcs12,
     pkey::{PKey, Private},
     rsa::Rsa,
@@ -24,17 +26,27 @@ pub struct Credential {
 /// A certificate policy under 2.16.76.1.2.3, which marks an A3 certificate.
 const A3_POLICY: &[u8] = b"\x30\x0A\x30\x08\x06\x06\x60\x4C\x01\x02\x03\x01";
 
+fn rsa_key() -> Result<PKey<Private>> {
+    Ok(PKey::from_rsa(Rsa::generate(2048)?)?)
+}
+
 impl Credential {
     pub fn authority() -> Result<Self> {
-        Self::of_authority("AC de Treinamento", None)
+        Self::of_authority("AC de Treinamento", rsa_key()?, None)
+    }
+
+    /// Unlike ICP-Brasil's, it has an elliptic key, which takes no time to make.
+    pub fn quick_authority() -> Result<Self> {
+        let curve = EcGroup::from_curve_name(Nid::X9_62_PRIME256V1)?;
+        Self::of_authority("AC de Treinamento", PKey::from_ec_key(EcKey::generate(&curve)?)?, None)
     }
 
     pub fn intermediate(&self, name: &str) -> Result<Self> {
-        Self::of_authority(name, Some(self))
+        Self::of_authority(name, rsa_key()?, Some(self))
     }
 
-    fn of_authority(name: &str, issuer: Option<&Self>) -> Result<Self> {
-        Self::issue(name, 3650, issuer, |builder| {
+    fn of_authority(name: &str, key: PKey<Private>, issuer: Option<&Self>) -> Result<Self> {
+        Self::issue(name, key, 3650, issuer, |builder| {
             builder.append_extension(BasicConstraints::new().critical().ca().build()?)?;
             Ok(builder.append_extension(KeyUsage::new().key_cert_sign().build()?)?)
         })
@@ -42,7 +54,7 @@ impl Credential {
 
     /// A company's A3 certificate, valid for `days` more.
     pub fn company(&self, name: &str, cnpj: &str, days: i64) -> Result<Self> {
-        Self::issue(&format!("{name}:{cnpj}"), days, Some(self), |builder| {
+        Self::issue(&format!("{name}:{cnpj}"), rsa_key()?, days, Some(self), |builder| {
             let octets = [&[0x04, cnpj.len() as u8], cnpj.as_bytes()].concat();
             let mut names = SubjectAlternativeName::new();
             names.other_name2(Asn1Object::from_str("2.16.76.1.3.3")?, &octets);
@@ -56,7 +68,7 @@ impl Credential {
 
     /// A TLS server's certificate for this machine.
     pub fn localhost(&self) -> Result<Self> {
-        Self::issue("localhost", 30, Some(self), |builder| {
+        Self::issue("localhost", rsa_key()?, 30, Some(self), |builder| {
             let names = SubjectAlternativeName::new()
                 .dns("localhost")
                 .ip("127.0.0.1")
@@ -68,11 +80,11 @@ impl Credential {
 
     fn issue(
         name: &str,
+        key: PKey<Private>,
         days: i64,
         issuer: Option<&Self>,
         extend: impl FnOnce(&mut X509Builder) -> Result<()>,
     ) -> Result<Self> {
-        let key = PKey::from_rsa(Rsa::generate(2048)?)?;
         let mut subject = X509Name::builder()?;
         for (field, text) in [("C", "BR"), ("O", "Sem valor legal"), ("CN", name)] {
             subject.append_entry_by_text(field, text)?;

@@ -193,7 +193,8 @@ impl World {
         let pem = match shelf.scene("key")? {
             Some(pem) => pem,
             None => {
-                let credential = Credential::authority()?.company("POSTO DE TREINAMENTO", "11222333000181", 3650)?;
+                let credential =
+                    Credential::quick_authority()?.company("POSTO DE TREINAMENTO", "11222333000181", 3650)?;
                 let pem = String::from_utf8(credential.to_pem()?)?;
                 shelf.set_scene("key", &pem)?;
                 pem

@@ -21,7 +21,9 @@
   });
 </script>
 
-<p aria-live="polite"><b>{t('pouch-tags', { count: tids.length })}</b> <span class="muted">{hint('pass-tags')}</span></p>
+<p aria-live="polite">
+  <b>{t('pouch-tags', { count: tids.length })}</b> <span class="muted">{hint('pass-tags')}</span>
+</p>
 {#if bench.value?.problem}<Note problem={bench.value.problem} tone="warn" />{/if}
 {#if standing && standing !== 'ready'}<Note tone="warn" text={t(`standing-${standing}`)} />{/if}
 <div class="small">

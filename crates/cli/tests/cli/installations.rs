@@ -58,7 +58,7 @@ fn an_undone_correction_returns_to_the_refusal_and_a_sent_one_keeps_the_technici
     assert_eq!(desk.ok("figures")["days"][13]["installations"], json!([["bancada", 1]]));
     let rows = report(&desk, "--installations");
     assert!(rows.lines().count() == 2 && rows.contains(";bancada;;Vinculada;") && rows.contains("ABC1A11"), "{rows}");
-    assert_eq!(desk.ok("search ZZZ1A11"), json!({"vehicles": [], "tags": [], "more": false}));
+    assert_eq!(desk.ok("search ZZZ1A11"), json!({"vehicles": [], "tags": [], "elsewhere": [], "more": false}));
     desk.ok("audit verify");
 }
 

@@ -106,7 +106,7 @@ fn the_receiver_applies_its_own_rules_and_the_site_corrects_what_was_refused() {
     head.ok("queue run");
     carry(&head, &site, "obra");
     assert_eq!((by_state(&site), site.open()), (json!({"bound": 2, "scrapped": 1}), vec![]));
-    assert_eq!(bound_and_repeated(&server), (3, 0));
+    assert_eq!(bound_and_repeated(&server), (3, 1), "only the corrected binding came a second time");
 }
 
 #[test]

@@ -33,12 +33,18 @@
     <p class="grow">
       <b>{name}</b> <span class="mono muted small">{peer.fingerprint}</span><br />
       <span class="muted small">
-        {heard_at ? t('peer-heard', { when: relative(heard_at) }) : t('peer-unheard')} · {t('peer-waiting', { handed, tags })}
+        {heard_at ? t('peer-heard', { when: relative(heard_at) }) : t('peer-unheard')} · {t('peer-waiting', {
+          handed,
+          tags,
+        })}
       </span>
     </p>
     {#if peer.is_receiver}<Badge tone="good" text={t('peer-is-receiver')} />{/if}
     {#if is_chosen || !peer.is_receiver}
-      <button class="compact quiet" onclick={() => task.run(() => call('ChooseReceiver', { name: is_chosen ? null : name }))}>
+      <button
+        class="compact quiet"
+        onclick={() => task.run(() => call('ChooseReceiver', { name: is_chosen ? null : name }))}
+      >
         {t(is_chosen ? 'stop-handing' : 'hand-to')}
       </button>
     {/if}

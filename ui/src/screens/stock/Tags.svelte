@@ -95,7 +95,9 @@
     <table>
       <thead>
         <tr>
-          <th>{t('tag')}</th><th>{t(shown === 'in_transit' || shown === 'dispatched' ? 'station' : 'field-placa')}</th><th>{t('since')}</th><th>
+          <th>{t('tag')}</th><th>
+            {t(shown === 'in_transit' || shown === 'dispatched' ? 'station' : 'field-placa')}
+          </th><th>{t('since')}</th><th>
             <span class="unseen">{t('actions')}</span>
           </th>
         </tr>

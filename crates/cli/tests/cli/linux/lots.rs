@@ -117,8 +117,9 @@ fn validated_messages(desk: &Desk) -> BTreeSet<String> {
 }
 
 #[test]
-fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
-    const TAGS: usize = 1000;
+fn a_lot_goes_from_order_to_cancellation_and_no_step_can_be_skipped() {
+    // The soak asks for a thousand.
+    let size: usize = std::env::var("IVCE_LOT").map_or(120, |size| size.parse().unwrap());
     let office = Desk::new();
     let server = office.office();
     let roles =
@@ -127,7 +128,7 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
 
     refused(&shop, "factory request 5", "PAPEL_NAO_AUTORIZADO");
     refused(&committee, "committee approve 404", "TOKEN_DESCONHECIDO");
-    let [order, turned_down, dropped] = [TAGS, 5, 5].map(|count| factory.ok(&format!("factory request {count}")));
+    let [order, turned_down, dropped] = [size, 5, 5].map(|count| factory.ok(&format!("factory request {count}")));
     let (token, status) = (text(&order["token"]), format!("factory status {}", order["id"]));
     assert_eq!(factory.run(&status).1["state"], "polling");
     refused(&factory, &format!("committee approve {token}"), "PAPEL_NAO_AUTORIZADO");
@@ -138,7 +139,7 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
     committee.ok(&format!("committee approve {token}"));
     refused(&committee, &format!("committee refuse {token}"), "REQUISICAO_JA_DECIDIDA");
     let tids: Vec<_> = factory.ok(&status)["tids"].as_array().unwrap().iter().map(text).collect();
-    assert_eq!(tids.iter().collect::<BTreeSet<_>>().len(), TAGS);
+    assert_eq!(tids.iter().collect::<BTreeSet<_>>().len(), size);
 
     factory.write("tids.txt", tids.join("\r\n"));
     factory.write("stray.txt", format!("\u{feff}TID;EP\r\nE2000001;{}\r\n", "AB".repeat(16)));
@@ -194,7 +195,7 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
         }
     });
     let lots = shop.ok("lot list");
-    assert_eq!((&lots["total"], &lots["lots"][0]["by_state"]), (&json!(2), &json!({"bound": TAGS})));
+    assert_eq!((&lots["total"], &lots["lots"][0]["by_state"]), (&json!(2), &json!({"bound": size})));
 
     assert_eq!(reader.ok(&format!("passage decode {}", identifiers[0]))["tid"], ready[0]["tid"]);
     refused(&shop, &passage, "PAPEL_NAO_AUTORIZADO");
@@ -214,8 +215,8 @@ fn a_thousand_tags_go_from_order_to_cancellation_and_no_step_can_be_skipped() {
     });
     refused(&reader, &passage, "TAG_CANCELADA");
     let report = server.office().report().unwrap();
-    assert_eq!((report.initialised, report.passages, report.bound), (1000, 1000, 0));
-    assert_eq!(shop.ok("tag stock")["by_state"]["cancelled"], TAGS);
+    assert_eq!((report.initialised, report.passages, report.bound), (size as u32, size as u32, 0));
+    assert_eq!(shop.ok("tag stock")["by_state"]["cancelled"], size);
 
     // A refusal that concerns no tag stays open until a supervisor has seen it.
     let open = in_bulk(&committee, |station| {

@@ -166,8 +166,7 @@ pub fn bound_and_repeated(server: &Server) -> (i64, i64) {
 }
 
 pub fn company() -> Credential {
-    static AUTHORITY: LazyLock<Credential> = LazyLock::new(|| Credential::authority().unwrap());
-    AUTHORITY.company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
+    Credential::quick_authority().unwrap().company("POSTO EXEMPLO LTDA", "11222333000181", 300).unwrap()
 }
 
 #[track_caller]

@@ -40,6 +40,7 @@ fn postgres(desk: &Desk, options: &str) -> Running {
     let arguments = format!("{} {PORT} {options}", desk.path("postgres").display());
     let server =
         desk.command(peer("peers/postgres.sh"), &arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    until("its port", || std::net::TcpStream::connect(("127.0.0.1", PORT)).is_ok());
     until("PostgreSQL", || outside(desk, "pg_isready", "--host 127.0.0.1").0);
     Running(server.unwrap())
 }
