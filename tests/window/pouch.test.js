@@ -32,6 +32,7 @@ test('on a hub, a truck gets a new tag at another station while the first is off
   shareTheWorld(north, south);
   const [fresh] = await south.stock(1);
 
+  await south.ivce('config', '--undo', '0');
   await south.open();
   await south.go('Veículos');
   await (await south.find('input', 'Buscar')).sendKeys(truck.chassi);
@@ -86,7 +87,7 @@ test('a site pairs, hands its work over with one button, and takes the answer fr
   await site.drop(back);
   await site.see('Tags prontas: 4');
   await site.click('Fechar');
-  await site.ivce('training', 'offline');
+  await site.click('Cortar a rede');
   await bind(site, tids[0]);
   await bind(site, tids[1]);
   await site.go('Fila');

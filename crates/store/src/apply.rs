@@ -114,7 +114,7 @@ impl Reader<'_> {
             Fact::SettingsChanged { .. } => SETTINGS.to_owned(),
             Fact::WorkLost(_) | Fact::LossClosed { .. } => LOSS.to_owned(),
             Fact::Distrusted { .. } => DISTRUSTED.to_owned(),
-            Fact::Answered { tid, answer, .. } => answer_subject(tid, &answer.key),
+            Fact::Answered { tid, answer, .. } => answer_subject(tid, &format!("{} {}", answer.from, answer.key)),
             Fact::LotChecked { sale, tids } => return self.mark_seen(sale, tids),
             Fact::LotUnchecked { sale, tids } => return self.mark_unseen(sale, tids),
             Fact::CrlvDisputed { numbers } => {

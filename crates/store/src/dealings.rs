@@ -12,8 +12,8 @@ use jiff::Timestamp;
 
 use crate::{Reader, apply::DISTRUSTED};
 
-pub(crate) fn answer_subject(tid: &Tid, key: &str) -> String {
-    format!("answered {tid} {key}")
+pub(crate) fn answer_subject(tid: &Tid, rest: &str) -> String {
+    format!("answered {tid} {rest}")
 }
 
 /// The station that an event gives a part in its tag's story.

@@ -8,6 +8,7 @@ use domain::{
     Placa, Result, Tag, TagRecord, Tid, Values, VehicleId,
     tag::{Image, Origin, State},
 };
+use jiff::Timestamp;
 use rusqlite::{Connection, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,8 @@ pub struct SharedTag {
     /// What a cancellation carries from the grant. It is set while the tag is bound.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub carried: Option<Values>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fitted_at: Option<Timestamp>,
     /// Its installation is a copy of another station's, and so no second use of the tag.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub copied: bool,
@@ -76,6 +79,7 @@ impl SharedTag {
             vehicle: record.vehicle().cloned(),
             ready: ready.transpose()?,
             carried: (tag.state == State::Bound).then(|| reader.carried(tag)).transpose()?,
+            fitted_at: record.installation.as_ref().map(|installation| installation.fitted_at),
             copied: record.installation.as_ref().is_some_and(|installation| installation.provenance.is_some()),
         };
         Ok((!record.can_be_initialised()).then_some(shared))

@@ -111,6 +111,7 @@ pub fn hub(folder: &Path) -> Vec<Row> {
     rows.push(Row::at_most("ivce search across 1,000,000 tags, 95th percentile", slow, 100.0, "ms", 1.0));
 
     ivce(&away, "--data away hub sync");
+    ivce(&away, "--data away training offline");
     ivce(&away, "--data away station hand-to matriz");
     let _senders = [(&supervisor, "matriz"), (&away, "away")].map(|(password, name)| {
         Running(command(password, &format!("--data {name} queue run --watch")).stdout(Stdio::null()).spawn().unwrap())

@@ -143,6 +143,21 @@ fn a_folder_from_another_machine_counts_as_restored() {
 }
 
 #[test]
+fn a_request_that_waited_for_approval_can_be_approved_after_its_doubt() {
+    let (desk, _server) = shop();
+    desk.ok("config --approve-bindings true");
+    let id = desk.queue_binding(1);
+    back_up_to(&desk, "backup");
+    desk.queue_binding(2);
+    desk.write(FILE, "ruined");
+    desk.ok("backup restore backup");
+    desk.ok(&format!("queue resend {id} --reason Nunca~chegou"));
+    desk.ok(&format!("queue approve {id}"));
+    desk.ok("queue run");
+    assert_eq!(states(&desk), ["done"]);
+}
+
+#[test]
 fn a_queue_older_than_its_journal_is_not_sent() {
     let (desk, server) = shop();
     desk.queue_binding(1);

@@ -131,7 +131,7 @@ impl Request {
             Change::Unsigned => self.is_unsent() || self.awaits_resend() || self.is_asking(),
             Change::Moved { .. } => self.is_unsent() || self.awaits_resend(),
             Change::Withdrawn => self.is_unsent(),
-            Change::Rejected { .. } => self.is_unsent() || matches!(self.state, Handed | InDoubt),
+            Change::Rejected { .. } => self.is_unsent() || matches!(self.state, Held | Handed | InDoubt),
             Change::HandedOver { .. } => self.can_be_handed_over(),
             Change::Reported { .. } => self.state == Handed,
             Change::TakenBack => self.state == Handed || self.can_be_handed_over(),

@@ -81,15 +81,15 @@ pub(crate) fn record_remote(writer: &mut Writer, RemoteTag { station, tid, tag }
     let Some(vehicle) = tag.vehicle else { return Ok(()) };
     let carried = tag.carried.unwrap_or_default();
     let identifier = carried.get(domain::value::IDENTIFIER).cloned();
-    let now = writer.now();
+    let fitted_at = tag.fitted_at.unwrap_or(writer.now());
     let binding = Binding {
         vehicle,
         values: Values::new(),
-        fitted_at: now,
+        fitted_at,
         fitted_by: None,
         fleet: None,
         crlv: None,
-        confirmed_at: Some(now),
+        confirmed_at: Some(fitted_at),
     };
     record(writer, &station, &ReadyTag { tid: tid.parse()?, identifier, image: None, carried }, &binding)
 }

@@ -169,7 +169,7 @@ impl<'a> Unpacking<'a> {
     }
 
     fn has_answered(&self, writer: &Writer, tid: &Tid, key: &str) -> Result<bool> {
-        Ok(writer.answers_about(tid)?.iter().any(|answer| answer.key == key))
+        Ok(writer.answers_about(tid)?.iter().any(|answer| answer.key == key && answer.from == self.from.card.id))
     }
 
     fn answer(
@@ -265,11 +265,16 @@ impl<'a> Unpacking<'a> {
 
     fn take_consignment(&mut self, writer: &mut Writer, story: &Story) -> Result<bool> {
         let (tid, Some((key, at))) = (&story.tag.tid, &story.consigned) else { return Ok(false) };
-        if self.has_answered(writer, tid, key)? {
+        // A later pouch told of it, unless the tag has gone back to the sender since.
+        if self.is_stale || self.has_answered(writer, tid, key)? {
             return Ok(false);
         }
         self.answer(writer, tid, key, None, Extent::Consignment)?;
-        if !stock::take_in(writer, story.tag.clone())? {
+        // The sender has yet to hear that it is on its way back.
+        let own = writer.record_or_unseen(tid)?.tag;
+        let has_left =
+            own.state == tag::State::InTransit && own.consignment.is_some_and(|it| it.to == self.from.card.id);
+        if has_left || !stock::take_in(writer, story.tag.clone())? {
             return Ok(false);
         }
         if self.is_forgotten(*at) {

@@ -1,6 +1,9 @@
 //! Decisions that both halves of a replacement share. A request that is no such half is the simplest case of one.
 
-use domain::{Code, Event, Operation, Problem, Request, Result, Tid, request::Change};
+use domain::{
+    Code, Event, Operation, Problem, Request, Result, Tid,
+    request::{Change, State},
+};
 use store::Writer;
 
 /// A request, with the other half of its replacement if it has one.
@@ -34,7 +37,7 @@ impl Pair<'_> {
     }
 
     pub fn approve(&self, writer: &mut Writer) -> Result<()> {
-        for half in self.halves().into_iter().filter(|half| half.awaits_approval && half.is_unsent()) {
+        for half in self.halves().into_iter().filter(|half| half.awaits_approval && half.state == State::Held) {
             self.record(writer, half, Change::Approved)?;
         }
         Ok(())

@@ -33,12 +33,12 @@ impl Operator {
             let is_accounted_for = bound.is_some() || is_cancelled || fitting.is_given_up || fitting.is_forgotten;
             assert!(is_accounted_for, "the installation of {tid} is lost");
             for (station, shop) in self.shops.iter().enumerate() {
-                let must_know = station == fitting.station && !fitting.is_forgotten;
+                let must_know = station == fitting.tries[0].0 && !fitting.is_forgotten;
                 let state = shop.tag(tid).map_or(State::Blank, |tag| tag.state);
                 let agrees = match state {
                     State::Bound => bound.is_some(),
                     State::Cancelled => is_cancelled,
-                    State::Scrapped => bound.is_none(),
+                    State::Scrapped => bound.is_none() || fitting.is_forgotten,
                     State::Fitted | State::Refused | State::Cancelling => false,
                     _ => !must_know,
                 };

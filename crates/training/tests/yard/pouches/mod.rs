@@ -44,9 +44,9 @@ const SITE: usize = 2;
 /// A tag that is glued to a truck.
 struct Fitting {
     truck: usize,
-    station: usize,
-    step: usize,
-    /// Its station has gone back to before it.
+    /// The station and the step of its binding, and then of each correction.
+    tries: Vec<(usize, usize)>,
+    /// A station has gone back to before one of them.
     is_forgotten: bool,
     /// A supervisor turned it down, or gave it up.
     is_given_up: bool,
@@ -195,8 +195,8 @@ impl Operator {
         let (step, files) = &self.copies[station];
         let shop = self.shops.remove(station).put_back(files);
         self.shops.insert(station, shop);
-        for fitting in self.fittings.values_mut().filter(|it| it.station == station && it.step > *step) {
-            fitting.is_forgotten = true;
+        for fitting in self.fittings.values_mut() {
+            fitting.is_forgotten |= fitting.tries.iter().any(|(at, then)| *at == station && then > step);
         }
         self.tell(station, "goes back to its copy".into());
     }

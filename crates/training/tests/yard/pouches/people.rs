@@ -74,8 +74,12 @@ impl Operator {
         if outcome.is_ok() {
             self.done.extend(replaces.map(|_| "replacement".to_owned()));
             self.shelves.remove(&tid);
-            let fitting =
-                Fitting { truck: number, station, step: self.story.len(), is_forgotten: false, is_given_up: false };
+            let fitting = Fitting {
+                truck: number,
+                tries: vec![(station, self.story.len())],
+                is_forgotten: false,
+                is_given_up: false,
+            };
             self.fittings.insert(tid, fitting);
         }
     }
@@ -112,6 +116,7 @@ impl Operator {
             self.shops[station].call("ana", Role::Technician, CorrectBinding { request: refused.id, confirmed });
         let ended = outcome.map(|request| request.id).map_err(|problem| problem.code);
         self.tell(station, format!("corrects {} ({tid}): {ended:?}", refused.id));
+        self.fittings.get_mut(tid).unwrap().tries.push((station, self.story.len()));
         self.done.insert("correction".into());
     }
 
@@ -142,7 +147,7 @@ impl Operator {
             },
             (State::Refused, Operation::Cancel) if is_bound => Decision::Keep,
             // Another station's correction went through, and a pouch will say so.
-            (State::Refused, Operation::Bind) if is_bound => return None,
+            (State::Refused, Operation::Bind) if is_bound && !self.fittings[tid].is_forgotten => return None,
             (State::Refused, _) => Decision::Scrap,
             _ if request.actions.contains(&Action::Approve) => Decision::Approve,
             _ => return None,
