@@ -604,3 +604,7 @@ taken-back = Another station had this request, and may have sent it.
 answered-before = The other station had already closed this request without success.
 handed-wrong-way = The other station sends nothing: it hands its own work to this one.
     .hint = Nothing was sent. Ask again here.
+corrected-elsewhere = The correction of { $station } came first, with other numbers. Here it had been made for { $placa }.
+    .hint = Check the vehicle. If the binding is wrong, replace the tag.
+receiver-revoked = Requests that are with { $name }, which was revoked: { $count }.
+    .hint = A supervisor must take them back, in the queue.

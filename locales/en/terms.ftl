@@ -168,6 +168,7 @@ action-take_back = Take back
     .hint = Only if the other station will not answer. It may have sent the request, which is therefore left in doubt.
 handed-to = Handed to { $name }
 received-from = Came from { $name }
+fitted-by-station = Fitted by { $name }
 field-tag = Tag
 fingerprint-is = Fingerprint of the card: { $fingerprint }
 peer-waiting = Requests with it: { $handed }. Tags on their way: { $tags }.

@@ -604,3 +604,7 @@ taken-back = Outro posto teve este pedido, e pode tê-lo enviado.
 answered-before = O outro posto já tinha encerrado este pedido sem sucesso.
 handed-wrong-way = O outro posto não envia pedidos: ele entrega os seus a este.
     .hint = Nada foi enviado. Peça de novo aqui.
+corrected-elsewhere = A correção de { $station } chegou antes, com outros números. Aqui ela tinha sido feita para { $placa }.
+    .hint = Confira o veículo. Se o vínculo estiver errado, troque a tag.
+receiver-revoked = Pedidos que estão com { $name }, que foi revogado: { $count }.
+    .hint = Um supervisor deve retomá-los, na Fila.

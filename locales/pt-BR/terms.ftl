@@ -168,6 +168,7 @@ action-take_back = Retomar o pedido
     .hint = Use só se o outro posto não vai responder. Ele pode já ter enviado o pedido, que por isso fica em dúvida.
 handed-to = Entregue a { $name }
 received-from = Veio de { $name }
+fitted-by-station = Instalado por { $name }
 field-tag = Tag
 fingerprint-is = Código do cartão: { $fingerprint }
 peer-waiting = Pedidos com ele: { $handed }. Tags a caminho: { $tags }.

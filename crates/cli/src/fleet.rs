@@ -132,12 +132,21 @@ fn fix(text: &str) -> Result<Fix, &'static str> {
     parse().ok_or("expected ROW:FIELD=TEXT")
 }
 
-fn line(context: &Context, VehicleView { form, tags, own, unfitted, .. }: &VehicleView) -> String {
+fn line(context: &Context, VehicleView { form, tags, own, unfitted, fitted_by_station, .. }: &VehicleView) -> String {
     let fields =
         [Field::Placa, Field::MarcaModelo, Field::ProprietarioNome].map(|field| form.get(&field.to_string()).cloned());
     let tags = tags.iter().map(|tag| format!("{} ({})", tag.tid, context.texts.term("tag", tag.state)));
     let own = own.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text}"));
-    fields.into_iter().flatten().chain(own).chain(tags).chain(unfitted.clone()).collect::<Vec<_>>().join(" · ")
+    let claim = fitted_by_station.as_ref().map(|name| context.texts.with("fitted-by-station", &[("name", name)]));
+    fields
+        .into_iter()
+        .flatten()
+        .chain(own)
+        .chain(tags)
+        .chain(claim)
+        .chain(unfitted.clone())
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 pub fn search(context: &Context, text: String) -> Result<Output> {

@@ -272,7 +272,9 @@ pub fn drain(context: &Context) -> Result<(Working, Option<Problem>)> {
 
 fn start_sending(context: &Context) -> Result<(Working, Option<Problem>)> {
     let locked = certificate::unlock(context).err();
-    if let Some(problem) = &locked {
+    if let Some(problem) = &locked
+        && (problem.code != Code::KeyNotChosen || context.call(GetStatus {})?.hands_to.is_none())
+    {
         context.warn(problem);
     }
     Ok((context.duties()?, locked))

@@ -15,6 +15,8 @@ mod devices;
 
 mod runtime;
 
+mod claims;
+
 mod peers;
 
 mod settings;

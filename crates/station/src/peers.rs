@@ -1,7 +1,9 @@
 //! This station's own keys, and the other stations that it is paired with.
 
+use std::collections::HashMap;
+
 use age::pq;
-use domain::{Code, Context, Environment, FleetId, Result, Seq, pouch::PeerId, same_name};
+use domain::{Code, Context, Environment, FleetId, Problem, Result, Seq, pouch::PeerId, same_name};
 use openssl::{
     pkey::{Id, PKey, Private},
     sha::sha256,
@@ -212,6 +214,16 @@ impl Peers {
         let may_sign = |peer: &&Peer| !peer.hands_over && (peer.card.sends || peer.at_hub.is_none());
         let candidates = self.trusted().filter(may_sign).filter(|_| !has_certificate(environment, settings));
         candidates.min_by_key(|peer| (!peer.card.sends, peer.at_hub != Some(AtHub::Supervision)))
+    }
+
+    /// A warning for each revoked station that still has requests of this one's.
+    pub fn stranding(&self, reader: &Reader) -> Result<Vec<Problem>> {
+        let revoked: Vec<_> = self.0.iter().filter(|peer| !peer.is_trusted()).collect();
+        let handed = if revoked.is_empty() { HashMap::new() } else { reader.count_handed()? };
+        let warning = |peer: &Peer| {
+            Some(Code::ReceiverRevoked.with("name", &peer.name).with("count", handed.get(&peer.card.id)?))
+        };
+        Ok(revoked.into_iter().filter_map(warning).collect())
     }
 
     pub fn is_member(reader: &Reader, id: &str) -> Result<bool> {

@@ -84,6 +84,14 @@ impl Reader<'_> {
         self.rows(sql, (fleet, peer), |row| row.get::<_, String>(0))?.iter().map(|tid| tid.parse()).collect()
     }
 
+    /// The plates and the tags of a fleet's installations that wait for their confirmation.
+    pub fn pending_in(&self, fleet: FleetId) -> Result<Vec<(String, Tid)>> {
+        let sql = "SELECT l.placa, i.doc ->> 'tid' FROM listings l CROSS JOIN installations i ON i.placa = l.placa
+                   WHERE l.fleet = ?1 AND l.fitted = 1 AND i.live AND i.doc ->> 'confirmed_at' IS NULL";
+        let rows: Vec<(String, String)> = self.rows(sql, [fleet], |row| row.try_into())?;
+        rows.into_iter().map(|(plate, tid)| Ok((plate, tid.parse()?))).collect()
+    }
+
     /// All that pouches brought about a tag and that no request stands for.
     pub fn answers_about(&self, tid: &Tid) -> Result<Vec<Answered>> {
         let sql = "SELECT doc -> 'answer' FROM facts WHERE subject >= ?1 AND subject < ?1 || '~'";

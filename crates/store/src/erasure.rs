@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs, io::Write, path::PathBuf};
 
 use domain::{
-    Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, VehicleForm,
+    Code, Context, Documento, Event, Fact, Field, Operation, Request, RequestId, Result, Values, VehicleForm,
     exhibit::Attached, fold,
 };
 use serde::Deserialize;
@@ -51,6 +51,15 @@ impl Erasure {
         digest(self.salt.as_bytes(), fold(document).as_bytes()) == self.digest
     }
 
+    /// Takes the owner out of a vehicle's values, if it is this one.
+    pub fn strike_from(&self, values: &mut Values) {
+        if values.get(&Field::ProprietarioDocumento.to_string()).is_some_and(|document| self.is_of(document)) {
+            for field in Field::OWNERS {
+                values.remove(&field.to_string());
+            }
+        }
+    }
+
     /// Set in a file that it has been carried out in.
     fn note(&self) -> Note<bool> {
         Note::keyed("erased", &self.salt)
@@ -73,7 +82,7 @@ impl Erasure {
         })
     }
 
-    pub(crate) fn all_at(site: &Site, origin: &str) -> Vec<Self> {
+    pub fn all_at(site: &Site, origin: &str) -> Vec<Self> {
         let text = Self::lists(site, origin).flat_map(fs::read).collect::<Vec<_>>().concat();
         let parse =
             |line: &str| line.split_once(' ').map(|(salt, digest)| Self { salt: salt.into(), digest: digest.into() });

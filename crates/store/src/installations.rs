@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use domain::{Code, Installation, InstallationId, Result, Seq, Tid, VehicleId};
+use domain::{Code, FleetId, Installation, InstallationId, Result, Seq, Tid, VehicleId};
 use jiff::Timestamp;
 
 use crate::sql::{Page, Reader, milliseconds};
@@ -35,6 +35,11 @@ impl Reader<'_> {
         let sql = "SELECT fitted_by, count(*) FROM installations WHERE counts AND fitted_at >= ?1 AND fitted_at < ?2
                    GROUP BY 1";
         self.rows(sql, milliseconds(period), |row| row.try_into())
+    }
+
+    /// It reads every installation.
+    pub fn live_installations_for(&self, fleet: FleetId) -> Result<Vec<Installation>> {
+        self.docs("SELECT doc FROM installations WHERE live AND doc ->> 'fleet' = ?1", [fleet])
     }
 
     pub fn lacking_photos(&self, page: Page) -> Result<Vec<Installation>> {

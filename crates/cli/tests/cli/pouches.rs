@@ -308,3 +308,83 @@ fn two_stations_share_a_fleet_and_its_progress() {
     site.write("truck.json", json!(truck(1)).to_string());
     assert_eq!(site.refusal("tag bind --tid E20000000002 --vehicle truck.json"), "vehicle-has-tag");
 }
+
+#[test]
+fn two_laptops_with_no_link_see_each_others_work_and_keep_their_own_for_head_office() {
+    let (head, first, _server) = paired();
+    let second = keyless();
+    trust(&second, &head, "matriz");
+    trust(&first, &second, "segundo");
+    trust(&second, &first, "primeiro");
+    write_sheet(&first, 1..=2);
+    write_sheet(&second, 3..=3);
+    for laptop in [&first, &second] {
+        laptop.ok("fleet import equipe.csv");
+    }
+    first.ok("fleet share equipe --with segundo");
+    let id = first.queue_binding(1);
+    assert_eq!(carry(&first, &second, "segundo")["requests"], 0);
+    carry(&second, &first, "primeiro");
+    assert_eq!(
+        first.ok("fleet list"),
+        json!([{"name": "equipe", "vehicles": 2, "fitted": 1}]),
+        "a list that nobody shared came"
+    );
+
+    let fitted_by = || second.ok(&format!("search {}", truck(1)["placa"]))["vehicles"][0]["fitted_by_station"].clone();
+    second.write("truck.json", json!(truck(1)).to_string());
+    assert_eq!(fitted_by(), "primeiro");
+    assert_eq!(second.refusal("tag bind --tid E20000000002 --vehicle truck.json"), "warning-unconfirmed");
+    first.ok(&format!("queue withdraw {id}"));
+
+    second.ok(&format!("erase-owner {} --reason Pedido", truck(2)["proprietario_documento"]));
+    first.ok(&format!("fleet edit equipe {} --set cor=AZUL", truck(2)["placa"]));
+    carry(&first, &second, "segundo");
+    assert_eq!(fitted_by(), Value::Null);
+    let edited = second.ok(&format!("search {}", truck(2)["placa"]))["vehicles"][0]["form"].clone();
+    assert_eq!((&edited["cor"], &edited["proprietario_nome"]), (&json!("AZUL"), &Value::Null));
+
+    first.queue_binding(2);
+    carry(&first, &head, "matriz");
+    head.ok("fleet report equipe list.csv");
+    assert!(holds(&head.path("list.csv"), "E20000000002"));
+    first.ok("station revoke matriz");
+    assert!(first.run("status").1["warnings"].to_string().contains("receiver-revoked"));
+}
+
+#[test]
+fn a_request_that_goes_round_in_a_ring_comes_back_refused() {
+    let ring = [keyless(), keyless(), keyless()];
+    let hops = [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (&ring[from], &ring[to]));
+    for (from, to) in hops {
+        from.ok("config --client-id 1001");
+        trust(from, to, "seguinte");
+        trust(to, from, "anterior");
+    }
+    ring[0].queue_binding(1);
+    hops.iter().for_each(|(from, to)| _ = carry(from, to, "seguinte"));
+    hops.iter().rev().for_each(|(from, to)| _ = carry(to, from, "anterior"));
+    assert_eq!(ring[0].open()[0]["reason"]["code"], "handed-wrong-way");
+}
+
+#[test]
+fn a_correction_that_lost_to_the_other_stations_is_shown_to_a_supervisor() {
+    let (head, site, _server) = paired();
+    stock(&site, [1]);
+    site.write("truck.json", json!(truck(1)).to_string());
+    site.ok("tag bind --tid E20000000001 --vehicle truck.json --set placa=ZZZ1A11");
+    carry(&site, &head, "matriz");
+    head.run("queue run");
+    carry(&head, &site, "obra");
+    for (desk, placa) in [(&site, "BFB4R39"), (&head, "ABC1D23")] {
+        desk.ok(&format!("queue correct {} --set placa={placa}", desk.open()[0]["id"]));
+    }
+    head.ok("queue run");
+    carry(&site, &head, "matriz");
+    carry(&head, &site, "obra");
+    let item = site.ok("review")["items"][0].clone();
+    assert_eq!(
+        (&item["placa"], &item["overridden"]["placa"]["code"]),
+        (&json!("ABC1D23"), &json!("corrected-elsewhere"))
+    );
+}

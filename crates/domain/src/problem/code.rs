@@ -226,6 +226,8 @@ pub enum Code {
     TakenBack,
     AnsweredBefore,
     HandedWrongWay,
+    CorrectedElsewhere,
+    ReceiverRevoked,
     SheetUnknown,
     ColumnHasPlates,
     ChoiceUnknown,

@@ -153,6 +153,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                 .into_iter()
                 .chain([calendar::warning(reader, now)?, loss.map(review::loss_warning), reminder])
                 .flatten()
+                .chain(peers.stranding(reader)?)
                 .chain(call.data.changes.faults().into_values())
                 .collect(),
             has_peers: peers.trusted().next().is_some(),

@@ -14,6 +14,7 @@ use store::{Page, Reader, RemoteTag};
 use ts_rs::TS;
 
 use crate::{
+    claims,
     integrations::elsewhere,
     usecases::{call::Call, install::form::Purpose, stock::TagView},
 };
@@ -34,6 +35,8 @@ pub struct VehicleView {
     pub own: Vec<(String, String)>,
     /// Why that list has it as not fitted.
     pub unfitted: Option<String>,
+    /// The station that has fitted it, while that waits for its confirmation.
+    pub fitted_by_station: Option<String>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -113,7 +116,9 @@ impl Plate {
             Some(latest) if latest.state == State::Refused => Some(Purpose::Correction { request: latest.binding }),
             _ => Some(Purpose::New),
         };
-        Ok(VehicleView { form: known::merged(sources).form(), tags: self.tags.clone(), fleets, next, own, unfitted })
+        let fitted_by_station = claims::on(reader, &self.placa)?.map(|claim| claim.station);
+        let form = known::merged(sources).form();
+        Ok(VehicleView { form, tags: self.tags.clone(), fleets, next, own, unfitted, fitted_by_station })
     }
 }
 

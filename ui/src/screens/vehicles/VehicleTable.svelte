@@ -30,6 +30,7 @@
       next: null,
       own: [],
       unfitted: null,
+      fitted_by_station: null,
     })),
   ]);
   const task = new Task();
@@ -60,7 +61,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each rows as { form, tags, fleets, next, own, unfitted }, index (index)}
+      {#each rows as { form, tags, fleets, next, own, unfitted, fitted_by_station }, index (index)}
         {const placa = $derived(form.placa ?? '')}
         {const list = $derived(fleets.find((name) => fleet === undefined || name === fleet))}
         <tr>
@@ -74,6 +75,7 @@
           </td>
           <td class={{ tight: !unfitted }}>
             {#if unfitted}<p class="small">{t('excuse')}: {unfitted}</p>{/if}
+            {#if fitted_by_station}<Badge tone="wait" text={t('fitted-by-station', { name: fitted_by_station })} />{/if}
             {#each tags as { tid, state, request } (tid)}
               <p>
                 <button

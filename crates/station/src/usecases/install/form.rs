@@ -18,7 +18,9 @@ use store::{Reader, RemoteTag};
 use strum::IntoEnumIterator;
 use ts_rs::TS;
 
-use crate::{input::sendable, integrations::elsewhere, runtime::data::Data, settings::Settings, usecases::call::Call};
+use crate::{
+    claims, input::sendable, integrations::elsewhere, runtime::data::Data, settings::Settings, usecases::call::Call,
+};
 
 /// What a form is for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -197,7 +199,10 @@ impl<'a> Examiner<'a> {
             }
             // A warning and not a refusal, since that tag may have been cancelled since.
             (_, None) => {
-                remote.first().map(|it| Code::VehicleFittedElsewhere.with("station", &it.station).with("tid", &it.tid))
+                let claim = claims::on(reader, &id.placa)?.filter(|claim| self.own_tag != Some(&claim.tid));
+                let claim = claim.map(|claim| (claim.station, claim.tid.to_string()));
+                let fitted = remote.pop().map(|remote| (remote.station, remote.tid)).or(claim);
+                fitted.map(|(station, tid)| Code::VehicleFittedElsewhere.with("station", station).with("tid", tid))
             }
         };
         check.warnings.extend(warning.map(|warning| (placa.clone(), warning)));

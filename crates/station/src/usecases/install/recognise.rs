@@ -1,7 +1,8 @@
 //! A record here of a binding that another station made, so that it can be shown, cancelled or replaced.
 
 use domain::{
-    Authenticity, Event, Installation, Operation, Result, Subject, Values, Vehicle, VehicleId,
+    Authenticity, Code, Event, Field, FieldProblems, Installation, Operation, Result, Subject, TagRecord, Values,
+    Vehicle, VehicleId,
     pouch::Provenance,
     request::{Change, Opening},
     tag::Origin,
@@ -45,9 +46,19 @@ impl Binding {
     }
 }
 
+/// A supervisor must see it if this station corrected the binding too, and to other numbers.
+fn disagreement(reader: &Reader, record: &TagRecord, station: &str, binding: &Binding) -> Result<FieldProblems> {
+    let Some(own) = &record.installation else { return Ok(FieldProblems::new()) };
+    let differs = reader.request(own.binding)?.corrects.is_some() && own.vehicle.keys() != binding.vehicle.keys();
+    let warning = Code::CorrectedElsewhere.with("station", station).with("placa", &own.vehicle.placa);
+    Ok(differs.then(|| (Field::Placa.to_string(), warning)).into_iter().collect())
+}
+
 /// Where the tag has a refused binding here, this takes that one's place.
 pub(crate) fn record(writer: &mut Writer, station: &str, tag: &ReadyTag, binding: &Binding) -> Result<()> {
-    stock::make_ready(writer, writer.record_or_unseen(&tag.tid)?, tag, Origin::Imported)?;
+    let record = writer.record_or_unseen(&tag.tid)?;
+    let overridden = disagreement(writer, &record, station, binding)?;
+    stock::make_ready(writer, record, tag, Origin::Imported)?;
     let opening = Opening {
         operation: Operation::Bind,
         subject: Subject::Tag(tag.tid.clone()),
@@ -60,7 +71,7 @@ pub(crate) fn record(writer: &mut Writer, station: &str, tag: &ReadyTag, binding
         needs_approval: false,
         replaces: None,
         unverified: false,
-        overridden: Default::default(),
+        overridden,
         fleet: binding.fleet.as_ref().map(|name| writer.put_fleet(name)).transpose()?,
         crlv: binding.crlv.clone(),
         wants_photo: false,

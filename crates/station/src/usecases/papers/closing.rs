@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use documents::paper::{Block, Paper};
-use domain::{Code, Field, Installation, Result, installation::State};
+use domain::{Code, Field, FleetId, Installation, Result, Vehicle, installation::State};
 use store::{Listing, Reader};
 
 use crate::{
@@ -75,11 +75,24 @@ impl Line {
     }
 }
 
+/// Stands in for a list that only the station which fitted its vehicles has.
+fn handed_over(reader: &Reader, fleet: FleetId) -> Result<Vec<Listing>> {
+    let listing = |installation: Installation| {
+        let vehicle = Vehicle::from_values(&reader.legible_values(&reader.request(installation.binding)?));
+        Ok(Listing { placa: installation.vehicle.placa, vehicle, own: Default::default(), unfitted: None })
+    };
+    reader.live_installations_for(fleet)?.into_iter().map(listing).collect()
+}
+
 impl Closing {
     fn read(call: &Call, fleet: String) -> Result<Self> {
         let texts = call.texts()?;
         let mut lines = call.data.store.read_aside(|reader| {
-            let listings = reader.listings_in(reader.known_fleet(&fleet)?)?;
+            let id = reader.known_fleet(&fleet)?;
+            let mut listings = reader.listings_in(id)?;
+            if listings.is_empty() {
+                listings = handed_over(reader, id)?;
+            }
             listings.into_iter().map(|listing| Line::read(reader, &texts, listing)).collect::<Result<Vec<_>>>()
         })?;
         // By the customer's numbers, with 9 before 10, and then by plate.

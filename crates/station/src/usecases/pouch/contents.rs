@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use store::{ReadyTag, SharedListing};
 
 use crate::{
+    claims::Claims,
     peers::Card,
     usecases::{install::recognise::Binding, pouch::ledger::Place},
 };
@@ -28,6 +29,8 @@ pub(super) struct Contents {
     pub heard: Option<Place>,
     pub stories: Vec<Story>,
     pub fleets: Vec<Fleet>,
+    /// All that the sender has in the fleets that the two share.
+    pub claims: Claims,
     /// The files that follow, by name.
     pub pictures: Vec<String>,
 }

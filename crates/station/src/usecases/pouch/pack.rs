@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use store::{Reader, Writer};
 
 use crate::{
+    claims::Claims,
     peers::{Card, Peer},
     usecases::pouch::{
         contents::{Contents, Fleet},
@@ -137,8 +138,9 @@ impl Packing<'_> {
             files.extend(together.iter().map(|(_, file)| file.clone()));
         }
 
-        let mut fleets = Vec::new();
+        let (mut fleets, mut claims) = (Vec::new(), Claims::new());
         for fleet in &peer.fleets {
+            claims.extend(reader.pending_in(fleet.id)?);
             let rows = reader.listings_after(fleet.id, if fleet.since > self.after { 0 } else { self.after })?;
             fleets.extend((!rows.is_empty()).then(|| Fleet { name: fleet.name.clone(), rows }));
         }
@@ -151,6 +153,7 @@ impl Packing<'_> {
             heard: Ledger::read(reader, id)?.heard,
             stories,
             fleets,
+            claims,
             pictures: files,
         })
     }

@@ -59,11 +59,16 @@ fn items(reader: &Reader, peer: &str, tid: &Tid, requests: &[Request]) -> Result
     let of_request =
         |request: &Request| Ok(Item { key: request.key().to_owned(), progress: progress(reader, peer, request)? });
     let of_answer = |Answered { key, refusal, .. }| {
+        // It had come before, by way of another station.
+        let known = reader.requests_of(tid.as_str())?.into_iter().find(|request| request.key() == key);
+        if let Some(known) = known.filter(|_| refusal.is_none()) {
+            return of_request(&known);
+        }
         let verdict = refusal.map_or(Verdict::Done { identifier: None, learned: Default::default() }, Verdict::Refused);
         Ok(Item { key, progress: Progress::Ended(Outcome { verdict, at: Timestamp::MAX, by_hand: false }) })
     };
     let answers = reader.answers_about(tid)?.into_iter().filter(|answer| answer.from == peer);
-    requests.iter().map(of_request).chain(answers.map(of_answer)).collect()
+    requests.iter().map(&of_request).chain(answers.map(of_answer)).collect()
 }
 
 pub(super) fn stage_of(request: &Request) -> Stage {

@@ -61,7 +61,11 @@ fn takes_work(data: &Data, reader: &Reader, settings: &Settings, peer: &Peer) ->
         return Ok(*chosen == peer.card.id);
     }
     let is_online = data.has_sender() && reader.note(&LINK_NOTE)? == Some(LinkStatus::Online);
-    let is_better_placed = !peers::has_certificate(data.environment, settings) || (peer.card.sends && !is_online);
+    let is_better_placed = match peers::has_certificate(data.environment, settings) {
+        true => peer.card.sends && !is_online,
+        // Where no card tells of a certificate, they may be older than it.
+        false => peer.card.sends || Peers::read(reader)?.trusted().all(|other| !other.card.sends),
+    };
     Ok(is_better_placed && !peer.hands_over)
 }
 

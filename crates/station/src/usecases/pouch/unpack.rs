@@ -12,10 +12,11 @@ use domain::{
 };
 use jiff::Timestamp;
 use serde::Serialize;
-use store::Writer;
+use store::{Erasure, Writer};
 use ts_rs::TS;
 
 use crate::{
+    claims,
     peers::{Card, Peer, Peers, SharedFleet},
     runtime::data::Data,
     usecases::{
@@ -103,11 +104,12 @@ impl<'a> Unpacking<'a> {
             ledger.latest = Some((contents.journal.clone(), writer.now()));
         }
 
-        let Contents { card, stories, fleets, .. } = contents;
+        let Contents { card, stories, fleets, claims, .. } = contents;
         let fleets = fleets.into_iter().map(|fleet| self.take_fleet(writer, fleet)).collect::<Result<Vec<_>>>()?;
         self.take_stories(writer, &stories)?;
         if !self.is_stale {
             self.remind(writer, &stories, &ledger)?;
+            self.received.vehicles += claims::replace(writer, self.from, &claims)?;
         }
         self.update_peer(writer, card, fleets)?;
         if writer.last_seq()? > before {
@@ -327,8 +329,11 @@ impl<'a> Unpacking<'a> {
 
     fn take_handed(&mut self, writer: &mut Writer, story: &Story, key: &str, handed: &Handed) -> Result<()> {
         let tid = &story.tag.tid;
-        if self.request(writer, tid, key)?.is_some() || self.has_answered(writer, tid, key)? {
+        if self.has_answered(writer, tid, key)? {
             return Ok(());
+        }
+        if let Some(known) = self.request(writer, tid, key)? {
+            return self.take_known(writer, tid, &known);
         }
         let may_be_forgotten = self.is_forgotten(handed.let_go_at);
         let setup = self.setup.as_ref().map_err(Clone::clone)?;
@@ -347,6 +352,15 @@ impl<'a> Unpacking<'a> {
         }
         self.news.insert(tid.clone());
         Ok(())
+    }
+
+    /// One that has come a second way is followed from both. One that has gone round in a ring goes back refused.
+    fn take_known(&self, writer: &mut Writer, tid: &Tid, known: &Request) -> Result<()> {
+        if [known.received_from(), known.handed_to()].contains(&Some(&self.from.card.id)) {
+            return Ok(());
+        }
+        let is_back = known.state == State::Handed && known.received_from().is_none() && known.doubts == 0;
+        self.answer(writer, tid, known.key(), is_back.then(|| Code::HandedWrongWay.into()), Extent::Installation)
     }
 
     fn take_exhibits(&mut self, writer: &mut Writer, story: &Story) -> Result<bool> {
@@ -381,10 +395,22 @@ impl<'a> Unpacking<'a> {
         let known = self.from.fleets.iter().find(|fleet| fleet.name == name);
         let fleet = match known {
             Some(fleet) if writer.fleet_name(fleet.id)?.is_some() => fleet.clone(),
-            _ => SharedFleet { id: writer.put_fleet(&name)?, name, since: writer.last_seq()? + 1 },
+            _ => {
+                // A list of this station's own may go by that name, and nobody here has shared it.
+                let is_taken = writer
+                    .fleet_id(&name)?
+                    .map(|id| writer.listings_in(id))
+                    .transpose()?
+                    .is_some_and(|rows| !rows.is_empty());
+                let own_name = if is_taken { format!("{name} ({})", self.from.name) } else { name.clone() };
+                SharedFleet { id: writer.put_fleet(&own_name)?, name, since: writer.last_seq()? + 1 }
+            }
         };
+        let erasures = Erasure::all_at(&self.data.folder.site(self.data.environment), &writer.origin()?);
         let mut news = Vec::new();
-        for row in rows {
+        for mut row in rows {
+            let told = [&mut row.vehicle].into_iter().chain(row.crlv.as_mut().map(|(values, _)| values));
+            told.for_each(|values| erasures.iter().for_each(|erasure| erasure.strike_from(values)));
             news.extend(writer.is_news(fleet.id, &row)?.then_some(row));
         }
         if !news.is_empty() || known != Some(&fleet) {

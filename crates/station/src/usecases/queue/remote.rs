@@ -13,6 +13,7 @@ use crate::{
     integrations::hub::HubLink,
     peers::signature,
     runtime::data::Data,
+    settings::Settings,
     usecases::{
         call::Call,
         queue::{
@@ -57,11 +58,11 @@ pub(crate) fn view(scene: &Scene, shared: SharedRequest) -> Result<RequestView> 
     };
     let offers = rules::offers(subject(&request), scene.asker);
     let permits = offers.filter(|(action, _)| check_reachable(&shared, *action).is_ok()).collect();
-    Ok(RequestView {
-        station: shared.origin,
-        cancel_reason: shared.cancel_reason,
-        ..afar.describe(request, waits_for, permits)
-    })
+    let is_handed_here = request.handed_to() == Some(&scene.reader.origin()?);
+    let view = afar.describe(request, waits_for, permits);
+    let own_name = || scene.reader.settings::<Settings>().map(|settings| settings.hub.map(|hub| hub.name));
+    let handed_to = if is_handed_here { own_name()? } else { view.handed_to.clone() };
+    Ok(RequestView { station: shared.origin, cancel_reason: shared.cancel_reason, handed_to, ..view })
 }
 
 /// A decision that was carried out is told by the owner's own event.

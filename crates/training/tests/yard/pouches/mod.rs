@@ -1,6 +1,6 @@
 //! Three real stations and one back office, joined only by pouches. A seed replays a month exactly.
 //!
-//! The site only hands its work over, to head office or to the branch. The branch passes work on to head office, and in
+//! The site only hands its work over, to head office or to the branch, and may change its mind. The branch passes work on to head office, and in
 //! some months also sends by itself now and then. People prepare, move, fit, replace and cancel tags, correct refusals,
 //! approve, reject and take work back. What can go wrong:
 //! - a pouch is lost, cut short, repeated, delayed or overtaken;
@@ -174,6 +174,11 @@ impl Operator {
                 let turns = if self.chance(70) { usize::MAX } else { self.random.usize(1..4) };
                 self.tell(station, format!("the sender takes {} turns", turns.min(100)));
                 self.with_office(station, |shop, random| shop.send(turns, Some(random)));
+            }
+            94 if !self.branch_sends => {
+                let to = NAMES[self.random.usize(HEAD..=BRANCH)];
+                self.shops[SITE].supervisor(ChooseReceiver { name: Some(to.into()) }).unwrap();
+                self.tell(SITE, format!("hands to {to}"));
             }
             94..97 => {
                 self.tell(station, "is copied".into());
