@@ -48,6 +48,7 @@ test('every variant that is shown has its words', () => {
     Operation: 'operation',
     Concern: 'concern',
     LotState: 'lot',
+    Alert: 'alert',
     ProgrammerKind: 'programmer',
     InstallationState: 'installation',
   };

@@ -62,6 +62,21 @@ column-when = When
 column-what = What happened
 column-who = Who
 column-why-not = Why it was not fitted
+column-shop = Station
+column-kind = New or replacement
+column-until = Station's data up to
+column-total-by = Total by
+column-name = Name
+column-installations = Installations
+column-new = New
+column-replacements = Replacements
+column-confirmations = Confirmed
+kind-new = New
+kind-replacement = Replacement
+total-all = All
+report-totals = Totals
+report-covers = Coverage
+out-totals = Totals: { $count }
 
 ## Prompts
 

@@ -472,6 +472,7 @@ password-short = The password needs at least { $limit } characters.
 passwords-differ = The two passwords differ.
 recovery-code-wrong = The recovery code is wrong.
 period-invalid = The period ends before it begins.
+period-too-long = The charts show up to { $days } days.
 no-receipt = Only a binding that was not undone has a receipt.
 owner-has-open-request = This owner's request { $id } is still open.
     .hint = Settle it before erasing the data.
@@ -608,3 +609,19 @@ corrected-elsewhere = The correction of { $station } came first, with other numb
     .hint = Check the vehicle. If the binding is wrong, replace the tag.
 receiver-revoked = Requests that are with { $name }, which was revoked: { $count }.
     .hint = A supervisor must take them back, in the queue.
+
+## Profiles
+
+not-a-profile = This file is not a profile, or is cut short.
+profile-newer = This profile was made by a newer version of the program.
+    .hint = Upgrade this station.
+profile-changed = This profile was changed after it was signed.
+    .hint = Ask its station for another.
+profile-older = This station already has a later version of this profile.
+profile-of-another = This station takes only the profile of { $name }.
+    .hint = To change that, a supervisor must first stop following it.
+profile-own = This station publishes its own profile.
+    .hint = To take another, a supervisor must first choose to follow none.
+profile-followed = This station follows the profile of { $name }, and publishes none of its own.
+role-by-profile = The company's profile does not give { $name } that role.
+    .hint = Change it at the station that publishes the profile.

@@ -62,6 +62,21 @@ column-when = Quando
 column-what = O que aconteceu
 column-who = Quem
 column-why-not = Por que não foi instalado
+column-shop = Posto
+column-kind = Nova ou troca
+column-until = Dados do posto até
+column-total-by = Total por
+column-name = Nome
+column-installations = Instalações
+column-new = Novas
+column-replacements = Trocas
+column-confirmations = Confirmadas
+kind-new = Nova
+kind-replacement = Troca
+total-all = Geral
+report-totals = Totais
+report-covers = Abrangência
+out-totals = Totais: { $count }
 
 ## Prompts
 

@@ -472,6 +472,7 @@ password-short = A senha precisa de pelo menos { $limit } caracteres.
 passwords-differ = As duas senhas não são iguais.
 recovery-code-wrong = O código de recuperação não confere.
 period-invalid = O período termina antes de começar.
+period-too-long = Os gráficos mostram até { $days } dias.
 no-receipt = Só um vínculo que não foi desfeito tem comprovante.
 owner-has-open-request = O pedido { $id } deste proprietário ainda está aberto.
     .hint = Resolva-o antes de apagar os dados.
@@ -608,3 +609,19 @@ corrected-elsewhere = A correção de { $station } chegou antes, com outros núm
     .hint = Confira o veículo. Se o vínculo estiver errado, troque a tag.
 receiver-revoked = Pedidos que estão com { $name }, que foi revogado: { $count }.
     .hint = Um supervisor deve retomá-los, na Fila.
+
+## Profiles
+
+not-a-profile = Este arquivo não é um perfil, ou está incompleto.
+profile-newer = Este perfil foi feito por uma versão mais nova do programa.
+    .hint = Atualize este posto.
+profile-changed = Este perfil foi alterado depois de assinado.
+    .hint = Peça outro ao posto que o publica.
+profile-older = Este posto já tem uma versão mais nova deste perfil.
+profile-of-another = Este posto só aceita o perfil de { $name }.
+    .hint = Para trocar, um supervisor deve antes deixar de segui-lo.
+profile-own = Este posto publica o seu próprio perfil.
+    .hint = Para seguir outro, um supervisor deve antes escolher “Nenhum perfil”.
+profile-followed = Este posto segue o perfil de { $name }, e não publica o seu.
+role-by-profile = O perfil da empresa não dá esse papel a { $name }.
+    .hint = Mude-o no posto que publica o perfil.

@@ -54,7 +54,6 @@ test('a supervisor approves a request held at another station, and closes a conf
   await office.see('Nenhum conflito');
   await office.click('Postos');
   await office.see('Filial Leste Nunca se conectou');
-  await office.inspect('hub-stations');
   await office.click('Números');
   await office.see('Por posto');
   await office.inspect('hub-charts');

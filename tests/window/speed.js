@@ -121,6 +121,7 @@ const PARTS = {
           from: '2000-01-01',
           to: '2099-01-01',
           rows: 'requests',
+          station: null,
           file: { path: `${folder}/all.xlsx`, replace: true },
         }),
       async lot() {

@@ -67,7 +67,14 @@ export function leave(keepSending: boolean): Promise<void> {
   return invoke('leave', { keepSending });
 }
 
+export const PROFILE_EXTENSION = 'perfil';
 export const POUCH_EXTENSION = 'malote';
+
+/** Sets a new PC up from a profile that the person picks, and opens its environment. */
+export async function startFromProfile(): Promise<void> {
+  const path = await pickFile(PROFILE_EXTENSION);
+  if (path) await switchEnvironment((await call('StartFromProfile', { path })).environment);
+}
 
 function onDropOf(kind: 'pouches' | 'others', listener: (paths: string[]) => void): () => void {
   const isOfKind = (path: string): boolean =>

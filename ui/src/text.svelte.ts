@@ -60,6 +60,11 @@ export function moment(time: string): string {
   return moments.format(Date.parse(time));
 }
 
+/** As a date field wants it, which is how Sweden writes dates. */
+export function today(): string {
+  return new Intl.DateTimeFormat('sv').format();
+}
+
 export function day(time: string): string {
   return days.format(Date.parse(time));
 }

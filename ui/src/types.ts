@@ -4,12 +4,13 @@ export type Access = { "state": "open" } | { "state": "no_accounts",
  * The environment whose supervisor must vouch for the first account here.
  */
 voucher: Environment | null, } | { "state": "signed_out" } | { "state": "signed_in" } & Person;
-export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "take_back" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "attach" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
-export type AddAccount = { name: string, role: Role, password: string, };
+export type Action = "approve" | "reject" | "acknowledge" | "retry" | "withdraw" | "take_back" | "write_off" | "send_now" | "confirm_done" | "enter_identifier" | "enter_token" | "confirm_refused" | "resend" | "abandon" | "correct" | "resubmit" | "keep" | "reclaim" | "scrap" | "initialise" | "bind" | "test_read" | "attach" | "cancel" | "restock" | "check_lot" | "confirm_lot" | "refuse_lot";
+export type AddAccount = { name: string, role: Role, password: string | null, };
 export type AddCrlvKey = { path: string, last_day: string | null, };
 export type AddPhotos = { tid: Tid, photos: Array<DocumentSource>, };
 export type AddRoot = { path: string, };
-export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, GetDay: Workday, GetProof: ProofView, GetPicture: string, AddPhotos: number, RemovePhoto: null, SetRemarks: null, ListMissingPhotos: MissingPhotos, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, FindVehicle: VehicleView | null, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, ExcuseVehicle: null, SaveClosingList: SavedPaper, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ListPeers: Pairings, SaveStationCard: string, TrustStation: string, RevokeStation: null, ChooseReceiver: null, ShareFleet: null, SendPouch: PouchSent, ReceivePouch: PouchReceived, SavePackingList: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, GetLogo: string | null, SetLogo: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, DrawReceipt: string, SaveDossier: SavedPaper, SaveReport: number, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
+export type Alert = "silent" | "copy_seen" | "old_program" | "other_contract" | "certificate_expiring" | "no_backup" | "low_stock" | "old_unsent";
+export type Answers = { GetStatus: Status, ConfirmClock: null, WatchBench: null, GetBench: BenchView, ReadTag: Reading, TendBench: BenchView, InitialiseTag: null, InitialiseTyped: null, TestRead: boolean, GetForm: FormSpec, CheckForm: FormCheck, CheckTypedTag: TypedTagCheck, BindTag: RequestView, CorrectBinding: RequestView, CancelTag: RequestView, PauseUndo: null, ResumeUndo: null, ListDrafts: Array<Draft>, SaveDraft: null, FillDraft: Draft, GetDay: Workday, GetProof: ProofView, GetPicture: string, AddPhotos: number, RemovePhoto: null, SetRemarks: null, ListMissingPhotos: MissingPhotos, ReadCrlv: CrlvsFound, InspectCrlv: CrlvsFound, ShowDocument: string, AwaitScan: CrlvsFound | null, StopScanning: null, ListCrlvKeys: Array<CrlvKey>, AddCrlvKey: null, RemoveCrlvKey: null, ListVehicles: Array<VehicleView>, FindVehicle: VehicleView | null, Search: Matches, PreviewFleet: FleetPreview, ImportFleet: Imported, SaveFleetTemplate: null, ListFleets: Array<FleetSummary>, GetListedVehicle: { [key in string]: string }, EditListedVehicle: { [key in string]: string }, RemoveFromFleet: number, ExcuseVehicle: null, SaveClosingList: SavedPaper, RenameFleet: null, ListRequests: RequestList, GetRequest: RequestDetail, Decide: RequestView, DecideMany: number, RetryLink: null, ResumeQueue: Struck, ExportDoubts: number, ExportEnvelopes: number, GetStock: Stock, ListTags: Array<TagView>, GetTag: TagView, ScrapTag: null, RestockTag: null, ExportReadyTags: number, ImportReadyTags: number, ListPeers: Pairings, SaveStationCard: string, TrustStation: string, RevokeStation: null, ChooseReceiver: null, ShareFleet: null, SendPouch: PouchSent, ReceivePouch: PouchReceived, SavePackingList: number, ReceiveLot: RequestView, ListLots: LotList, GetLot: LotDetail, CheckLotTags: Array<Tid>, UncheckLotTags: null, ConfirmLot: RequestView, RefuseLot: RequestView, SendErrand: RequestView, GetAnswer: { [key in string]: string }, StoreReads: number, PublishReads: number, ChooseEnvironment: null, GetSettings: SettingsView, SetPreferences: null, SetConnection: null, GetLogo: string | null, SetLogo: null, AddRoot: null, ListConnectors: Array<Connector>, ChooseProgrammer: null, ChooseScanner: null, DraftContract: Array<string>, UseContract: null, ListCertificates: Survey, ChooseCard: null, ChooseKeyFile: null, GetKey: KeyStatus, UnlockKey: null, LockKey: null, ExportPublicKey: null, Diagnose: Diagnosis, VerifyAudit: Audit, ListAccounts: Array<Person>, CreateFirstSupervisor: string, SignIn: null, SignOut: null, RecoverAccess: string, StaySignedIn: null, ChangePassword: null, AddAccount: null, ChangeAccount: null, ListReview: Review, CloseLoss: null, GetFigures: Figures, SaveReceipt: null, DrawReceipt: string, SaveDossier: SavedPaper, SaveReport: Report, ExportEvidence: number, EraseOwner: number, BackUp: string, ListBackups: Array<Backup>, SetWebhook: string | null, GetProfile: ProfileView, StartFromProfile: ProfileView, ImportProfile: ProfileView, FollowProfile: null, PublishProfile: null, ExportProfile: null, JoinHub: null, LeaveHub: null, ShareNow: Exchange, ListStations: Array<StationSummary>, ListConflicts: Array<Conflict>, CloseConflict: null, GetRemoteRequest: RequestDetail, DecideRemote: number, };
 export type Audit = { events: number, 
 /**
  * The last event's hash. Kept elsewhere, it proves later that no event up to it was rewritten.
@@ -89,10 +90,10 @@ export type ChooseReceiver = { name: string | null, };
 export type ChooseScanner = { choice: ScannerChoice | null, };
 export type CloseConflict = { id: number, reason: string, };
 export type CloseLoss = { reason: string, tags_found: boolean, };
-export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "field-not-common" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "not-a-picture" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-missing" | "picture-too-large" | "report-format" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "several-lists" | "no-tag-column" | "not-a-pouch" | "pouch-newer" | "pouch-too-large" | "pouch-cut-short" | "pouch-changed" | "pouch-for-another" | "pouch-unpaired" | "pouch-revoked" | "pouch-other-keys" | "not-a-station-card" | "own-station-card" | "peer-unknown" | "peer-name-taken" | "too-few-tags" | "taken-back" | "answered-before" | "handed-wrong-way" | "corrected-elsewhere" | "receiver-revoked" | "sheet-unknown" | "column-has-plates" | "choice-unknown" | "tag-not-fitted" | "text-garbled" | "too-many-photos" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
+export type Code = "chassi-format" | "chassi-length" | "chassi-letters" | "cnpj-digit" | "cnpj-format" | "cpf-digit" | "cpf-format" | "documento-format" | "eixos-format" | "exercicio-stale" | "not-for-cargo" | "number-differs" | "placa-format" | "renavam-digit" | "renavam-format" | "request-moved-on" | "restored" | "stray-character" | "tag-moved-on" | "telefone-format" | "text-too-long" | "tid-format" | "uf-unknown" | "weight-format" | "weight-implausible" | "year-format" | "year-implausible" | "backoffice-refused" | "crypto-failed" | "data-busy" | "data-damaged" | "data-newer" | "data-read-only" | "disk-failed" | "disk-full" | "file-unreadable" | "file-unwritable" | "identifier-taken" | "journal-broken" | "other-environment" | "owner-has-open-request" | "request-unknown" | "state-differs" | "tag-unknown" | "vehicle-has-tag" | "common-fault" | "common-fault-left" | "interrupted" | "message-rejected" | "reply-incomplete" | "resend-refused" | "token-unknown" | "access-denied" | "action-unknown" | "address-invalid" | "address-missing" | "address-redirects" | "address-wrong" | "backoffice-busy" | "broker-address" | "broker-failing" | "captive-portal" | "certificate-unreadable" | "client-certificate-refused" | "client-unknown" | "contract-invalid" | "dns-failed" | "file-exists" | "file-too-large" | "gateway-down" | "header-not-understood" | "http-status" | "key-locked" | "not-a-choice" | "not-a-wsdl" | "offline" | "operation-missing" | "plain-http" | "proxy-refused" | "reply-empty" | "reply-for-another" | "reply-lost" | "reply-malformed" | "reply-not-soap" | "reply-redirect" | "reply-timeout" | "reply-too-large" | "reply-web-page" | "request-not-taken" | "required" | "result-unknown" | "schema-violation" | "security-refused" | "server-chain-incomplete" | "server-fault" | "server-untrusted" | "signature-wrong" | "soap-version-wrong" | "tls-failed" | "worker-crashed" | "worker-hung" | "card-absent" | "card-failed" | "card-removed" | "card-unrecognised" | "certificate-expired" | "certificate-expiring" | "certificate-not-yet-valid" | "certificate-usage" | "driver-missing" | "key-missing" | "key-too-weak" | "keyring-unavailable" | "login-failed" | "module-stopped" | "module-unusable" | "not-a-key-file" | "password-wrong" | "pcsc-unavailable" | "pin-blocked" | "pin-expired" | "pin-wrong" | "reader-absent" | "antenna-fault" | "band-refused" | "command-refused" | "kernel-has-reader" | "pcsc-denied" | "port-absent" | "port-busy" | "port-denied" | "port-taken-by-brltty" | "programmer-absent" | "programmer-busy" | "programmer-silent" | "programmer-syntax" | "reader-unsupported" | "several-tags" | "tag-locked" | "tag-silent" | "tag-too-small" | "tag-unsupported" | "write-failed" | "write-interrupted" | "camera-unavailable" | "cell-is-date" | "cell-is-error" | "cell-lost-digits" | "code-is-advertisement" | "code-is-licence" | "code-is-plate" | "code-template-unknown" | "code-unreadable" | "code-unrelated" | "columns-disagree" | "crlv-altered" | "crlv-key-unknown" | "crlv-layout" | "documento-ambiguous" | "field-not-common" | "fleet-has-no-header" | "fleet-is-web-page" | "fleet-too-long" | "fleet-unreadable" | "not-a-crlv-key" | "not-a-pdf" | "not-a-picture" | "pdf-damaged" | "pdf-is-atpv" | "pdf-protected" | "pdf-scan" | "pdf-too-long" | "pdf-unrelated" | "picture-damaged" | "picture-format" | "picture-missing" | "picture-too-large" | "report-format" | "row-misaligned" | "row-repeats" | "scan-garbled" | "scanner-absent" | "scanner-not-chosen" | "several-lists" | "no-tag-column" | "not-a-pouch" | "pouch-newer" | "pouch-too-large" | "pouch-cut-short" | "pouch-changed" | "pouch-for-another" | "pouch-unpaired" | "pouch-revoked" | "pouch-other-keys" | "not-a-station-card" | "own-station-card" | "peer-unknown" | "peer-name-taken" | "too-few-tags" | "taken-back" | "answered-before" | "handed-wrong-way" | "corrected-elsewhere" | "receiver-revoked" | "not-a-profile" | "profile-newer" | "profile-changed" | "profile-older" | "profile-of-another" | "profile-own" | "profile-followed" | "role-by-profile" | "period-too-long" | "sheet-unknown" | "column-has-plates" | "choice-unknown" | "tag-not-fitted" | "text-garbled" | "too-many-photos" | "weight-unit-unclear" | "zip-damaged" | "zip-in-zip" | "zip-protected" | "conflict-not-open" | "hub-address" | "hub-copy" | "hub-credential-taken" | "hub-denied" | "hub-environment" | "hub-exists" | "hub-failed" | "hub-format" | "hub-missing" | "hub-server-unfit" | "hub-twin" | "hub-unreachable" | "hub-untrusted" | "station-exists" | "station-unknown" | "account-exists" | "account-unknown" | "accounts-exist" | "backup-damaged" | "backup-failed" | "backup-folder-missing" | "backup-locked" | "backup-of-another" | "certificate-not-found" | "client-id-missing" | "clock-wrong" | "contract-unconfirmed" | "data-in-use" | "data-missing" | "data-not-missing" | "data-went-back" | "erasure-incomplete" | "mark-unwritable" | "no-loss" | "request-damaged" | "tag-may-be-fitted" | "work-lost" | "decision-waiting" | "ep-missing" | "field-unknown" | "fleet-exists" | "fleet-has-problems" | "fleet-unknown" | "grant-empty" | "grant-value-missing" | "hub-not-joined" | "hub-not-supervising" | "hub-password-missing" | "key-not-chosen" | "last-supervisor" | "login-under-way" | "lot-busy" | "lot-not-open" | "lot-refused" | "lot-unknown" | "module-missing" | "no-accounts" | "no-pdfs" | "no-receipt" | "no-trial" | "not-a-tag-list" | "not-in-training" | "not-that-vehicle" | "corrects-another" | "frees-no-tag" | "number-of-another" | "old-tag-stays" | "one-at-a-time" | "only-at-own-station" | "only-in-homologation" | "only-in-training" | "other-card" | "out-of-range" | "own-request" | "password-short" | "period-invalid" | "pin-last-try" | "pin-must-be-typed" | "programmer-not-chosen" | "read-invalid" | "reason-required" | "recovery-code-wrong" | "refusal-reported" | "rehearsal-stalled" | "rejected" | "remote-unknown" | "several-sheets" | "sign-in-delayed" | "sign-in-failed" | "sign-in-required" | "station-value-missing" | "supervisor-must-vouch" | "supervisor-only" | "tag-absent" | "tag-altered" | "tag-elsewhere" | "tag-foreign" | "tag-holds-data" | "tag-list-invalid" | "tag-list-size" | "tag-must-be-read" | "tag-never-initialised" | "tag-not-allowed" | "tag-not-ready" | "tag-outside-lots" | "tag-swapped" | "tag-unvouched" | "tids-differ" | "trial-refused" | "trial-unexplained" | "vehicle-fitted-elsewhere" | "vehicle-has-refused-tag" | "vehicle-listed" | "vehicle-unknown" | "warning-unconfirmed" | "webhook-failing" | "loopback-only" | "sandbox-failed" | "stock-empty" | "extra-unknown" | "no-station-here" | "not-a-vehicle-file" | "passwords-differ" | "secret-missing" | "several-crlvs" | "unexpected";
 export type ColumnMeaning = "marca" | "fleet_number" | "tag" | "own" | Field;
-export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "GetDay", "with": GetDay } | { "name": "GetProof", "with": GetProof } | { "name": "GetPicture", "with": GetPicture } | { "name": "AddPhotos", "with": AddPhotos } | { "name": "RemovePhoto", "with": RemovePhoto } | { "name": "SetRemarks", "with": SetRemarks } | { "name": "ListMissingPhotos", "with": ListMissingPhotos } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "FindVehicle", "with": FindVehicle } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "ExcuseVehicle", "with": ExcuseVehicle } | { "name": "SaveClosingList", "with": SaveClosingList } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ListPeers", "with": ListPeers } | { "name": "SaveStationCard", "with": SaveStationCard } | { "name": "TrustStation", "with": TrustStation } | { "name": "RevokeStation", "with": RevokeStation } | { "name": "ChooseReceiver", "with": ChooseReceiver } | { "name": "ShareFleet", "with": ShareFleet } | { "name": "SendPouch", "with": SendPouch } | { "name": "ReceivePouch", "with": ReceivePouch } | { "name": "SavePackingList", "with": SavePackingList } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "GetLogo", "with": GetLogo } | { "name": "SetLogo", "with": SetLogo } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "DrawReceipt", "with": DrawReceipt } | { "name": "SaveDossier", "with": SaveDossier } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
-export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "unwritten" | "unverified" | "overridden";
+export type Command = { "name": "GetStatus", "with": GetStatus } | { "name": "ConfirmClock", "with": ConfirmClock } | { "name": "WatchBench", "with": WatchBench } | { "name": "GetBench", "with": GetBench } | { "name": "ReadTag", "with": ReadTag } | { "name": "TendBench", "with": TendBench } | { "name": "InitialiseTag", "with": InitialiseTag } | { "name": "InitialiseTyped", "with": InitialiseTyped } | { "name": "TestRead", "with": TestRead } | { "name": "GetForm", "with": GetForm } | { "name": "CheckForm", "with": CheckForm } | { "name": "CheckTypedTag", "with": CheckTypedTag } | { "name": "BindTag", "with": BindTag } | { "name": "CorrectBinding", "with": CorrectBinding } | { "name": "CancelTag", "with": CancelTag } | { "name": "PauseUndo", "with": PauseUndo } | { "name": "ResumeUndo", "with": ResumeUndo } | { "name": "ListDrafts", "with": ListDrafts } | { "name": "SaveDraft", "with": SaveDraft } | { "name": "FillDraft", "with": FillDraft } | { "name": "GetDay", "with": GetDay } | { "name": "GetProof", "with": GetProof } | { "name": "GetPicture", "with": GetPicture } | { "name": "AddPhotos", "with": AddPhotos } | { "name": "RemovePhoto", "with": RemovePhoto } | { "name": "SetRemarks", "with": SetRemarks } | { "name": "ListMissingPhotos", "with": ListMissingPhotos } | { "name": "ReadCrlv", "with": ReadCrlv } | { "name": "InspectCrlv", "with": InspectCrlv } | { "name": "ShowDocument", "with": ShowDocument } | { "name": "AwaitScan", "with": AwaitScan } | { "name": "StopScanning", "with": StopScanning } | { "name": "ListCrlvKeys", "with": ListCrlvKeys } | { "name": "AddCrlvKey", "with": AddCrlvKey } | { "name": "RemoveCrlvKey", "with": RemoveCrlvKey } | { "name": "ListVehicles", "with": ListVehicles } | { "name": "FindVehicle", "with": FindVehicle } | { "name": "Search", "with": Search } | { "name": "PreviewFleet", "with": PreviewFleet } | { "name": "ImportFleet", "with": ImportFleet } | { "name": "SaveFleetTemplate", "with": SaveFleetTemplate } | { "name": "ListFleets", "with": ListFleets } | { "name": "GetListedVehicle", "with": GetListedVehicle } | { "name": "EditListedVehicle", "with": EditListedVehicle } | { "name": "RemoveFromFleet", "with": RemoveFromFleet } | { "name": "ExcuseVehicle", "with": ExcuseVehicle } | { "name": "SaveClosingList", "with": SaveClosingList } | { "name": "RenameFleet", "with": RenameFleet } | { "name": "ListRequests", "with": ListRequests } | { "name": "GetRequest", "with": GetRequest } | { "name": "Decide", "with": Decide } | { "name": "DecideMany", "with": DecideMany } | { "name": "RetryLink", "with": RetryLink } | { "name": "ResumeQueue", "with": ResumeQueue } | { "name": "ExportDoubts", "with": ExportDoubts } | { "name": "ExportEnvelopes", "with": ExportEnvelopes } | { "name": "GetStock", "with": GetStock } | { "name": "ListTags", "with": ListTags } | { "name": "GetTag", "with": GetTag } | { "name": "ScrapTag", "with": ScrapTag } | { "name": "RestockTag", "with": RestockTag } | { "name": "ExportReadyTags", "with": ExportReadyTags } | { "name": "ImportReadyTags", "with": ImportReadyTags } | { "name": "ListPeers", "with": ListPeers } | { "name": "SaveStationCard", "with": SaveStationCard } | { "name": "TrustStation", "with": TrustStation } | { "name": "RevokeStation", "with": RevokeStation } | { "name": "ChooseReceiver", "with": ChooseReceiver } | { "name": "ShareFleet", "with": ShareFleet } | { "name": "SendPouch", "with": SendPouch } | { "name": "ReceivePouch", "with": ReceivePouch } | { "name": "SavePackingList", "with": SavePackingList } | { "name": "ReceiveLot", "with": ReceiveLot } | { "name": "ListLots", "with": ListLots } | { "name": "GetLot", "with": GetLot } | { "name": "CheckLotTags", "with": CheckLotTags } | { "name": "UncheckLotTags", "with": UncheckLotTags } | { "name": "ConfirmLot", "with": ConfirmLot } | { "name": "RefuseLot", "with": RefuseLot } | { "name": "SendErrand", "with": SendErrand } | { "name": "GetAnswer", "with": GetAnswer } | { "name": "StoreReads", "with": StoreReads } | { "name": "PublishReads", "with": PublishReads } | { "name": "ChooseEnvironment", "with": ChooseEnvironment } | { "name": "GetSettings", "with": GetSettings } | { "name": "SetPreferences", "with": SetPreferences } | { "name": "SetConnection", "with": SetConnection } | { "name": "GetLogo", "with": GetLogo } | { "name": "SetLogo", "with": SetLogo } | { "name": "AddRoot", "with": AddRoot } | { "name": "ListConnectors", "with": ListConnectors } | { "name": "ChooseProgrammer", "with": ChooseProgrammer } | { "name": "ChooseScanner", "with": ChooseScanner } | { "name": "DraftContract", "with": DraftContract } | { "name": "UseContract", "with": UseContract } | { "name": "ListCertificates", "with": ListCertificates } | { "name": "ChooseCard", "with": ChooseCard } | { "name": "ChooseKeyFile", "with": ChooseKeyFile } | { "name": "GetKey", "with": GetKey } | { "name": "UnlockKey", "with": UnlockKey } | { "name": "LockKey", "with": LockKey } | { "name": "ExportPublicKey", "with": ExportPublicKey } | { "name": "Diagnose", "with": Diagnose } | { "name": "VerifyAudit", "with": VerifyAudit } | { "name": "ListAccounts", "with": ListAccounts } | { "name": "CreateFirstSupervisor", "with": CreateFirstSupervisor } | { "name": "SignIn", "with": SignIn } | { "name": "SignOut", "with": SignOut } | { "name": "RecoverAccess", "with": RecoverAccess } | { "name": "StaySignedIn", "with": StaySignedIn } | { "name": "ChangePassword", "with": ChangePassword } | { "name": "AddAccount", "with": AddAccount } | { "name": "ChangeAccount", "with": ChangeAccount } | { "name": "ListReview", "with": ListReview } | { "name": "CloseLoss", "with": CloseLoss } | { "name": "GetFigures", "with": GetFigures } | { "name": "SaveReceipt", "with": SaveReceipt } | { "name": "DrawReceipt", "with": DrawReceipt } | { "name": "SaveDossier", "with": SaveDossier } | { "name": "SaveReport", "with": SaveReport } | { "name": "ExportEvidence", "with": ExportEvidence } | { "name": "EraseOwner", "with": EraseOwner } | { "name": "BackUp", "with": BackUp } | { "name": "ListBackups", "with": ListBackups } | { "name": "SetWebhook", "with": SetWebhook } | { "name": "GetProfile", "with": GetProfile } | { "name": "StartFromProfile", "with": StartFromProfile } | { "name": "ImportProfile", "with": ImportProfile } | { "name": "FollowProfile", "with": FollowProfile } | { "name": "PublishProfile", "with": PublishProfile } | { "name": "ExportProfile", "with": ExportProfile } | { "name": "JoinHub", "with": JoinHub } | { "name": "LeaveHub", "with": LeaveHub } | { "name": "ShareNow", "with": ShareNow } | { "name": "ListStations", "with": ListStations } | { "name": "ListConflicts", "with": ListConflicts } | { "name": "CloseConflict", "with": CloseConflict } | { "name": "GetRemoteRequest", "with": GetRemoteRequest } | { "name": "DecideRemote", "with": DecideRemote };
+export type Concern = "approval" | "in_doubt" | "refused" | "exhausted" | "overdue" | "stranded" | "unwritten" | "unverified" | "overridden";
 export type ConfirmClock = Record<symbol, never>;
 export type ConfirmLot = { sale: string, };
 export type ConfirmedForm = { form: { [key in string]: string }, 
@@ -150,6 +151,11 @@ export type Cover = { ready: number,
  * None where nothing was fitted lately.
  */
 days: number | null, low: boolean, };
+export type Covered = { station: string, 
+/**
+ * None for one that has never been heard from.
+ */
+until: string | null, };
 export type CreateFirstSupervisor = { name: string, password: string, vouched_by: Credentials | null, };
 export type Credentials = { name: string, password: string, };
 export type Crlv = { 
@@ -185,7 +191,7 @@ ready: number, };
 export type Decide = { id: number, seen: string | null, decision: Decision, note: string | null, };
 export type DecideMany = { ids: Array<number>, decision: Decision, note: string | null, };
 export type DecideRemote = { requests: Array<RemoteRequest>, decision: Decision, note: string | null, };
-export type Decision = { "action": "approve" } | { "action": "reject" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "take_back" } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "keep" } | { "action": "reclaim" } | { "action": "scrap" };
+export type Decision = { "action": "approve" } | { "action": "reject" } | { "action": "acknowledge" } | { "action": "send_now" } | { "action": "withdraw", glued: boolean, } | { "action": "take_back" } | { "action": "write_off" } | { "action": "retry" } | { "action": "resend" } | { "action": "confirm_done" } | { "action": "enter_identifier", identifier: string, } | { "action": "enter_token", token: string, } | { "action": "confirm_refused" } | { "action": "abandon" } | { "action": "resubmit" } | { "action": "keep" } | { "action": "reclaim" } | { "action": "scrap" };
 export type Declined = { tid: Tid, placa: string | null, problem: Problem, };
 export type Destination = { path: string, 
 /**
@@ -222,6 +228,7 @@ export type ExhibitKind = "photo" | "crlv" | "remarks";
 export type ExportDoubts = { file: Destination, };
 export type ExportEnvelopes = { folder: Destination, };
 export type ExportEvidence = { tid: Tid, folder: Destination, };
+export type ExportProfile = { file: Destination, };
 export type ExportPublicKey = { file: Destination, };
 export type ExportReadyTags = { path: string, count: number | null, };
 export type Family = "gen2" | "ntag";
@@ -236,11 +243,7 @@ choices: Array<string>,
  * Set for a contract's extra value; the console has its own words for the others.
  */
 label: string | null, example: string | null, };
-export type Figures = { 
-/**
- * The last two weeks, ending today.
- */
-days: Array<Day>, 
+export type Figures = { days: Array<Day>, 
 /**
  * Open requests by age: under an hour, a day, a week, and older.
  */
@@ -249,6 +252,10 @@ ages: Array<number>, refusals: Array<[string | null, number]>,
  * Whether they cover every station of the hub.
  */
 all_stations: boolean, 
+/**
+ * Those that can be asked for alone.
+ */
+stations: Array<string>, 
 /**
  * Why they do not, where they should.
  */
@@ -318,6 +325,7 @@ export type FleetSummary = {
  * Empty for vehicles that came in no list.
  */
 name: string, vehicles: number, fitted: number, };
+export type FollowProfile = { name: string | null, };
 export type FormCheck = { 
 /**
  * The valid fields, as they will be sent.
@@ -356,13 +364,14 @@ fingerprint: string, };
 export type GetAnswer = { id: number, };
 export type GetBench = Record<symbol, never>;
 export type GetDay = { fleet: string, };
-export type GetFigures = Record<symbol, never>;
+export type GetFigures = { from: string | null, to: string | null, station: string | null, };
 export type GetForm = Record<symbol, never>;
 export type GetKey = Record<symbol, never>;
 export type GetListedVehicle = { fleet: string, placa: Placa, };
 export type GetLogo = Record<symbol, never>;
 export type GetLot = { sale: string, limit: number, };
 export type GetPicture = { tid: Tid, sha256: string, };
+export type GetProfile = Record<symbol, never>;
 export type GetProof = { tid: Tid, };
 export type GetRemoteRequest = { station: string, id: number, };
 export type GetRequest = { id: number, };
@@ -370,8 +379,22 @@ export type GetSettings = Record<symbol, never>;
 export type GetStatus = Record<symbol, never>;
 export type GetStock = Record<symbol, never>;
 export type GetTag = { tid: Tid, };
+export type Health = { program: string, contract: string, contract_digest: string, certificate_until: string | null, 
+/**
+ * False in Treinamento.
+ */
+needs_backups: boolean, backed_up_at: string | null, open: number, ready: number, 
+/**
+ * None where nothing was fitted lately.
+ */
+days_of_cover: number | null, is_stock_low: boolean, 
+/**
+ * When the oldest installation that has not reached the back office was made.
+ */
+oldest_unsent: string | null, };
 export type HubStatus = { supervises: boolean, in_step: boolean, problem: Problem | null, conflicts: number, };
 export type ImportFleet = { paths: Array<string>, choices: FleetChoices, name: string, skip_problems: boolean, };
+export type ImportProfile = { path: string, };
 export type ImportReadyTags = { path: string, };
 export type Imported = { added: number, 
 /**
@@ -546,7 +569,11 @@ export type Person = { name: string,
 /**
  * None for an account that is disabled.
  */
-role: Role | null, };
+role: Role | null, 
+/**
+ * Without one, a supervisor here must give them one before they can sign in.
+ */
+has_password: boolean, };
 export type PictureView = { kind: ExhibitKind, 
 /**
  * The SHA-256 of the picture as it is kept.
@@ -582,7 +609,11 @@ vehicles: number,
 /**
  * Tags of which it told nothing new.
  */
-already: number, };
+already: number, 
+/**
+ * Whether it brought a later profile, or why that could not be taken.
+ */
+profile: boolean, profile_problem: Problem | null, };
 export type PouchSent = { to: string, 
 /**
  * Those that this station has just let go of.
@@ -608,7 +639,7 @@ kept: number,
  * It is full, and the rest follows once the other station has answered it.
  */
 has_more: boolean, };
-export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, require_photo?: boolean, company?: string, company_document?: string, company_address?: string, shop?: string, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, };
+export type PreferenceChanges = { language?: Language, undo_s?: number, overdue_h?: number, stock_days?: number, approve_initialisations?: boolean, approve_bindings?: boolean, require_photo?: boolean, company?: string, company_document?: string, company_address?: string, shop?: string, lock_min?: number, backup_folder?: string, backups_kept?: number, extras?: { [key in string]: string }, supervises_only?: boolean, };
 export type Preferences = { language: Language, 
 /**
  * How long the window holds a binding, for undoing it.
@@ -641,7 +672,11 @@ backup_folder: string | null, backups_kept: number,
 /**
  * The contract's extra values that are the same for the whole station.
  */
-extras: { [key in string]: string }, };
+extras: { [key in string]: string }, 
+/**
+ * The window then hides what needs a programmer. With none, the station decides.
+ */
+supervises_only: boolean | null, };
 export type PreviewFleet = { paths: Array<string>, choices: FleetChoices, name: string | null, };
 export type PreviewedVehicle = { form: { [key in string]: string }, own: Array<[string, string]>, lacks: Array<string>, };
 export type Problem = { code: Code, 
@@ -653,6 +688,15 @@ args: { [key in string]: string },
  * The failing call and its raw error, for support. Never translated.
  */
 detail: string | null, };
+export type ProfileView = { environment: Environment, 
+/**
+ * Whether this station makes it.
+ */
+publishes: boolean, 
+/**
+ * These two are of the station that this one follows.
+ */
+publisher: string | null, fingerprint: string | null, version: string | null, };
 export type ProgrammerChoice = { kind: ProgrammerKind, 
 /**
  * The serial port, or the PC/SC reader.
@@ -679,6 +723,7 @@ pictures: Array<PictureView>, remarks: Remarks,
  */
 lacks_photo: boolean, };
 export type Proxy = { "kind": "system" } | { "kind": "direct" } | { "kind": "manual", url: string, user: string | null, };
+export type PublishProfile = Record<symbol, never>;
 export type PublishReads = { url: string, queue: string, };
 export type Purpose = { "is": "new" } | { "is": "correction", request: number, } | { "is": "replacement", tid: Tid, };
 export type Read = { identifier: string, site: string, 
@@ -743,7 +788,16 @@ export type RemoveCrlvKey = { fingerprint: string, };
 export type RemoveFromFleet = { fleet: string, placa: Placa | null, };
 export type RemovePhoto = { tid: Tid, sha256: string, };
 export type RenameFleet = { fleet: string, name: string, };
-export type ReportRows = "requests" | "installations";
+export type Report = { 
+/**
+ * Its rows.
+ */
+count: number, covers: Array<Covered>, 
+/**
+ * Why it covers only this station, where it should cover all.
+ */
+partial: Problem | null, };
+export type ReportRows = "requests" | "installations" | "totals";
 export type RequestDetail = { tag: TagView | null, installation: InstallationView | null, 
 /**
  * What was typed, ready to be corrected.
@@ -949,7 +1003,7 @@ export type SaveDraft = { draft: Draft, };
 export type SaveFleetTemplate = { file: Destination, };
 export type SavePackingList = { to: string, file: Destination, };
 export type SaveReceipt = { id: number, paper: Paper, file: Destination, };
-export type SaveReport = { from: string, to: string, rows: ReportRows, file: Destination, };
+export type SaveReport = { from: string, to: string, rows: ReportRows, station: string | null, file: Destination, };
 export type SaveStationCard = { file: Destination, };
 export type SavedPaper = { 
 /**
@@ -983,7 +1037,11 @@ root_names: Array<string>, contract: ContractView,
 /**
  * The module's or the key file's path.
  */
-key_path: string | null, programmer: ProgrammerChoice | null, scanner: ScannerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, };
+key_path: string | null, programmer: ProgrammerChoice | null, scanner: ScannerChoice | null, preferences: Preferences, webhook: string | null, hub: Membership | null, 
+/**
+ * For want of a keyring, the hub's password is in a file of the data folder.
+ */
+hub_password_in_folder: boolean, };
 export type SetupStep = "certificate" | "programmer" | "contract" | "connection" | "doctor";
 export type ShareFleet = { fleet: string, with: string, };
 export type ShareNow = Record<symbol, never>;
@@ -996,11 +1054,24 @@ export type Signing = { issued: string,
  */
 key: string, };
 export type Standing = "blank" | "foreign" | "not_allowed" | "requested" | "granted" | "ready" | "dispatched" | "suspect" | "altered" | "fitted" | "bound" | "cancelling" | "cancelled" | "refused" | "scrapped" | "elsewhere";
-export type StationSummary = { name: string, supervises: boolean, heard_at: string | null, 
+export type StartFromProfile = { path: string, };
+export type StationSummary = { name: string, supervises: boolean, 
+/**
+ * It is no member of the hub, and is known from its pouches.
+ */
+by_pouch: boolean, heard_at: string | null, 
 /**
  * When a copied or restored data folder last came with its credential.
  */
-copy_seen_at: string | null, events: number, open: number, ready: number, };
+copy_seen_at: string | null, events: number, open: number, ready: number, 
+/**
+ * None from a release that tells none.
+ */
+health: Health | null, 
+/**
+ * Set by [`StationSummary::assess`].
+ */
+alerts: Array<Alert>, };
 export type Status = { environment: Environment, language: Language, first_run: boolean, 
 /**
  * What a real environment still lacks, in the order in which it is set up.
@@ -1022,6 +1093,14 @@ has_peers: boolean,
  * The one that sends this station's work.
  */
 hands_to: string | null, 
+/**
+ * It has no use for a programmer.
+ */
+supervises_only: boolean, 
+/**
+ * Whether it has other stations to watch, and how many of them need a person.
+ */
+has_stations: boolean, station_alerts: number, 
 /**
  * Requests that are not settled, and those of them that need a person.
  */

@@ -7,15 +7,20 @@ use domain::{Code, Problem, RequestId, Result, Role, Tid, request::Concern, same
 use jiff::civil::Date;
 use serde_json::json;
 use station::{
-    Page,
+    Page, StationSummary,
     command::*,
-    usecases::{accounts::Access, papers::installation::Paper, records::ReportRows, review::loss_warning},
+    usecases::{
+        accounts::Access,
+        papers::installation::Paper,
+        reports::ReportRows,
+        review::{Review, loss_warning},
+    },
 };
 
 use crate::{
     backup,
     context::{Context, Output},
-    queue,
+    hub, queue,
 };
 
 const NEW_PASSWORD: &str = "IVCE_NEW_PASSWORD";
@@ -27,7 +32,7 @@ pub enum Command {
     User(User),
     /// List all that needs a supervisor, oldest first
     Review {
-        /// approval, in_doubt, refused, exhausted, overdue, unwritten, unverified or overridden
+        /// approval, in_doubt, refused, exhausted, overdue, stranded, unwritten, unverified or overridden
         #[arg(long)]
         only: Option<Concern>,
     },
@@ -39,8 +44,18 @@ pub enum Command {
         #[arg(long)]
         tags_found: bool,
     },
-    /// Print the last two weeks' figures as JSON
-    Figures,
+    /// Print a period's figures as JSON
+    Figures {
+        /// [default: 13 days before the last]
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        from: Option<Date>,
+        /// [default: today]
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        to: Option<Date>,
+        /// Only this member of the hub
+        #[arg(long, value_name = "NAME")]
+        station: Option<String>,
+    },
     /// Save the receipt of a request's installation as a PDF
     Receipt {
         id: RequestId,
@@ -56,9 +71,15 @@ pub enum Command {
         from: Date,
         #[arg(long, value_name = "YYYY-MM-DD")]
         to: Date,
-        /// One row for each installation, and not for each request
-        #[arg(long)]
+        /// One row for each installation, at every station that this one supervises
+        #[arg(long, group = "month")]
         installations: bool,
+        /// Only the totals of those, by shop, technician and fleet
+        #[arg(long, group = "month")]
+        totals: bool,
+        /// Only what was fitted at this station
+        #[arg(long, value_name = "NAME", requires = "month")]
+        station: Option<String>,
     },
     /// Save a tag's signed requests, replies and timeline in a folder
     Evidence { tid: Tid, dir: PathBuf },
@@ -96,6 +117,9 @@ pub enum User {
         /// technician or supervisor [default: the account's present role, or technician]
         #[arg(long)]
         role: Option<Role>,
+        /// For a person who works at other stations, and is here only for the profile
+        #[arg(long)]
+        no_password: bool,
     },
     Disable {
         name: String,
@@ -118,7 +142,11 @@ fn user(context: &Context, command: User) -> Result<Output> {
             let people = context.call(ListAccounts {})?;
             Ok(Output::lines(
                 &people,
-                people.iter().map(|person| format!("{} ({})", person.name, context.texts.term("role", person.role))),
+                people.iter().map(|person| {
+                    let lack = (person.role.is_some() && !person.has_password)
+                        .then(|| format!(" · {}", context.texts.get("no-password-here")));
+                    format!("{} ({}){}", person.name, context.texts.term("role", person.role), lack.unwrap_or_default())
+                }),
             ))
         }
         User::Init { name } => {
@@ -131,14 +159,14 @@ fn user(context: &Context, command: User) -> Result<Output> {
             };
             context.call(CreateFirstSupervisor { name, password: new_password()?, vouched_by }).map(recovery)
         }
-        User::Add { name, role } => {
+        User::Add { name, role, no_password } => {
             context.sign_in()?;
-            let password = new_password()?;
+            let password = (!no_password).then(new_password).transpose()?;
             match context.call(ListAccounts {})?.into_iter().find(|known| same_name(&known.name, &name)) {
                 Some(known) => {
                     context.remark(&context.texts.with("out-account-changed", &[("name", &known.name)]));
                     let role = role.or(known.role).unwrap_or(Role::Technician);
-                    context.perform(ChangeAccount { name, role: Some(role), password: Some(password) })
+                    context.perform(ChangeAccount { name, role: Some(role), password })
                 }
                 None => context.perform(AddAccount { name, role: role.unwrap_or(Role::Technician), password }),
             }
@@ -152,6 +180,14 @@ fn user(context: &Context, command: User) -> Result<Output> {
             context.call(RecoverAccess { code, name, password: new_password()? }).map(recovery)
         }
     }
+}
+
+#[derive(serde::Serialize)]
+struct WithStations<'a> {
+    #[serde(flatten)]
+    review: &'a Review,
+    /// Those that need a person.
+    stations: &'a [StationSummary],
 }
 
 /// A script must not take one station's figures for all of them.
@@ -172,25 +208,41 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
             let loss = review.loss.map(|loss| texts.problem(&loss_warning(loss)));
             let suspects =
                 (review.suspect_tags > 0).then(|| texts.with("suspect-tags", &[("count", &review.suspect_tags)]));
+            let status = context.call(GetStatus {})?;
+            let stations = if status.has_stations && only.is_none() {
+                context.call(ListStations {}).unwrap_or_default()
+            } else {
+                Vec::new()
+            };
+            let stations: Vec<_> = stations.into_iter().filter(|station| !station.alerts.is_empty()).collect();
+            let alerts = stations.iter().map(|station| hub::station_line(context, station));
             let total = texts.with("out-requests", &[("count", &review.items.len())]);
-            let output = Output::lines(&review, loss.into_iter().chain(suspects).chain(items).chain([total]));
+            let lines = loss.into_iter().chain(suspects).chain(alerts).chain(items).chain([total]);
+            let output = Output::lines(WithStations { review: &review, stations: &stations }, lines);
             Ok(whole_unless(context, review.partial.as_ref(), output))
         }
         Command::CloseLoss { reason, tags_found } => context.perform(CloseLoss { reason, tags_found }),
-        Command::Figures => {
-            let figures = context.call(GetFigures {})?;
+        Command::Figures { from, to, station } => {
+            let figures = context.call(GetFigures { from, to, station })?;
             Ok(whole_unless(context, figures.partial.as_ref(), Output::new(&figures, format!("{:#}", json!(figures)))))
         }
         Command::Receipt { id, file, paper } => {
             context.perform(SaveReceipt { id, paper, file: context.destination(file) })
         }
-        Command::Report { file, from, to, installations } => {
-            let (rows, counted) = if installations {
-                (ReportRows::Installations, "out-installations")
-            } else {
-                (ReportRows::Requests, "out-requests")
+        Command::Report { file, from, to, installations, totals, station } => {
+            let (rows, counted) = match (installations, totals) {
+                (true, _) => (ReportRows::Installations, "out-installations"),
+                (_, true) => (ReportRows::Totals, "out-totals"),
+                _ => (ReportRows::Requests, "out-requests"),
             };
-            Ok(context.counted(counted, context.call(SaveReport { from, to, rows, file: context.destination(file) })?))
+            let report = context.call(SaveReport { from, to, rows, station, file: context.destination(file) })?;
+            let covers = report.covers.iter().map(|covered| {
+                let until = covered.until.map_or_else(|| texts.get("never-heard"), |time| texts.time(time));
+                texts.with("report-covers-station", &[("name", &covered.station), ("until", &until)])
+            });
+            let output =
+                Output::lines(&report, [texts.with(counted, &[("count", &report.count)])].into_iter().chain(covers));
+            Ok(whole_unless(context, report.partial.as_ref(), output))
         }
         Command::Evidence { tid, dir } => {
             Ok(context

@@ -10,7 +10,7 @@ use domain::{Code, Environment, Result};
 use secrecy::ExposeSecret;
 use serde_json::json;
 use station::{
-    HUB_PASSWORD_VARIABLE,
+    HUB_PASSWORD_VARIABLE, StationSummary,
     command::*,
     usecases::hub_admin::{Access, Admin},
 };
@@ -111,14 +111,7 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Sync => sync(context),
         Command::Stations => {
             let stations = context.call(ListStations {})?;
-            let lines = stations.iter().map(|station| {
-                let heard = station.heard_at.map_or_else(|| texts.get("never-heard"), |time| texts.time(time));
-                let counts = texts.with("out-station", &[("open", &station.open), ("ready", &station.ready)]);
-                let copy =
-                    station.copy_seen_at.map(|time| format!(" · {} {}", texts.get("copy-seen"), texts.time(time)));
-                format!("{} · {heard} · {counts}{}", station.name, copy.unwrap_or_default())
-            });
-            Ok(Output::lines(&stations, lines))
+            Ok(Output::lines(&stations, stations.iter().map(|station| station_line(context, station))))
         }
         Command::Conflicts => {
             let conflicts = context.call(ListConflicts {})?;
@@ -139,6 +132,15 @@ pub fn run(context: &Context, command: Command) -> Result<Output> {
         }
         Command::CloseConflict { id, reason } => context.perform(CloseConflict { id, reason }),
     }
+}
+
+pub fn station_line(context: &Context, station: &StationSummary) -> String {
+    let texts = &context.texts;
+    let heard = station.heard_at.map_or_else(|| texts.get("never-heard"), |time| texts.time(time));
+    let counts = texts.with("out-station", &[("open", &station.open), ("ready", &station.ready)]);
+    let program = station.health.as_ref().map(|health| health.program.clone());
+    let alerts = station.alerts.iter().map(|alert| texts.term("alert", alert));
+    [station.name.clone(), heard, counts].into_iter().chain(program).chain(alerts).collect::<Vec<_>>().join(" · ")
 }
 
 fn sync(context: &Context) -> Result<Output> {

@@ -12,6 +12,7 @@ mod hub;
 mod lot;
 mod papers;
 mod pouch;
+mod profile;
 mod queue;
 mod setup;
 mod simulate;
@@ -77,6 +78,9 @@ enum Command {
     /// Move requests, outcomes and ready tags between paired stations, in a file
     #[command(subcommand)]
     Pouch(pouch::Pouch),
+    /// Save, take and publish the set-up that an operator's stations share
+    #[command(subcommand)]
+    Profile(profile::Command),
     /// Share work among stations through PostgreSQL
     #[command(subcommand)]
     Hub(hub::Command),
@@ -162,6 +166,7 @@ fn run(context: &Context, command: Command) -> Result<Output> {
         Command::Queue { station, command } => queue::run(context, station, command),
         Command::Station(command) => pouch::station(context, command),
         Command::Pouch(command) => pouch::pouch(context, command),
+        Command::Profile(command) => profile::run(context, command),
         Command::Hub(command) => hub::run(context, command),
         Command::Certificate(command) => certificate::run(context, command),
         Command::Setup(command) => setup::run(context, command),

@@ -122,6 +122,7 @@ pub fn pouch(context: &Context, command: Pouch) -> Result<Output> {
                 ("tags", received.tags),
                 ("pictures", received.pictures),
                 ("vehicles", received.vehicles),
+                ("profile", received.profile.into()),
                 ("already", received.already),
                 ("declined", received.declined.len()),
             ];
@@ -133,6 +134,7 @@ pub fn pouch(context: &Context, command: Pouch) -> Result<Output> {
                     texts.problem(&declined.problem)
                 )
             });
+            received.profile_problem.iter().for_each(|problem| context.warn(problem));
             let head = texts.with("pouch-received-from", &[("name", &received.from)]);
             Ok(Output::lines(&received, [head].into_iter().chain(counted(context, &counts)).chain(declined)))
         }

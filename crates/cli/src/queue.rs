@@ -99,6 +99,8 @@ pub enum Command {
     Resubmit { id: RequestId },
     /// Stop waiting for the station that a request was handed to. It may have been sent there, so it is left in doubt
     TakeBack(Reasoned),
+    /// Give up the binding of a revoked station, so that another can bind its tag and its vehicle. Needs --station
+    WriteOff(Reasoned),
     /// Close a refused cancellation by leaving the tag as it was
     Keep(Reasoned),
     /// Close the refused binding of an unverified tag that was never glued, so that it can be prepared
@@ -210,6 +212,7 @@ pub fn run(context: &Context, station: Option<String>, command: Command) -> Resu
         Command::Abandon(request) => reasoned(request, Decision::Abandon),
         Command::Reject(request) => reasoned(request, Decision::Reject),
         Command::TakeBack(request) => reasoned(request, Decision::TakeBack),
+        Command::WriteOff(request) => reasoned(request, Decision::WriteOff),
         Command::Keep(request) => reasoned(request, Decision::Keep),
         Command::Reclaim(request) => reasoned(request, Decision::Reclaim),
         Command::Scrap(request) => reasoned(request, Decision::Scrap),

@@ -91,6 +91,9 @@ pub struct Config {
     /// List each installation that has no photo
     #[arg(long, value_name = "true|false")]
     require_photo: Option<bool>,
+    /// Open the window on Supervisão, and hide what needs a programmer
+    #[arg(long, value_name = "true|false")]
+    supervises_only: Option<bool>,
     /// The company's name, for papers [default: the certificate's holder]
     #[arg(long, value_name = "NAME")]
     company: Option<String>,
@@ -210,6 +213,7 @@ fn configure(context: &Context, config: Config) -> Result<Output> {
         approve_initialisations: config.approve_initialisations,
         approve_bindings: config.approve_bindings,
         require_photo: config.require_photo,
+        supervises_only: config.supervises_only,
         company: config.company,
         company_document: config.company_document,
         company_address: config.company_address,

@@ -10,7 +10,7 @@ mod sheet;
 use std::path::Path;
 
 use domain::{Code, Context, Result};
-pub use sheet::sheet;
+pub use sheet::{Appendix, sheet};
 
 /// Refuses a file over the limit without reading it.
 pub fn read_file(path: &Path, megabytes: u64) -> Result<Vec<u8>> {

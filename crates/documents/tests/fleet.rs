@@ -280,7 +280,7 @@ fn a_file_that_is_no_list_or_is_too_long_is_named() {
 fn a_saved_sheet_keeps_formulas_as_text_and_identifiers_whole() {
     let row = ["ABC1234", "00639884962", "=1+1"].map(String::from).to_vec();
     let header = ["Placa", "RENAVAM", "Nome"].map(String::from);
-    let saved = |name: &str| sheet(name.as_ref(), &header, [Ok(row.clone())].into_iter()).unwrap().0;
+    let saved = |name: &str| sheet(name.as_ref(), &header, [Ok(row.clone())].into_iter(), &[]).unwrap().0;
     for name in ["a.csv", "a.xlsx"] {
         let read = &vehicles(saved(name))[0];
         assert_eq!((&read["renavam"], &read["proprietario_nome"]), (&json!("00639884962"), &json!("=1+1")));
@@ -294,9 +294,9 @@ fn a_long_sheet_is_made_whole_and_a_row_that_fails_makes_none() {
     let plates = || (0..500).map(|number| Ok(vec![format!("ABC{number:04}")]));
     for name in ["a.csv", "a.xlsx"] {
         let broken = plates().take(3).chain([Err(Code::DataDamaged.into())]).chain(plates());
-        assert_eq!(sheet(name.as_ref(), &header, broken), Err(Code::DataDamaged.into()));
+        assert_eq!(sheet(name.as_ref(), &header, broken, &[]), Err(Code::DataDamaged.into()));
 
-        let (bytes, count) = sheet(name.as_ref(), &header, plates()).unwrap();
+        let (bytes, count) = sheet(name.as_ref(), &header, plates(), &[]).unwrap();
         let read = vehicles(bytes);
         assert_eq!((count, &read[0]["placa"], &read[499]["placa"]), (500, &json!("ABC0000"), &json!("ABC0499")));
     }

@@ -153,6 +153,18 @@ pub enum Fact {
     PouchReceived {
         from: PeerId,
     },
+    ProfilePublished {
+        version: Timestamp,
+    },
+    /// `publisher` is the fingerprint of that station's keys.
+    ProfileTaken {
+        publisher: String,
+        version: Timestamp,
+    },
+    /// A supervisor chose whose profile to take, or nobody's.
+    ProfileFollowed {
+        publisher: Option<String>,
+    },
     /// A read that waits to be published to the broker.
     Passed(Passage),
     SettingsChanged {

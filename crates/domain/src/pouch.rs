@@ -35,9 +35,17 @@ pub enum Stage {
 #[serde(tag = "is", rename_all = "snake_case")]
 pub enum Provenance {
     /// Another station handed it over, to be sent from here. Both know it by `key`.
-    Received { from: PeerId, key: String },
+    Received { from: PeerId, key: String, fitter: Fitter },
     /// It stands for a binding that another station made, and is never sent.
     Recognised,
+}
+
+/// Where a request was first asked for, and by whom, however many stations have passed it on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fitter {
+    pub origin: PeerId,
+    pub station: String,
+    pub person: Option<String>,
 }
 
 /// A ready tag that was sent to another station.

@@ -121,6 +121,8 @@ pub enum Concern {
     Refused,
     Exhausted,
     Overdue,
+    /// An unconfirmed binding of a station that was revoked or has fallen silent. Only a hub knows it.
+    Stranded,
     /// Granted long ago, and never written.
     Unwritten,
     Unverified,

@@ -26,6 +26,8 @@ pub enum Action {
     Withdraw,
     /// Stops waiting for the station that it was handed to. That one may have sent it, so it is in doubt.
     TakeBack,
+    /// Gives up, at the hub, a binding of a revoked station. No request's own station is ever asked it.
+    WriteOff,
     /// Ends a hold or a pause.
     SendNow,
     /// The next four enter what the back office told a person.
@@ -152,6 +154,7 @@ fn of_request(request: &Request, partner: Option<&Request>, action: Action) -> O
         Action::Withdraw if request.received_from().is_some() => return None,
         Action::Withdraw => return request.is_unsent().then(|| withdrawal(request, partner)),
         Action::TakeBack => (request.state == State::Handed, Supervisor, Permit { in_bulk: true, ..REASONED }),
+        Action::WriteOff => return None,
         Action::SendNow => (request.is_resting(), Technician, PLAIN),
         Action::ConfirmDone => (unknown && can_be_told, Supervisor, overruling),
         Action::EnterIdentifier => (unknown && initialises, Supervisor, REASONED),
@@ -215,9 +218,9 @@ fn of_tag(record: &TagRecord, action: Action) -> Option<Rule> {
         Cancel => (can_be_cancelled, Role::Technician, COSTLY),
         Restock => (record.tag.state == tag::State::Suspect, Role::Technician, PLAIN),
         Scrap => (record.can_be_scrapped(), scrapper(cancellation_refused), COSTLY),
-        Approve | Reject | Acknowledge | Retry | Withdraw | TakeBack | SendNow | ConfirmDone | EnterIdentifier
-        | EnterToken | ConfirmRefused | Resend | Abandon | Correct | Resubmit | Keep | Reclaim | CheckLot
-        | ConfirmLot | RefuseLot => return None,
+        Approve | Reject | Acknowledge | Retry | Withdraw | TakeBack | WriteOff | SendNow | ConfirmDone
+        | EnterIdentifier | EnterToken | ConfirmRefused | Resend | Abandon | Correct | Resubmit | Keep | Reclaim
+        | CheckLot | ConfirmLot | RefuseLot => return None,
     };
     possible.then_some((least, permit))
 }

@@ -173,7 +173,8 @@ fn requests_with_a_past() {
     let mut keyed_elsewhere = request(Initialise, Polling);
     keyed_elsewhere.opening.terms.keyed_elsewhere = true;
     let mut received = awaiting_approval(Bind);
-    received.opening.provenance = Some(Provenance::Received { from: "site".into(), key: "key".into() });
+    received.opening.provenance =
+        Some(Provenance::Received { from: "site".into(), key: "key".into(), fitter: Default::default() });
     let rows = [
         ("another station's binding", received, "APPROVE* REJECT!"),
         ("a binding to approve", awaiting_approval(Bind), "APPROVE* REJECT! withdraw?"),

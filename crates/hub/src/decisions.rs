@@ -52,6 +52,13 @@ impl Hub {
         self.run(sql, &[json!(targets), decision, json!(note), json!(author)])
     }
 
+    /// Gives up bindings of revoked stations, and frees their tags and vehicles. Gives how many it did.
+    pub fn write_off(&self, targets: &[Target], note: Option<&str>, author: Option<&str>) -> Result<usize> {
+        let sql =
+            "SELECT FROM json_to_recordset($1::json) t (station text, id bigint) WHERE write_off(station, id, $2, $3)";
+        self.run(sql, &[json!(targets), json!(note), json!(author)])
+    }
+
     pub fn orders(&self) -> Result<Vec<Order>> {
         self.rows("SELECT * FROM decisions_for_me()", &[])
     }

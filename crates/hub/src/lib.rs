@@ -6,16 +6,21 @@
 mod admin;
 mod decisions;
 mod figures;
+mod health;
 mod link;
+mod month;
 mod news;
 mod pouches;
+mod profiles;
 mod push;
 mod review;
 
 pub use admin::Access;
 pub use decisions::{Decided, Order, Target};
-pub use figures::{DayTotals, StationSummary, Totals};
+pub use figures::{DayTotals, Totals};
+pub use health::{Alert, Health, Standard, StationSummary};
 pub use link::Hub;
+pub use month::{Covered, Fitting};
 pub use pouches::{Fellow, Meeting};
 pub use push::Member;
 pub use review::{Conflict, Limits, Origin, Pulse, Review, SharedRequest};

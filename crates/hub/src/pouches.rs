@@ -5,7 +5,7 @@ use domain::{Code, Context, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Hub;
+use crate::{Health, Hub};
 
 #[derive(Deserialize)]
 pub struct Meeting {
@@ -34,8 +34,8 @@ struct Waiting {
 }
 
 impl Hub {
-    pub fn meet(&self, own_card: &str, known: Option<&str>) -> Result<Meeting> {
-        self.row("SELECT * FROM meet($1, $2)", &[json!(own_card), json!(known)])
+    pub fn meet(&self, own_card: &str, health: &Health, known: Option<&str>) -> Result<Meeting> {
+        self.row("SELECT * FROM meet($1, $2::json, $3)", &[json!(own_card), json!(health), json!(known)])
     }
 
     pub fn has_pouches(&self) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! Sending the journal, with the state that it leads to. The hub's own head says where to resume.
 
-use domain::{Code, Environment, Operation, Request, Result, Seq, VehicleId, pouch::Provenance};
+use domain::{Code, Environment, Installation, Operation, Result, Seq, VehicleId, pouch::Provenance};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use store::{Link, Reader, SharedTag, Store, WITHHELD};
@@ -53,10 +53,8 @@ impl Hub {
     }
 
     /// Sends every event that the hub lacks, and moves `member` along.
-    ///
-    /// `is_member` says whether a station that hands work to this one tells the hub of that itself.
-    pub fn push(&self, store: &Store, member: &mut Member, is_member: IsMember) -> Result<()> {
-        while let Some((head, rows)) = store.read(|reader| batch(reader, member, is_member))? {
+    pub fn push(&self, store: &Store, member: &mut Member) -> Result<()> {
+        while let Some((head, rows)) = store.read(|reader| batch(reader, member))? {
             self.run("SELECT push($1::json, $2::json, $3::json, $4::json)", &rows)
                 .map_err(|problem| self.reported(problem))?;
             member.head = head;
@@ -65,21 +63,18 @@ impl Hub {
     }
 }
 
-type IsMember = fn(&Reader, &str) -> Result<bool>;
-
-/// The hub counts bindings as installations, so one that another member has too goes under another name.
-fn operation(reader: &Reader, request: &Request, is_member: IsMember) -> Result<String> {
-    let installation = request.installation.filter(|_| request.opening.operation == Operation::Bind);
-    let is_copy = match installation.map(|id| reader.installation(id)).transpose()?.and_then(|it| it.provenance) {
-        Some(Provenance::Received { from, .. }) => is_member(reader, &from)?,
-        Some(Provenance::Recognised) => true,
-        None => false,
+/// What a binding's row tells of its installation. One that another station handed over names that station.
+fn fitting(reader: &Reader, installation: &Installation) -> Result<Value> {
+    let fleet = installation.fleet.map(|id| reader.fleet_name(id)).transpose()?.flatten();
+    let fitter = match &installation.provenance {
+        Some(Provenance::Received { fitter, .. }) => Some(fitter),
+        _ => None,
     };
-    Ok(if is_copy { "bind_copy".to_owned() } else { request.opening.operation.to_string() })
+    Ok(json!({ "fleet": fleet, "replaces": installation.replaces, "crlv": installation.crlv, "fitter": fitter }))
 }
 
 /// The next events, and rows for the hub's `requests`, `tags` and `stock`.
-fn batch(reader: &Reader, member: &Member, is_member: IsMember) -> Result<Option<(Seq, [Value; 4])>> {
+fn batch(reader: &Reader, member: &Member) -> Result<Option<(Seq, [Value; 4])>> {
     let (station, links) = (member.id, reader.links_after(member.head, BATCH)?);
     let Some(as_of) = links.last().map(|link| link.seq) else { return Ok(None) };
     let (mut requests, mut tags) = (Vec::new(), Vec::new());
@@ -87,23 +82,26 @@ fn batch(reader: &Reader, member: &Member, is_member: IsMember) -> Result<Option
     for story in reader.stories_ending_in(member.head, as_of)? {
         for request in reader.requests_of(&story)? {
             let (opening, reason) = (&request.opening, request.reason.as_ref());
+            let installation = request.installation.filter(|_| opening.operation == Operation::Bind);
+            let installation = installation.map(|id| reader.installation(id)).transpose()?;
             // The hub finds installations among the bindings, so a correction goes under its installation's day and name.
-            let corrected =
-                request.installation.filter(|_| opening.operation == Operation::Bind && request.corrects.is_some());
-            let (opened_at, opened_by) = match corrected.map(|id| reader.installation(id)).transpose()? {
-                Some(installation) => (installation.fitted_at, installation.fitted_by),
-                None => (request.opened_at, request.opened_by.clone()),
-            };
+            let (opened_at, opened_by) = installation
+                .as_ref()
+                .map_or((request.opened_at, &request.opened_by), |it| (it.fitted_at, &it.fitted_by));
+            // And the record of another station's binding goes under another name.
+            let is_copy = opening.provenance == Some(Provenance::Recognised);
+            let operation = if is_copy { "bind_copy".to_owned() } else { opening.operation.to_string() };
             let argument = |name| reason.and_then(|reason| reason.args.get(name));
             requests.push(json!({
                 "station": station, "id": request.id, "as_of": as_of,
-                "operation": operation(reader, &request, is_member)?, "state": request.state, "open": request.is_open(),
+                "operation": operation, "state": request.state, "open": request.is_open(),
                 "concern": request.concern(),
                 "subject": opening.subject.to_string(), "placa": opening.vehicle.as_ref().map(|vehicle| &vehicle.placa),
                 "opened_at": opened_at, "opened_by": opened_by, "since": request.since,
                 "result": argument("result"),
                 "refusal": argument("reason").and_then(|words| if words == WITHHELD { argument("result") } else { Some(words) }),
                 "cancel_reason": reader.cancel_reason(&request),
+                "fitting": installation.as_ref().map(|it| fitting(reader, it)).transpose()?,
                 "doc": json!(request).to_string(),
             }));
         }

@@ -1,8 +1,8 @@
-//! What needs a supervisor, at every station that is not revoked.
+//! What needs a supervisor, at every station.
 
 use std::collections::BTreeMap;
 
-use domain::{Code, Context, Entry, Request, RequestId, Result, Seq, request::Concern, tag};
+use domain::{Code, Context, Entry, Operation, Request, RequestId, Result, Seq, request::Concern, tag};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -11,13 +11,18 @@ use ts_rs::TS;
 
 use crate::{Hub, Target};
 
-/// The hub's counterpart of `Reader::concerns`. It takes [`Limits`] as `$1` and `$2`.
+/// The hub's counterpart of `Reader::concerns`. It takes [`Limits`] as `$1`, `$2` and `$3`.
 const CONCERNS: &str = "
-    SELECT * FROM (
-        SELECT station, id, opened_at, coalesce(concern, 'overdue') AS concern FROM requests
-        WHERE (open OR concern IS NOT NULL) AND (concern IS NOT NULL OR opened_at < $1::timestamptz)
+    SELECT every.* FROM (
+        SELECT r.station, r.id, opened_at,
+               coalesce(concern, CASE WHEN operation = 'bind' AND heard_at < $3::timestamptz THEN 'stranded' ELSE 'overdue' END) AS concern
+        FROM requests r JOIN stations s ON s.id = r.station
+        WHERE (open OR concern IS NOT NULL)
+          AND (concern IS NOT NULL OR opened_at < $1::timestamptz OR (operation = 'bind' AND heard_at < $3::timestamptz))
         UNION ALL SELECT station, request, since, 'unwritten' FROM tags WHERE state = 'granted' AND since < $2::timestamptz
-    ) every WHERE station IN (SELECT id FROM stations WHERE revoked_at IS NULL)";
+    ) every WHERE station IN (SELECT id FROM stations WHERE revoked_at IS NULL)
+    UNION ALL SELECT station, request, fitted_at, 'stranded' FROM installations
+    WHERE state <> 'done' AND station IN (SELECT id FROM stations WHERE revoked_at IS NOT NULL)";
 
 /// A [`SharedRequest`] for each `station` and `id` of `chosen`.
 const DESCRIBED: &str = "
@@ -26,11 +31,12 @@ const DESCRIBED: &str = "
            EXISTS (SELECT FROM decisions WHERE (station, request) = (r.station, r.id) AND answered_at IS NULL) AS decided
     FROM chosen JOIN requests r USING (station, id) JOIN stations s ON s.id = station";
 
-/// The times before which an open request is overdue, and a granted tag was forgotten.
+/// The times before which an open request is overdue, a granted tag was forgotten, and a station has fallen silent.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub overdue: Timestamp,
     pub unwritten: Timestamp,
+    pub silent: Timestamp,
 }
 
 /// The station that owns a request.
@@ -58,6 +64,10 @@ pub struct SharedRequest {
 }
 
 impl SharedRequest {
+    pub fn can_be_written_off(&self) -> bool {
+        self.orphaned && self.open && self.request.opening.operation == Operation::Bind
+    }
+
     /// Not every release writes into a request whether its refusal stands, but all tell that in the row.
     pub fn request(&self) -> Request {
         Request { superseded: !self.open, ..self.request.clone() }
@@ -111,10 +121,10 @@ impl Hub {
             )
         };
         let items = described(
-            "SELECT * FROM concerns WHERE concern = coalesce($3, concern)
-             ORDER BY opened_at, station, id LIMIT $4::bigint OFFSET $5::bigint",
+            "SELECT * FROM concerns WHERE concern = coalesce($4, concern)
+             ORDER BY opened_at, station, id LIMIT $5::bigint OFFSET $6::bigint",
         );
-        let pending = described("SELECT * FROM pending ORDER BY opened_at, station, id LIMIT $6::bigint");
+        let pending = described("SELECT * FROM pending ORDER BY opened_at, station, id LIMIT $7::bigint");
         let sql = format!(
             "WITH concerns AS ({CONCERNS}), pending AS (
                  SELECT station, id, opened_at FROM requests
@@ -124,8 +134,11 @@ impl Hub {
                      FROM (SELECT concern, count(*) FROM concerns GROUP BY concern) c) AS counts,
                     {items} AS items, {pending} AS pending, (SELECT count(*) FROM pending) AS pending_total"
         );
-        let [overdue, unwritten] = limits.parameters();
-        self.row(&sql, &[overdue, unwritten, json!(wanted), json!(page.limit), json!(page.offset), json!(most_pending)])
+        let [overdue, unwritten, silent] = limits.parameters();
+        self.row(
+            &sql,
+            &[overdue, unwritten, silent, json!(wanted), json!(page.limit), json!(page.offset), json!(most_pending)],
+        )
     }
 
     pub fn pulse(&self, limits: Limits) -> Result<Pulse> {
@@ -197,7 +210,7 @@ impl Hub {
 }
 
 impl Limits {
-    fn parameters(self) -> [Value; 2] {
-        [json!(self.overdue), json!(self.unwritten)]
+    fn parameters(self) -> [Value; 3] {
+        [json!(self.overdue), json!(self.unwritten), json!(self.silent)]
     }
 }

@@ -25,14 +25,15 @@ use crate::{
         doctor::diagnosis,
         environments, errands,
         fleets::{batch, import, lists as fleets},
-        hub as sharing,
+        health, hub as sharing,
         install::{bind, day, drafts, form, proof, tag_source},
         keys, lots,
         papers::{closing, installation, stationery},
         passages,
         pouch::{pairing, transfer, unpack},
+        profile::{following, publishing},
         queue::{decide, export, remote, resume, view},
-        records, review, settings, status, stock, vehicles,
+        records, reports, review, settings, status, stock, vehicles,
     },
 };
 
@@ -312,21 +313,21 @@ commands! {
     /// Tells that a person is still there.
     Technician: StaySignedIn {} -> () = accounts::stay [session];
     Technician: ChangePassword { #[ts(type = "string")] current: SecretString, #[ts(type = "string")] password: SecretString } -> () = accounts::change_password;
-    Supervisor: AddAccount { name: String, role: Role, #[ts(type = "string")] password: SecretString } -> () = accounts::add;
+    Supervisor: AddAccount { name: String, role: Role, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::add;
     /// Changes an account's role or password, or with no role disables it.
     Supervisor: ChangeAccount { name: String, role: Option<Role>, #[ts(type = "string | null")] password: Option<SecretString> } -> () = accounts::change;
 
     Supervisor: ListReview { concern: Option<Concern>, page: Page } -> review::Review = review::list [hub];
     /// Ends the notice of lost work.
     Supervisor: CloseLoss { reason: String, tags_found: bool } -> () = review::close_loss;
-    Supervisor: GetFigures {} -> review::Figures = review::figures [hub];
+    Supervisor: GetFigures { #[ts(type = "string | null")] from: Option<Date>, #[ts(type = "string | null")] to: Option<Date>, station: Option<String> } -> review::Figures = review::figures [hub];
     Technician: SaveReceipt { id: RequestId, paper: installation::Paper, file: Destination } -> () = installation::save_receipt;
     /// The receipt as a JPEG in base64, to be printed.
     Technician: DrawReceipt { id: RequestId, paper: installation::Paper } -> String = installation::draw_receipt [intake];
     /// One PDF with all that proves a tag's installation, signed if the key is unlocked.
     Supervisor: SaveDossier { tid: Tid, file: Destination } -> stationery::SavedPaper = installation::save_dossier [keys];
-    /// Saves the requests or the installations from one day to another, both included. Gives their number.
-    Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, rows: records::ReportRows, file: Destination } -> usize = records::report;
+    /// Saves the requests or the installations from one day to another, both included.
+    Supervisor: SaveReport { #[ts(type = "string")] from: Date, #[ts(type = "string")] to: Date, rows: reports::ReportRows, station: Option<String>, file: Destination } -> reports::Report = reports::save [hub];
     /// Saves a tag's signed requests, replies and timeline in a new folder.
     Supervisor: ExportEvidence { tid: Tid, folder: Destination } -> usize = records::evidence;
     /// Erases an owner's name, number and phone wherever they are stored. Gives how many records held them.
@@ -336,12 +337,20 @@ commands! {
     /// With no address, turns webhooks off. Gives the new signing secret.
     Supervisor: SetWebhook { address: Option<String>, allow_plain_http: bool } -> Option<String> = settings::set_webhook;
 
+    Anyone: GetProfile {} -> following::ProfileView = following::view;
+    /// Works only while no environment has an account. The profile's environment is then the chosen one.
+    Anyone: StartFromProfile { path: PathBuf } -> following::ProfileView = following::start;
+    Supervisor: ImportProfile { path: PathBuf } -> following::ProfileView = following::import;
+    Supervisor: FollowProfile { name: Option<String> } -> () = following::follow;
+    Supervisor: PublishProfile {} -> () = publishing::publish;
+    Supervisor: ExportProfile { file: Destination } -> () = publishing::export;
+
     /// `root` is a file of certificates to trust beside the system's.
     Supervisor: JoinHub { address: String, #[ts(type = "string | null")] password: Option<SecretString>, root: Option<PathBuf> } -> () = sharing::join [hub];
     Supervisor: LeaveHub {} -> () = sharing::leave [hub];
     /// Exchanges with the hub now, as a running station does by itself.
     Anyone: ShareNow {} -> Exchange = sharing::share_now [hub];
-    Supervisor: ListStations {} -> Vec<hub::StationSummary> = sharing::stations [hub];
+    Supervisor: ListStations {} -> Vec<hub::StationSummary> = health::stations [hub];
     Supervisor: ListConflicts {} -> Vec<hub::Conflict> = sharing::conflicts [hub];
     Supervisor: CloseConflict { id: i32, reason: String } -> () = sharing::close_conflict [hub];
     Supervisor: GetRemoteRequest { station: String, id: RequestId } -> view::RequestDetail = remote::detail [hub];

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use documents::Appendix;
 use domain::{Code, Context, Problem, Result};
 use openssl::{pkcs7::Pkcs7, x509::X509};
 use serde::Deserialize;
@@ -79,8 +80,22 @@ impl Destination {
         header: &[String],
         rows: impl Iterator<Item = Result<Vec<String>>>,
     ) -> Result<usize> {
-        let (bytes, count) = documents::sheet(&self.path, header, rows)?;
+        self.save_book(header, rows, &[])
+    }
+
+    /// The same, with more sheets if it is xlsx.
+    pub(crate) fn save_book(
+        &self,
+        header: &[String],
+        rows: impl Iterator<Item = Result<Vec<String>>>,
+        appendices: &[Appendix],
+    ) -> Result<usize> {
+        let (bytes, count) = documents::sheet(&self.path, header, rows, appendices)?;
         self.save(bytes).map(|()| count)
+    }
+
+    pub(crate) fn save_table(&self, table: &Appendix) -> Result<usize> {
+        self.save(table.alone(&self.path)?).map(|()| table.rows.len())
     }
 }
 

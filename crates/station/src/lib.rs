@@ -37,7 +37,7 @@ pub use devices::{
 };
 pub use files::{Destination, read_text};
 pub use folder::Folder;
-pub use hub::Target as RemoteRequest;
+pub use hub::{StationSummary, Target as RemoteRequest};
 pub use integrations::hub::PASSWORD_VARIABLE as HUB_PASSWORD_VARIABLE;
 pub use outbox::{LinkStatus, Policy};
 pub use programmer::{Choice as ProgrammerChoice, ScannerChoice, connectors};

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use age::pq;
 use domain::{Code, Context, Environment, FleetId, Problem, Result, Seq, pouch::PeerId, same_name};
+use hub::Health;
+use jiff::Timestamp;
 use openssl::{
     pkey::{Id, PKey, Private},
     sha::sha256,
@@ -123,6 +125,8 @@ pub(crate) struct Peer {
     /// It has handed work to this station, and so is given none.
     pub hands_over: bool,
     pub fleets: Vec<SharedFleet>,
+    /// When it wrote its latest pouch, and what that said of it. A hub's members tell the hub.
+    pub word: Option<(Timestamp, Health)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -144,7 +148,7 @@ pub(crate) struct SharedFleet {
 
 impl Peer {
     pub fn new(name: String, card: Card) -> Self {
-        Self { name, card, revoked: false, at_hub: None, hands_over: false, fleets: Vec::new() }
+        Self { name, card, revoked: false, at_hub: None, hands_over: false, fleets: Vec::new(), word: None }
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -224,9 +228,5 @@ impl Peers {
             Some(Code::ReceiverRevoked.with("name", &peer.name).with("count", handed.get(&peer.card.id)?))
         };
         Ok(revoked.into_iter().filter_map(warning).collect())
-    }
-
-    pub fn is_member(reader: &Reader, id: &str) -> Result<bool> {
-        Ok(Self::read(reader)?.get(id).is_some_and(|peer| peer.at_hub.is_some()))
     }
 }

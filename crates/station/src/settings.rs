@@ -52,7 +52,20 @@ impl Settings {
             overdue: now - SignedDuration::from_hours(self.preferences.overdue_h.into()),
             // A batch's second pass takes minutes, so a tag granted an hour ago was forgotten.
             unwritten: now - SignedDuration::from_hours(1),
+            // Longer than a weekend with a holiday.
+            silent: now - SignedDuration::from_hours(4 * 24),
         }
+    }
+
+    /// What the station is called, at its hub or else on its papers.
+    pub fn own_name(&self) -> Option<&String> {
+        self.hub.as_ref().map(|hub| &hub.name).or(Some(&self.preferences.shop).filter(|name| !name.is_empty()))
+    }
+
+    /// Unless a supervisor has said, a station only supervises if it oversees a hub and lacks a programmer that it would need.
+    pub fn only_supervises(&self, needs_programmer: bool) -> bool {
+        let oversees = self.hub.as_ref().is_some_and(|hub| hub.supervises);
+        self.preferences.supervises_only.unwrap_or(oversees && needs_programmer && self.programmer.is_none())
     }
 }
 
@@ -82,9 +95,18 @@ pub struct Preferences {
     pub backups_kept: u32,
     /// The contract's extra values that are the same for the whole station.
     pub extras: BTreeMap<String, String>,
+    /// The window then hides what needs a programmer. With none, the station decides.
+    pub supervises_only: Option<bool>,
 }
 
 impl Preferences {
+    /// These, with all that a profile leaves to each station taken from `own`.
+    #[must_use]
+    pub fn with_own_of(self, own: Self) -> Self {
+        let Self { shop, backup_folder, extras, supervises_only, .. } = own;
+        Self { shop, backup_folder, extras, supervises_only, ..self }
+    }
+
     pub fn undo(&self) -> Duration {
         Duration::from_secs(self.undo_s.into())
     }
@@ -108,6 +130,7 @@ impl Default for Preferences {
             backup_folder: None,
             backups_kept: 14,
             extras: BTreeMap::new(),
+            supervises_only: None,
         }
     }
 }

@@ -11,10 +11,20 @@ pub struct Account {
     pub name: String,
     /// None for an account that is disabled.
     pub role: Option<Role>,
-    /// In PHC string form.
+    /// In PHC string form. Empty for a person who has been given no password at this station.
     pub hash: String,
     /// Wrong passwords in a row, and when the last was tried.
     pub failures: Option<(u32, Timestamp)>,
+}
+
+impl Account {
+    pub fn has_password(&self) -> bool {
+        !self.hash.is_empty()
+    }
+
+    pub fn can_supervise(&self) -> bool {
+        self.role == Some(Role::Supervisor) && self.has_password()
+    }
 }
 
 impl Reader<'_> {
@@ -22,9 +32,11 @@ impl Reader<'_> {
         self.sealed_docs("SELECT name, doc, seal FROM accounts ORDER BY name", [])
     }
 
-    /// It reads a file of any format.
+    /// Whether anyone has ever been given a password here. It reads a file of any format.
     pub fn has_accounts(&self) -> Result<bool> {
-        Ok(self.count("SELECT EXISTS (SELECT * FROM accounts)", [])? == 1)
+        let sql = r#"SELECT EXISTS (SELECT * FROM accounts WHERE doc NOT LIKE '%"hash":""%')
+                         OR EXISTS (SELECT * FROM notes WHERE name = 'recovery-code')"#;
+        Ok(self.count(sql, [])? == 1)
     }
 
     /// Whatever the case of its letters. Of two that differ only in that, the one spelled so.

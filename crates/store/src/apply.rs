@@ -122,6 +122,9 @@ impl Reader<'_> {
             }
             Fact::AccountChanged { .. }
             | Fact::Paired { .. }
+            | Fact::ProfilePublished { .. }
+            | Fact::ProfileTaken { .. }
+            | Fact::ProfileFollowed { .. }
             | Fact::ToBeTold { .. }
             | Fact::PouchReceived { .. }
             | Fact::Passed(_)

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use domain::{Code, Context, Operation, Request, RequestId, Result, request::Concern, tag};
+use domain::{
+    Code, Context, Operation, Request, RequestId, Result,
+    request::{Concern, State},
+    tag,
+};
 use jiff::Timestamp;
 
 use crate::sql::{Page, Reader, milliseconds};
@@ -31,6 +35,17 @@ impl Reader<'_> {
         let requests =
             self.docs(&format!("SELECT doc {from} ORDER BY id LIMIT ?2 OFFSET ?3"), (name, page.limit, page.offset))?;
         Ok((requests, self.count(&format!("SELECT count(*) {from}"), [name])?))
+    }
+
+    /// When the oldest binding that has yet to reach the back office was asked for.
+    pub fn oldest_unsent_binding(&self) -> Result<Option<Timestamp>> {
+        let sql = "SELECT min(opened_at) FROM requests INDEXED BY requests_open
+                   WHERE open AND operation = ?1 AND state IN (?2, ?3, ?4, ?5)";
+        let [held, queued, handed, exhausted] =
+            [State::Held, State::Queued, State::Handed, State::Exhausted].map(<&str>::from);
+        let oldest = self
+            .rows(sql, (Operation::Bind.name(), held, queued, handed, exhausted), |row| row.get::<_, Option<i64>>(0))?;
+        Ok(oldest.into_iter().flatten().find_map(|at| Timestamp::from_millisecond(at).ok()))
     }
 
     pub fn count_open(&self, opened: &Range<Timestamp>) -> Result<i64> {

@@ -3,7 +3,7 @@
   import { Task } from '../live.svelte';
   import Badge from '../parts/Badge.svelte';
   import Note from '../parts/Note.svelte';
-  import { switchEnvironment } from '../shell';
+  import { startFromProfile, switchEnvironment } from '../shell';
   import { hint, t } from '../text.svelte';
   import type { SetupStep } from '../types';
 
@@ -21,13 +21,14 @@
       <h2 id="welcome">{t('welcome')}</h2>
       <p class="muted">{hint('welcome')}</p>
     </div>
+    <button onclick={() => task.run(startFromProfile)}>{t('use-profile')}</button>
     <button onclick={() => go('settings', 'environment')}>{t('set-up-real')}</button>
     <button class="quiet" onclick={() => task.run(() => switchEnvironment('treinamento'))}>
       {t('stay-in-training')}
     </button>
   </section>
   {#if task.problem}<Note problem={task.problem} />{/if}
-{:else if next && (place.screen === 'install' || place.screen === 'settings')}
+{:else if next && ['install', 'settings', status().supervises_only && 'review'].includes(place.screen)}
   <section class="card row" aria-labelledby="first-steps">
     <h2 id="first-steps" class="small">{t('first-steps')}</h2>
     {#each STEPS as step (step)}

@@ -7,6 +7,7 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import Tag from '@lucide/svelte/icons/tag';
   import Truck from '@lucide/svelte/icons/truck';
+  import { untrack } from 'svelte';
 
   import logo from '../../../icons/icon.svg';
   import { go, isSupervisor, place, setStatus, type Screen } from '../app.svelte';
@@ -40,10 +41,14 @@
     vehicles: { icon: Truck, View: Vehicles },
     settings: { icon: Settings2, View: Settings },
   };
-  const names = $derived(
+  const allowed = $derived(
     (Object.keys(SCREENS) as Screen[]).filter((name) => name !== 'review' || isSupervisor(status)),
   );
-  const { View } = $derived(SCREENS[names.includes(place.screen) ? place.screen : 'install']);
+  /** A correction still opens Instalar where it is not listed, since it needs no tag. */
+  const names = $derived(allowed.filter((name) => !status.supervises_only || !['install', 'prepare'].includes(name)));
+  const home = $derived(status.supervises_only ? (isSupervisor(status) ? 'review' : 'queue') : 'install');
+  const { View } = $derived(SCREENS[allowed.includes(place.screen) ? place.screen : home]);
+  untrack(() => status.supervises_only && go(home));
   const counts: Partial<Record<Screen, number>> = $derived({ queue: status.open, review: status.to_review });
 
   const STAY_EVERY_MS = 20_000;

@@ -25,7 +25,11 @@
     <Note problem={task.problem} />
   {:else if received}
     {const { requests, in_doubt, outcomes, tags, pictures, vehicles, already, declined } = $derived(received)}
-    <PouchSummary counts={{ requests, in_doubt, outcomes, tags, pictures, vehicles, already }} {declined} />
+    <PouchSummary
+      counts={{ requests, in_doubt, outcomes, tags, pictures, vehicles, profile: Number(received.profile), already }}
+      {declined}
+    />
+    {#if received.profile_problem}<Note problem={received.profile_problem} tone="warn" />{/if}
     {#if requests + declined.length > 0}<p class="muted">{hint('pouch-received-from')}</p>{/if}
   {:else}
     <Note tone="wait" text={t('working')} />

@@ -5,13 +5,14 @@
   import Note from '../parts/Note.svelte';
   import SupervisorFields from '../parts/SupervisorFields.svelte';
   import SwitchEnvironment from '../parts/SwitchEnvironment.svelte';
-  import { call } from '../shell';
+  import { call, startFromProfile } from '../shell';
   import { hint, t } from '../text.svelte';
   import type { Status } from '../types';
 
   /** `oncode` gets a recovery code, which must be shown before anything else. */
   const { status, oncode }: { status: Status; oncode: (code: string) => void } = $props();
   const people = new Live(() => call('ListAccounts', {}));
+  const profile = new Live(() => call('GetProfile', {}));
   const task = new Task();
   let recovering = $state(false);
   let name = $state('');
@@ -23,6 +24,12 @@
   const voucher = $derived(status.access.state === 'no_accounts' ? status.access.voucher : null);
   const step = $derived(
     status.access.state === 'no_accounts' ? 'first-supervisor' : recovering ? 'recover' : 'sign-in',
+  );
+
+  const offered = $derived(
+    people.value?.filter(({ role, has_password }) =>
+      step === 'sign-in' ? role && has_password : role === 'supervisor',
+    ) ?? [],
   );
 
   async function submit(): Promise<void> {
@@ -48,9 +55,15 @@
       <h1>{t(step)}</h1>
       <p class="muted">{hint(step, { count: status.open })}</p>
     </div>
-    {#if step === 'sign-in'}
+    {#if step === 'first-supervisor' && profile.value?.publisher && profile.value.fingerprint}
+      <Note
+        tone="good"
+        text={t('profile-follows', { name: profile.value.publisher, fingerprint: profile.value.fingerprint })}
+      />
+    {/if}
+    {#if offered.length > 0}
       <div class="row">
-        {#each people.value?.filter((person) => person.role) ?? [] as person (person.name)}
+        {#each offered as person (person.name)}
           <button type="button" class="compact" onclick={() => pick(person.name)}>{person.name}</button>
         {/each}
       </div>
@@ -87,6 +100,9 @@
     <button class="compact quiet" onclick={() => (isRestoring = !isRestoring)}>
       {t(isRestoring ? 'back' : 'restore-backup')}
     </button>
+    {#if !voucher && !profile.value?.publisher}
+      <button class="compact quiet" onclick={() => task.run(startFromProfile)}>{t('use-profile')}</button>
+    {/if}
   {/if}
   <span class="grow"></span>
   <button class="compact quiet" onclick={() => (isLeaving = true)}>

@@ -2,7 +2,7 @@
   import { announce, getStatus } from '../app.svelte';
   import { Live, Task } from '../live.svelte';
   import { call, fileNameOf, pickDestination, POUCH_EXTENSION } from '../shell';
-  import { hint, t } from '../text.svelte';
+  import { hint, t, today } from '../text.svelte';
   import type { PouchSent } from '../types';
   import Dialog from './Dialog.svelte';
   import Note from './Note.svelte';
@@ -21,7 +21,7 @@
   let sent = $state.raw<PouchSent>();
 
   async function send(): Promise<void> {
-    const day = new Date().toLocaleDateString('sv');
+    const day = today();
     const file = await pickDestination(t('pouch-file', { name: fileNameOf(to), day }), POUCH_EXTENSION);
     const tags = isPassing ? { tids, count: 0 } : { tids: [], count: count ?? 0 };
     if (file) sent = await call('SendPouch', { to, file, tags });

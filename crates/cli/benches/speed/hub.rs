@@ -74,11 +74,20 @@ pub fn hub(folder: &Path) -> Vec<Row> {
     ivce(&supervisor, "--data matriz hub sync");
     std::fs::write(folder.join("password"), &supervisor).unwrap();
     for (work, time) in window::script(folder, "hub", "matriz") {
-        rows.push(Row::at_most(&work, time, if work.contains("10,000") { 200.0 } else { 1000.0 }, "ms", 1.0));
+        rows.push(Row::at_most(&work, time, if work.contains("charts") { 1000.0 } else { 200.0 }, "ms", 1.0));
     }
     let print = || assert_eq!(ivce(&supervisor, "--data matriz review")["items"].as_array().unwrap().len(), 10_000);
     let [list] = medians(5, || [seconds(print)]);
     rows.push(Row::at_most("ivce review, printing all 10,000", list, 1.0, "s", 1.0));
+
+    // Two hundred stations fit 20,000 trucks a day.
+    let today = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
+    let [from, to] = [6, 2].map(|ago| today - jiff::Span::new().days(ago));
+    for ending in ["xlsx", "csv"] {
+        let line = format!("--data matriz --force report month.{ending} --from {from} --to {to} --installations");
+        let [time] = medians(3, || [seconds(|| assert_eq!(ivce(&supervisor, &line)["count"], 100_000))]);
+        rows.push(Row::at_most(&format!("A month of 100,000 installations, as {ending}"), time, 5.0, "s", 1.0));
+    }
 
     // It has missed as long a month of each other station's tags.
     let month_of_tags = A_MONTH / past::EVENTS_A_TAG;

@@ -5,8 +5,8 @@ UPDATE requests SET state = 'in_doubt', open = true, concern = 'in_doubt', doc =
 WHERE (station, id) IN (SELECT station, id FROM requests WHERE operation = 'bind' ORDER BY md5(id::text) LIMIT 50);
 
 CREATE TEMPORARY TABLE copies AS WITH made AS (
-    INSERT INTO stations (name, login, access, journal, origin, head, heard_at)
-    SELECT 'Posto ' || n, 'copy_' || n, 'bench', n, n, head, now() - n * interval '20 minutes'
+    INSERT INTO stations (name, login, access, journal, origin, head, heard_at, health)
+    SELECT 'Posto ' || n, 'copy_' || n, 'bench', n, n, head, now() - n * interval '20 minutes', health
     FROM stations, generate_series(2, 200) n WHERE id = 1 RETURNING id
 ) SELECT id AS copy FROM made;
 
@@ -14,8 +14,8 @@ INSERT INTO events SELECT copy, seq, journal, at, author, version, body, hash, s
 FROM copies, events WHERE station = 1 ORDER BY copy, seq;
 INSERT INTO stock SELECT copy, hour, change FROM copies, stock;
 INSERT INTO requests
-SELECT copy, id, as_of, operation, state, open, concern, subject, placa, opened_at, opened_by, since, result, refusal,
-       cancel_reason, doc
+SELECT copy, id, as_of, operation, state, open, concern, 'E280' || left(upper(md5(copy || subject)), 20), placa, opened_at, opened_by, since, result, refusal,
+       cancel_reason, doc, fitting
 FROM copies, requests ORDER BY id;
 
 -- Other numbers, in no order, for each copy's tags and vehicles. RENAVAM keeps its check digit by staying the same.
@@ -26,3 +26,6 @@ FROM copies, tags, upper(md5(copy || tid)) noise, LATERAL (
     SELECT 'E280' || left(noise, 20) AS tid, '9B' || right(noise, 15) AS chassi,
            translate(left(noise, 3), '0123456789', 'GHJKLMNPRS') || right(tags.placa, 4) AS placa) new
 ORDER BY head;
+
+TRUNCATE installations;
+INSERT INTO installations TABLE best_bindings;

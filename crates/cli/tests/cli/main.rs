@@ -13,6 +13,7 @@ mod installations;
 mod losses;
 mod messages;
 mod pouches;
+mod profiles;
 mod queue;
 mod roles;
 mod storage;

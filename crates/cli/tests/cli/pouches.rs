@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use training::truck;
 
 use crate::support::{
-    Desk, back_up_to, bound_and_repeated, holds,
+    Desk, back_up_to, bound_and_repeated, grant, holds,
     paired::{carry, keyless, paired, send, trust},
     shop, states, stock,
 };
@@ -34,9 +34,7 @@ fn write_sheet(desk: &Desk, numbers: impl IntoIterator<Item = u64>) {
 #[test]
 fn a_site_with_no_key_and_no_link_has_two_hundred_trucks_confirmed_by_one_pouch_each_way() {
     let (head, site, server) = paired();
-    let granted = "WITH n(i) AS (SELECT 10 UNION SELECT i + 1 FROM n WHERE i < 200)
-                   INSERT INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
-    rusqlite::Connection::open(head.path("office.db")).unwrap().execute_batch(granted).unwrap();
+    grant(&head.path("office.db"), 200);
     stock(&head, 1..=200);
     assert_eq!(carry(&head, &site, "obra --tags 200")["tags"], 200);
     assert_eq!([by_state(&head), by_state(&site)], [json!({"in_transit": 200}), json!({"ready": 200})]);

@@ -10,7 +10,7 @@ use crate::support::{Desk, PASSWORD, SUPERVISOR};
 
 /// Who may call each command, written out apart from the code that enforces it.
 const ANYONE: &str = "GetStatus GetKey LockKey WatchBench RetryLink ListAccounts CreateFirstSupervisor SignIn SignOut RecoverAccess ShareNow \
-    ChooseEnvironment InspectCrlv StopScanning ListCrlvKeys GetForm";
+    ChooseEnvironment InspectCrlv StopScanning ListCrlvKeys GetForm GetProfile StartFromProfile";
 const TECHNICIAN: &str = "ConfirmClock GetBench ReadTag TendBench InitialiseTag InitialiseTyped TestRead CheckForm \
     CheckTypedTag BindTag CancelTag ReadCrlv ListDrafts SaveDraft PreviewFleet ImportFleet SaveFleetTemplate ListFleets \
     ListVehicles Search ListRequests GetRequest Decide GetStock ListTags GetTag ScrapTag RestockTag ExportReadyTags GetSettings \
@@ -23,7 +23,8 @@ const SUPERVISOR_ONLY: &str = "DecideMany ExportDoubts ExportEnvelopes ImportRea
     UseContract ListCertificates ChooseCard ChooseKeyFile ExportPublicKey VerifyAudit AddAccount ChangeAccount ListReview GetFigures CloseLoss \
     SaveReport ExportEvidence EraseOwner BackUp ListBackups SetWebhook ConfirmLot RefuseLot SendErrand GetAnswer StoreReads \
     PublishReads JoinHub LeaveHub ListStations ListConflicts CloseConflict GetRemoteRequest DecideRemote DraftContract \
-    AddCrlvKey RemoveCrlvKey SaveDossier SetLogo TrustStation RevokeStation ChooseReceiver";
+    AddCrlvKey RemoveCrlvKey SaveDossier SetLogo TrustStation RevokeStation ChooseReceiver \
+    ImportProfile FollowProfile PublishProfile ExportProfile";
 
 /// Arguments that fit any command, since each takes only the ones that it knows.
 fn arguments(desk: &Desk) -> Value {

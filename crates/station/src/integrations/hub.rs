@@ -1,22 +1,22 @@
 //! The link to the hub that a station has joined. With no hub, none of this runs.
 
-use std::{sync::Arc, time::Duration};
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
 use domain::{Code, Problem, Result, Seq};
-use hub::{Access, Hub, Member, Order, Pulse};
+use hub::{Access, Hub, Member, Order, Pulse, Standard};
 use parking_lot::Mutex;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
     integrations::elsewhere,
-    peers::Peers,
     runtime::{changes::Duty, data::Data},
     settings::Membership,
 };
 
 pub const PASSWORD_VARIABLE: &str = "IVCE_HUB_PASSWORD";
+pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 /// How often the hub is asked for news, when this station has none.
 const ROUND: Duration = Duration::from_secs(10);
 
@@ -34,7 +34,8 @@ struct Contact {
     /// The last event that the hub is known to hold.
     pushed: Option<Seq>,
     problem: Option<Problem>,
-    pulse: Option<Pulse>,
+    /// With the number of stations that need a person.
+    pulse: Option<(Pulse, i64)>,
 }
 
 #[derive(Serialize, TS)]
@@ -43,6 +44,9 @@ pub struct HubStatus {
     pub in_step: bool,
     pub problem: Option<Problem>,
     pub conflicts: i64,
+    /// Members that need a person.
+    #[serde(skip)]
+    pub alerts: i64,
     /// All that Supervisão lists for every station.
     #[serde(skip)]
     pub to_review: Option<i64>,
@@ -62,6 +66,8 @@ pub struct Exchange {
 pub(crate) struct Steps {
     /// Carries out a decision from the hub. Gives why it was not carried out, if it was not.
     pub obey: fn(&Data, Order) -> Result<Option<Problem>>,
+    /// Publishes this station's profile if it supervises, or takes the one that it follows.
+    pub profile: fn(&Data, &Hub, bool) -> Result<()>,
     /// These two give how many pouches they moved.
     pub collect: fn(&Data, &Hub) -> Result<usize>,
     pub dispatch: fn(&Data, &Hub) -> Result<usize>,
@@ -76,9 +82,37 @@ fn secret_name(address: &str) -> String {
     format!("hub {address}")
 }
 
-fn password_for(address: &str) -> Result<SecretString> {
+/// Holds an address and its password, where there is no keyring. Backups leave it out.
+pub(crate) fn password_file(data: &Data) -> PathBuf {
+    data.folder.file(data.environment, "hub-password")
+}
+
+fn keep_password(data: &Data, address: &str, password: &SecretString) -> Result<()> {
+    let _ = fs::remove_file(password_file(data));
+    let in_folder = || {
+        data.folder
+            .replace_file(&password_file(data), &serde_json::json!([address, password.expose_secret()]).to_string())
+    };
+    signer::secrets::keep(&secret_name(address), password).or_else(|_| in_folder())
+}
+
+fn password_for(data: &Data, address: &str) -> Result<SecretString> {
+    let in_folder = || {
+        let (kept_for, password): (String, String) =
+            serde_json::from_slice(&fs::read(password_file(data)).ok()?).ok()?;
+        (kept_for == address).then(|| password.into())
+    };
     let given = std::env::var(PASSWORD_VARIABLE).ok().map(SecretString::from);
-    given.or_else(|| signer::secrets::recall(&secret_name(address))).ok_or(Code::HubPasswordMissing.into())
+    given
+        .or_else(in_folder)
+        .or_else(|| signer::secrets::recall(&secret_name(address)))
+        .ok_or(Code::HubPasswordMissing.into())
+}
+
+pub(crate) fn standard(data: &Data) -> Result<Standard> {
+    let (settings, now) = (data.settings()?, data.now());
+    let contract_digest = data.chosen_contract(&settings)?.digest().to_owned();
+    Ok(Standard { now, limits: settings.limits(now), program: PROGRAM, contract_digest })
 }
 
 impl HubLink {
@@ -86,14 +120,14 @@ impl HubLink {
         Self { data, connection: Mutex::default(), contact: Mutex::default() }
     }
 
-    /// A password given here is kept in the keyring. With none, it comes from the environment or was kept before.
+    /// A password given here is kept. With none, it comes from the environment or was kept before.
     pub fn join(&self, address: String, roots: Vec<String>, password: Option<SecretString>) -> Result<Membership> {
         let hub = match &password {
             Some(password) => connect(&address, &roots, Some(password))?,
-            None => connect(&address, &roots, Some(&password_for(&address)?))?,
+            None => connect(&address, &roots, Some(&password_for(&self.data, &address)?))?,
         };
         if let Some(password) = &password {
-            signer::secrets::keep(&secret_name(&address), password)?;
+            keep_password(&self.data, &address, password)?;
         }
         let Member { name, access, .. } = hub.check_in(&self.data.store, self.data.environment)?;
         let membership = Membership { address, roots, name, supervises: access == Access::Supervision };
@@ -107,6 +141,7 @@ impl HubLink {
         self.note_contact(|contact| *contact = Contact::default());
         elsewhere::copy(&self.data).discard();
         // There is none to forget where the password came from the environment.
+        let _ = fs::remove_file(password_file(&self.data));
         let _ = signer::secrets::forget(&secret_name(&membership.address));
     }
 
@@ -118,7 +153,11 @@ impl HubLink {
         {
             return Ok(hub.clone());
         }
-        let hub = Arc::new(connect(&membership.address, &membership.roots, Some(&password_for(&membership.address)?))?);
+        let hub = Arc::new(connect(
+            &membership.address,
+            &membership.roots,
+            Some(&password_for(&self.data, &membership.address)?),
+        )?);
         *connection = Some((membership.clone(), hub.clone()));
         Ok(hub)
     }
@@ -143,13 +182,15 @@ impl HubLink {
     }
 
     fn push(&self, hub: &Hub, member: &mut Member) -> Result<()> {
-        hub.push(&self.data.store, member, Peers::is_member)?;
+        hub.push(&self.data.store, member)?;
         self.note_contact(|contact| contact.pushed = Some(member.head));
         Ok(())
     }
 
     fn take_pulse(&self, hub: &Hub) -> Result<()> {
-        let pulse = hub.pulse(self.data.settings()?.limits(self.data.now()))?;
+        let standard = standard(&self.data)?;
+        let alerts = hub.stations(&standard, false)?.iter().filter(|station| !station.alerts.is_empty()).count();
+        let pulse = (hub.pulse(standard.limits)?, alerts as i64);
         self.note_contact(|contact| contact.pulse = Some(pulse));
         Ok(())
     }
@@ -192,6 +233,7 @@ impl HubLink {
         let before = member.head;
         // Sent first, so that a copy of this folder is found out before it can act on a decision.
         self.push(&hub, &mut member)?;
+        (steps.profile)(&self.data, &hub, membership.supervises)?;
         let mut answers = Vec::new();
         for order in hub.orders()? {
             answers.push((order.id.clone(), (steps.obey)(&self.data, order)?));
@@ -219,8 +261,9 @@ impl HubLink {
             supervises: membership.supervises,
             in_step,
             problem,
-            conflicts: pulse.as_ref().map_or(0, |pulse| pulse.conflicts),
-            to_review: pulse.map(|pulse| pulse.concerns + pulse.conflicts),
+            conflicts: pulse.as_ref().map_or(0, |(pulse, _)| pulse.conflicts),
+            alerts: pulse.as_ref().map_or(0, |(_, alerts)| *alerts),
+            to_review: pulse.map(|(pulse, _)| pulse.concerns + pulse.conflicts),
         }
     }
 

@@ -13,6 +13,7 @@ pub(crate) enum Duty {
     Broker,
     Webhook,
     Pouch,
+    Profile,
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use domain::{Code, Context, Environment, Event, Fact, Result, Role, fold};
+use domain::{Code, Context, Environment, Event, Fact, Result, Role, fold, same_name};
 use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,8 @@ const FREE_TRIES: u32 = 3;
 const LONGEST_WAIT_S: i64 = 15 * 60;
 /// Its hash.
 pub(crate) const RECOVERY_CODE: Note<String> = Note::named("recovery-code");
+/// The people of the profile that the station follows.
+const ROSTER: Note<Vec<Member>> = Note::named("roster");
 
 #[derive(Clone, Deserialize, TS)]
 pub struct Credentials {
@@ -40,6 +42,15 @@ pub struct Person {
     pub name: String,
     /// None for an account that is disabled.
     pub role: Option<Role>,
+    /// Without one, a supervisor here must give them one before they can sign in.
+    pub has_password: bool,
+}
+
+/// A person as a profile lists them.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Member {
+    name: String,
+    role: Option<Role>,
 }
 
 #[derive(Serialize, TS)]
@@ -57,9 +68,9 @@ pub enum Access {
 
 pub(crate) fn access(call: &Call) -> Result<Access> {
     Ok(match (call.by.clone(), call.role) {
-        (Some(name), role) => Access::SignedIn(Person { name, role }),
+        (Some(name), role) => Access::SignedIn(Person { name, role, has_password: true }),
         (None, Some(_)) => Access::Open,
-        (None, None) if call.read(|reader| reader.accounts())?.is_empty() => {
+        (None, None) if !call.read(|reader| reader.has_accounts())? => {
             Access::NoAccounts { voucher: voucher(call.data) }
         }
         (None, None) => Access::SignedOut,
@@ -100,11 +111,40 @@ fn matches(hash: &str, secret: &str) -> bool {
 }
 
 fn put(writer: &mut Writer, name: String, role: Option<Role>, hash: String) -> Result<()> {
-    writer.put_account(&Account { name: name.clone(), role, hash, failures: None })?;
-    if writer.accounts()?.iter().all(|account| account.role != Some(Role::Supervisor)) {
-        return Err(Code::LastSupervisor.into());
+    let roster = writer.note(&ROSTER)?.unwrap_or_default();
+    if roster.iter().any(|member| same_name(&member.name, &name) && member.role < role) {
+        return Err(Code::RoleByProfile.with("name", name));
     }
-    writer.record(Event::Station(Fact::AccountChanged { name, role })).map(drop)
+    record(writer, Account { name, role, hash, failures: None })?;
+    if writer.accounts()?.iter().any(Account::can_supervise) { Ok(()) } else { Err(Code::LastSupervisor.into()) }
+}
+
+fn record(writer: &mut Writer, account: Account) -> Result<()> {
+    writer.put_account(&account)?;
+    writer.record(Event::Station(Fact::AccountChanged { name: account.name, role: account.role })).map(drop)
+}
+
+pub(crate) fn members(reader: &Reader) -> Result<Vec<Member>> {
+    Ok(reader.accounts()?.into_iter().map(|Account { name, role, .. }| Member { name, role }).collect())
+}
+
+/// Nobody keeps a higher role than the profile gives. A lower one stands until the profile changes that person's.
+///
+/// Whoever it disables loses their password too, so that no later profile lets them in again by itself.
+pub(crate) fn follow_roster(writer: &mut Writer, roster: Vec<Member>) -> Result<()> {
+    let (before, accounts) = (writer.note(&ROSTER)?.unwrap_or_default(), writer.accounts()?);
+    for Member { name, role } in roster.iter().cloned() {
+        let has_changed = before.iter().any(|old| same_name(&old.name, &name) && old.role != role);
+        let own: Vec<_> = accounts.iter().filter(|account| same_name(&account.name, &name)).cloned().collect();
+        if own.is_empty() {
+            record(writer, Account { name, role, hash: String::new(), failures: None })?;
+        }
+        for account in own.into_iter().filter(|account| account.role > role || (has_changed && account.role < role)) {
+            let hash = if role.is_some() && account.role.is_some() { account.hash } else { String::new() };
+            record(writer, Account { name: account.name, role, hash, failures: None })?;
+        }
+    }
+    writer.set_note(&ROSTER, &roster)
 }
 
 /// Eighty random bits in groups of four, stored only as a hash.
@@ -153,7 +193,10 @@ pub(crate) fn check_recovery_code(reader: &Reader, code: &SecretString) -> Resul
 
 pub(crate) fn list(call: &Call) -> Result<Vec<Person>> {
     let accounts = call.read(|reader| reader.accounts())?;
-    Ok(accounts.into_iter().map(|Account { name, role, .. }| Person { name, role }).collect())
+    Ok(accounts
+        .into_iter()
+        .map(|it| Person { has_password: it.has_password(), name: it.name, role: it.role })
+        .collect())
 }
 
 /// Where the folder's other environment has accounts, one of its supervisors must agree.
@@ -170,12 +213,13 @@ pub(crate) fn create_first(
         let credentials = vouched_by.ok_or(Code::SupervisorMustVouch)?;
         verify_supervisor(&open(&call.data.folder, other)?.store, &credentials, call.data.now())?;
     }
-    let code = call.write(|writer| {
-        if !writer.accounts()?.is_empty() {
+    let (name, code) = call.write(|writer| {
+        if writer.has_accounts()? {
             return Err(Code::AccountsExist.into());
         }
+        let name = writer.account(&name)?.map_or(name, |listed| listed.name);
         put(writer, name.clone(), Some(Role::Supervisor), hash)?;
-        new_recovery_code(writer)
+        Ok((name, new_recovery_code(writer)?))
     })?;
     session.begin(name);
     Ok(code)
@@ -222,9 +266,9 @@ pub(crate) fn change_password(call: &Call, current: SecretString, password: Secr
     call.write(|writer| put(writer, account.name, account.role, hash))
 }
 
-pub(crate) fn add(call: &Call, name: String, role: Role, password: SecretString) -> Result<()> {
+pub(crate) fn add(call: &Call, name: String, role: Role, password: Option<SecretString>) -> Result<()> {
     call.check_not_training()?;
-    let (name, hash) = (required(&name)?, new_password(&password)?);
+    let (name, hash) = (required(&name)?, password.as_ref().map(new_password).transpose()?.unwrap_or_default());
     call.write(|writer| match writer.account(&name)? {
         Some(account) => Err(Code::AccountExists.with("name", account.name)),
         None => put(writer, name, Some(role), hash),

@@ -34,7 +34,7 @@ impl<'a> Call<'a> {
         match role {
             _ if role >= needs => Ok(Self { data, by, role, session: Some(session), at: None }),
             Some(_) => Err(Code::SupervisorOnly.into()),
-            None if data.read(|reader| reader.accounts())?.is_empty() => Err(Code::NoAccounts.into()),
+            None if !data.read(|reader| reader.has_accounts())? => Err(Code::NoAccounts.into()),
             None => Err(Code::SignInRequired.into()),
         }
     }
@@ -87,9 +87,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn asker(&self, reader: &Reader) -> Result<Asker<'_>> {
-        let is_peer = |account: &store::Account| {
-            account.role == Some(Role::Supervisor) && Some(&account.name) != self.by.as_ref()
-        };
+        let is_peer = |account: &store::Account| account.can_supervise() && Some(&account.name) != self.by.as_ref();
         Ok(Asker {
             role: self.role.ok_or(Code::SignInRequired)?,
             name: self.by.as_deref(),

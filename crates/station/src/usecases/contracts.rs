@@ -77,13 +77,22 @@ pub(crate) fn choose(call: &Call, folder: Option<PathBuf>, accept_reconstructed:
         contract.check(folder)?;
     }
     call.change_settings(|settings, writer| {
-        writer.keep_contract(contract.digest(), contract.files())?;
-        settings.contract = folder.map(|_| contract.digest().to_owned());
         settings.accepts_reconstructed = accept_reconstructed;
-        // What the back office has not seen goes under the new contract.
-        let mut unsent = writer.open_requests()?.into_iter().filter(Request::is_unsent);
-        unsent.try_for_each(|request| move_to(writer, &request, &contract, settings))
+        put_in_force(writer, settings, &contract, folder.is_none())
     })
+}
+
+pub(crate) fn put_in_force(
+    writer: &mut Writer,
+    settings: &mut Settings,
+    contract: &Contract,
+    is_shipped: bool,
+) -> Result<()> {
+    writer.keep_contract(contract.digest(), contract.files())?;
+    settings.contract = (!is_shipped).then(|| contract.digest().to_owned());
+    // What the back office has not seen goes under the new contract.
+    let mut unsent = writer.open_requests()?.into_iter().filter(Request::is_unsent);
+    unsent.try_for_each(|request| move_to(writer, &request, contract, settings))
 }
 
 /// Leaves the request as it is if that contract cannot express it.

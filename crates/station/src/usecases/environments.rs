@@ -12,7 +12,7 @@ use crate::{
 
 /// Leaving an environment stops its sending and its backups, so one that has accounts is left only by a supervisor.
 pub(crate) fn must_vouch_to_leave(call: &Call) -> Result<bool> {
-    Ok(call.role != Some(Role::Supervisor) && !call.read(|reader| reader.accounts())?.is_empty())
+    Ok(call.role != Some(Role::Supervisor) && call.read(|reader| reader.has_accounts())?)
 }
 
 pub(crate) fn choose(call: &Call, environment: Environment, supervisor: Option<Credentials>) -> Result<()> {

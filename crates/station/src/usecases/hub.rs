@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use domain::{Code, Result};
-use hub::{Conflict, Hub, StationSummary};
+use hub::{Conflict, Hub};
 use secrecy::SecretString;
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     integrations::hub::{Exchange, HubLink, Steps},
     peers::signature,
     settings::Membership,
-    usecases::{call::Call, pouch::post, queue::remote},
+    usecases::{call::Call, pouch::post, profile::travel, queue::remote},
 };
 
 /// How often the journal is looked at for new events.
@@ -28,7 +28,12 @@ pub(crate) fn keep_in_step(call: &Call, link: &HubLink) -> Duration {
 }
 
 pub(crate) fn share_now(_: &Call, link: &HubLink) -> Result<Exchange> {
-    link.share(&Steps { obey: remote::obey, collect: post::collect, dispatch: post::dispatch })
+    link.share(&Steps {
+        obey: remote::obey,
+        profile: travel::through_hub,
+        collect: post::collect,
+        dispatch: post::dispatch,
+    })
 }
 
 /// With no `root`, a station that is still joined keeps the one that it has.
@@ -58,10 +63,6 @@ fn set_membership(call: &Call, hub: Option<Membership>) -> Result<()> {
         settings.hub = hub;
         Ok(())
     })
-}
-
-pub(crate) fn stations(_: &Call, link: &HubLink) -> Result<Vec<StationSummary>> {
-    link.oversee(Hub::stations)
 }
 
 pub(crate) fn conflicts(_: &Call, link: &HubLink) -> Result<Vec<Conflict>> {

@@ -26,6 +26,7 @@ use crate::{
 use hub::{DayTotals, SharedRequest, Totals};
 
 const DAYS_CHARTED: i64 = 14;
+const MOST_DAYS_CHARTED: usize = 366;
 const PENDING_SHOWN: u32 = 5;
 /// The queue's age is told in these steps: up to an hour, a day, a week, and beyond.
 const AGE_HOURS: [i64; 3] = [1, 24, 24 * 7];
@@ -55,13 +56,14 @@ pub struct Item {
 
 #[derive(Serialize, TS)]
 pub struct Figures {
-    /// The last two weeks, ending today.
     pub days: Vec<Day>,
     /// Open requests by age: under an hour, a day, a week, and older.
     pub ages: Vec<i64>,
     pub refusals: Vec<(Option<String>, i64)>,
     /// Whether they cover every station of the hub.
     pub all_stations: bool,
+    /// Those that can be asked for alone.
+    pub stations: Vec<String>,
     /// Why they do not, where they should.
     pub partial: Option<Problem>,
 }
@@ -141,19 +143,38 @@ fn own_totals(reader: &Reader, days: &[Range<Timestamp>], ages: &[Timestamp]) ->
         days: days.iter().map(day).collect::<Result<_>>()?,
         ages: edges.windows(2).map(|pair| reader.count_open(&(pair[1]..pair[0]))).collect::<Result<_>>()?,
         refusals: reader.refusals(&(days[0].start..days[days.len() - 1].end))?,
+        shops: Vec::new(),
     })
 }
 
-pub(crate) fn figures(call: &Call, link: &HubLink) -> Result<Figures> {
-    let today = call.data.clock.today();
-    let dates: Vec<_> = (0..DAYS_CHARTED).rev().map(|ago| today - ago.days()).collect();
+/// With no period, the two weeks that end today.
+pub(crate) fn figures(
+    call: &Call,
+    link: &HubLink,
+    from: Option<Date>,
+    to: Option<Date>,
+    station: Option<String>,
+) -> Result<Figures> {
+    let to = to.unwrap_or_else(|| call.data.clock.today());
+    let from = from.unwrap_or_else(|| to.saturating_sub((DAYS_CHARTED - 1).days()));
+    period(from, to)?;
+    let dates: Vec<_> = from.series(1.day()).take_while(|date| *date <= to).take(MOST_DAYS_CHARTED + 1).collect();
+    if dates.len() > MOST_DAYS_CHARTED {
+        return Err(Code::PeriodTooLong.with("days", MOST_DAYS_CHARTED));
+    }
     let days = dates.iter().map(|date| period(*date, *date)).collect::<Result<Vec<_>>>()?;
     let ages = AGE_HOURS.map(|hours| call.data.now() - SignedDuration::from_hours(hours));
-    let (everywhere, partial) = link.try_overseeing(|hub| hub.totals(&days, &ages));
-    let all_stations = everywhere.is_some();
+    let (everywhere, partial) = link.try_overseeing(|hub| hub.totals(&days, &ages, station.as_deref()));
+    if let Some(name) = &station
+        && partial.is_none()
+        && everywhere.as_ref().is_none_or(|totals| !totals.shops.contains(name))
+    {
+        return Err(Code::StationUnknown.with("name", name));
+    }
+    let all_stations = everywhere.is_some() && station.is_none();
     let totals = everywhere.map_or_else(|| call.read(|reader| own_totals(reader, &days, &ages)), Ok)?;
     let day =
         |(date, DayTotals { installations, ready }): (Date, _)| Day { date: date.to_string(), installations, ready };
     let days = dates.into_iter().zip(totals.days).map(day).collect();
-    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, partial })
+    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, stations: totals.shops, partial })
 }

@@ -14,7 +14,10 @@ use crate::{
     crypto::random_bytes,
     files::read_roots,
     input::{line, required, sendable},
-    integrations::webhook::{self, Webhook},
+    integrations::{
+        hub,
+        webhook::{self, Webhook},
+    },
     runtime::{calendar, relay::Outlet},
     settings::{Membership, Preferences},
     text::Language,
@@ -41,6 +44,7 @@ pub struct PreferenceChanges {
     pub backup_folder: Option<PathBuf>,
     pub backups_kept: Option<u32>,
     pub extras: Option<BTreeMap<String, String>>,
+    pub supervises_only: Option<bool>,
 }
 
 /// An empty client id or address removes it.
@@ -73,6 +77,8 @@ pub struct SettingsView {
     pub preferences: Preferences,
     pub webhook: Option<String>,
     pub hub: Option<Membership>,
+    /// For want of a keyring, the hub's password is in a file of the data folder.
+    pub hub_password_in_folder: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -109,6 +115,7 @@ pub(crate) fn view(call: &Call) -> Result<SettingsView> {
         preferences: settings.preferences,
         webhook: settings.webhook.and_then(|webhook| webhook.address),
         hub: settings.hub,
+        hub_password_in_folder: hub::password_file(call.data).exists(),
     })
 }
 
@@ -144,6 +151,7 @@ pub(crate) fn set_preferences(call: &Call, changes: PreferenceChanges) -> Result
             backup_folder: backup_folder.or(old.backup_folder),
             backups_kept: within("backups_kept", changes.backups_kept.unwrap_or(old.backups_kept), 1..=365)?,
             extras,
+            supervises_only: changes.supervises_only.or(old.supervises_only),
         };
         Ok(())
     })

@@ -22,7 +22,7 @@ use crate::{
         accounts::{self, Access},
         backups::shelf,
         call::Call,
-        environments,
+        environments, health,
         queue::resume::Struck,
         review,
         stock::Cover,
@@ -49,6 +49,11 @@ pub struct Status {
     pub has_peers: bool,
     /// The one that sends this station's work.
     pub hands_to: Option<String>,
+    /// It has no use for a programmer.
+    pub supervises_only: bool,
+    /// Whether it has other stations to watch, and how many of them need a person.
+    pub has_stations: bool,
+    pub station_alerts: i64,
     /// Requests that are not settled, and those of them that need a person.
     pub open: i64,
     pub attention: i64,
@@ -82,7 +87,7 @@ fn to_set_up(
     let needs_programmer = contract.is_none_or(|contract| !contract.tag().keyed_elsewhere);
     let steps = [
         (SetupStep::Certificate, settings.key.is_none() && !hands_over),
-        (SetupStep::Programmer, needs_programmer && settings.programmer.is_none()),
+        (SetupStep::Programmer, needs_programmer && settings.programmer.is_none() && !settings.only_supervises(true)),
         (SetupStep::Contract, contract.is_none()),
         (SetupStep::Connection, !hands_over && (settings.client_id.is_none() || settings.connection.address.is_none())),
     ];
@@ -98,7 +103,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
     let now = call.data.now();
     let key = keys.status();
     let contract = call.data.usable_contract(&settings);
-    let Limits { overdue, unwritten } = settings.limits(now);
+    let Limits { overdue, unwritten, .. } = settings.limits(now);
     let expiry = key.certificate.as_ref().and_then(|certificate| certificate.expiry_warning(now));
     let access = accounts::access(call)?;
     let must_vouch_to_leave = environments::must_vouch_to_leave(call)?;
@@ -108,12 +113,19 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
         hub.as_ref().and_then(|hub| hub.problem.clone()).filter(|problem| problem.code != Code::HubUnreachable);
     let own = [contract.clone().err(), expiry, hub_fault, shelf::trouble(&call.data.folder, call.data.environment)];
     let can_do_without = contract.as_ref().is_ok_and(|contract| contract.tag().keyed_elsewhere);
-    let programmer = (settings.programmer.is_some() || !can_do_without).then(|| bench.status(&settings));
+    let supervises_only =
+        settings.only_supervises(!can_do_without && call.data.environment != Environment::Treinamento);
+    let programmer =
+        (!supervises_only && (settings.programmer.is_some() || !can_do_without)).then(|| bench.status(&settings));
+    let peers = call.read(Peers::read)?;
+    let sites = health::sites(call.data, &peers).unwrap_or_default();
+    let has_stations = !sites.is_empty() || hub.as_ref().is_some_and(|hub| hub.supervises);
+    let station_alerts =
+        hub.as_ref().map_or(0, |hub| hub.alerts) + sites.iter().filter(|site| !site.alerts.is_empty()).count() as i64;
     let set_up = SetUp::of(call.data, keys, &settings);
     let has_sender = call.data.has_sender();
     call.read(|reader| {
         let (link, loss) = (reader.note(&LINK_NOTE)?, reader.loss()?);
-        let peers = Peers::read(reader)?;
         let hands_to = peers.receiver(call.data.environment, &settings).map(|peer| peer.name.clone());
         let acquaintance = Acquaintance::read(reader);
         let stop =
@@ -141,6 +153,7 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
             open: reader.count_requests(RequestFilter::Open, overdue)?,
             attention: reader.count_requests(RequestFilter::Attention, overdue)?,
             to_review: i64::from(loss.is_some())
+                + station_alerts
                 + match hub.as_ref().and_then(|hub| hub.to_review) {
                     Some(everywhere) => everywhere,
                     None => reader.concerns(overdue, unwritten)?.len() as i64,
@@ -158,6 +171,9 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                 .collect(),
             has_peers: peers.trusted().next().is_some(),
             hands_to,
+            supervises_only,
+            has_stations,
+            station_alerts,
             struck,
             key,
         })

@@ -133,7 +133,7 @@ impl Yard {
             }
         }
         let mut charted = BTreeMap::new();
-        for day in self.shop.supervisor(GetFigures {}).unwrap().days {
+        for day in self.shop.supervisor(GetFigures { from: None, to: None, station: None }).unwrap().days {
             charted.extend(day.installations.into_iter().map(|(by, count)| ((day.date.clone(), by.unwrap()), count)));
         }
         assert_eq!(charted, expected);

@@ -6,16 +6,34 @@
   import Pending from '../../parts/Pending.svelte';
   import { call } from '../../shell';
   import { explain, t } from '../../text.svelte';
+  import type { Day } from '../../types';
   import Bars from './Bars.svelte';
 
   const MOST_BARS = 7;
 
   const status = getStatus();
-  const figures = new Live(() => call('GetFigures', {}));
+  /** An empty date is the usual one, so the charts follow the calendar past midnight. */
+  const wanted = $state({ from: '', to: '', station: null as string | null });
+  const figures = new Live(() =>
+    call('GetFigures', { from: wanted.from || null, to: wanted.to || null, station: wanted.station }),
+  );
   const days = $derived(figures.value?.days ?? []);
 
   const total = (counts: [unknown, number][]): number => counts.reduce((sum, [, count]) => sum + count, 0);
-  const dayOf = (date: string): string => date.slice(-2);
+
+  /** A bar for each day or, in a long period, for each week or month. */
+  const spans = $derived.by(() => {
+    const spanOf = ({ date }: Day, index: number): string | number =>
+      days.length > 16 * 7 ? date.slice(0, 7) : days.length > 31 ? Math.floor(index / 7) : date;
+    return [...Map.groupBy(days, spanOf).values()].map((span) => {
+      const [, month, day] = span[0]?.date.split('-') ?? [];
+      return {
+        label: days.length > 31 ? `${day}/${month}` : `${day}`,
+        installations: total(span.flatMap((day) => day.installations)),
+        ready: span.at(-1)?.ready ?? 0,
+      };
+    });
+  });
 
   /** Technicians or, over a whole hub, stations. */
   const busiest = $derived.by(() => {
@@ -31,6 +49,24 @@
   });
 </script>
 
+<div class="row">
+  {#each ['from', 'to'] as const as end (end)}
+    <label class="row small">
+      {t(`${end}-day`)}
+      <input
+        type="date"
+        value={wanted[end] || days.at(end === 'from' ? 0 : -1)?.date}
+        onchange={(event) => (wanted[end] = event.currentTarget.value)}
+      />
+    </label>
+  {/each}
+  {#if figures.value?.stations.length}
+    <select aria-label={t('station')} bind:value={wanted.station}>
+      <option value={null}>{t('all-stations')}</option>
+      {#each figures.value.stations as name (name)}<option value={name}>{name}</option>{/each}
+    </select>
+  {/if}
+</div>
 <Pending live={figures} />
 {#if figures.value}
   {#if figures.value.partial}<Note
@@ -38,17 +74,18 @@
       text="{t('only-this-station')} {explain(figures.value.partial)[0]}"
     />{/if}
   <div class="row">
-    <Figure label={t('installed-today')} value={total(days.at(-1)?.installations ?? [])} />
+    <Figure label={t('installed-in-period')} value={total(days.flatMap((day) => day.installations))} />
+    {#if !wanted.to}<Figure label={t('installed-today')} value={total(days.at(-1)?.installations ?? [])} />{/if}
     <Figure label={t('filter-open')} value={figures.value.ages.reduce((sum, count) => sum + count, 0)} />
     <Figure label={t('review-list')} value={status().to_review} />
     <Figure label={t('ready-in-stock')} value={days.at(-1)?.ready ?? 0} />
   </div>
   <div class="charts">
     <div class="wide">
-      <Bars upright title={t('chart-days')} bars={days.map((day) => [dayOf(day.date), total(day.installations)])} />
+      <Bars upright title={t('chart-days')} bars={spans.map((span) => [span.label, span.installations])} />
     </div>
     <div class="wide">
-      <Bars upright title={t('chart-stock')} bars={days.map((day) => [dayOf(day.date), day.ready])} />
+      <Bars upright title={t('chart-stock')} bars={spans.map((span) => [span.label, span.ready])} />
     </div>
     <div><Bars title={t(figures.value.all_stations ? 'chart-stations' : 'chart-technicians')} bars={busiest} /></div>
     <div>
@@ -64,6 +101,11 @@
 {/if}
 
 <style>
+  input,
+  select {
+    width: auto;
+  }
+
   .charts {
     display: grid;
     grid-template-columns: repeat(6, minmax(0, 1fr));

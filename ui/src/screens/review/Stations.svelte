@@ -3,10 +3,12 @@
   import Badge from '../../parts/Badge.svelte';
   import Pending from '../../parts/Pending.svelte';
   import { call } from '../../shell';
-  import { moment, number, relative, secondsUntil, t } from '../../text.svelte';
+  import { day, moment, number, relative, secondsUntil, t } from '../../text.svelte';
   import type { Tone } from '../../tones';
 
   const stations = new Live(() => call('ListStations', {}));
+  /** Those that need a person first. */
+  const rows = $derived(stations.value?.toSorted((a, b) => Math.sign(b.alerts.length) - Math.sign(a.alerts.length)));
 
   function freshness(heard: string): Tone {
     const minutes = -secondsUntil(heard) / 60;
@@ -15,7 +17,7 @@
 </script>
 
 <Pending live={stations} />
-{#if stations.value}
+{#if rows}
   <div class="card">
     <table>
       <thead>
@@ -24,15 +26,20 @@
           <th>{t('last-heard')}</th>
           <th>{t('filter-open')}</th>
           <th>{t('ready-in-stock')}</th>
+          <th>{t('certificate-until')}</th>
+          <th>{t('last-backup')}</th>
+          <th>{t('program-and-contract')}</th>
         </tr>
       </thead>
       <tbody>
-        {#each stations.value as { name, supervises, heard_at, copy_seen_at, open, ready } (name)}
+        {#each rows as { name, supervises, by_pouch, heard_at, open, ready, health, alerts }, index (index)}
           <tr>
             <td>
               <b>{name}</b>
-              {#if supervises}<span class="muted small">{t('screen-review')}</span>{/if}
-              {#if copy_seen_at}<Badge tone="bad" text="{t('copy-seen')} {relative(copy_seen_at)}" />{/if}
+              {#if supervises || by_pouch}<span class="muted small">
+                  {t(by_pouch ? 'pouch' : 'screen-review')}
+                </span>{/if}
+              {#each alerts as alert (alert)}<p class="small alert">{t(`alert-${alert}`)}</p>{/each}
             </td>
             <td title={heard_at && moment(heard_at)}>
               <Badge
@@ -40,11 +47,33 @@
                 text={heard_at ? relative(heard_at) : t('never-heard')}
               />
             </td>
-            <td>{number(open)}</td>
-            <td>{number(ready)}</td>
+            <td>
+              {number(open)}
+              {#if health?.oldest_unsent}
+                <p class="muted small">{t('oldest-unsent', { when: relative(health.oldest_unsent) })}</p>
+              {/if}
+            </td>
+            <td>
+              {number(ready)}
+              {#if typeof health?.days_of_cover === 'number'}
+                <p class="muted small">{t('days-of-cover', { days: health.days_of_cover })}</p>
+              {/if}
+            </td>
+            <td>{health?.certificate_until ? day(health.certificate_until) : '—'}</td>
+            <td>{health?.backed_up_at ? relative(health.backed_up_at) : '—'}</td>
+            <td title={health?.contract}>
+              {health ? `${health.program} · ${health.contract_digest.slice(0, 8)}` : '—'}
+            </td>
           </tr>
         {/each}
       </tbody>
     </table>
   </div>
 {/if}
+
+<style>
+  .alert {
+    color: var(--warn);
+    font-weight: 600;
+  }
+</style>

@@ -1,15 +1,14 @@
 <script lang="ts">
-  import { announce, getStatus } from '../../app.svelte';
+  import { getStatus } from '../../app.svelte';
   import { Task } from '../../live.svelte';
-  import Dialog from '../../parts/Dialog.svelte';
   import MissingPhotos from '../../parts/MissingPhotos.svelte';
   import Note from '../../parts/Note.svelte';
   import Tabs from '../../parts/Tabs.svelte';
-  import { call, control, pickDestination } from '../../shell';
+  import { control } from '../../shell';
   import { t } from '../../text.svelte';
-  import type { ReportRows } from '../../types';
   import Charts from './Charts.svelte';
   import Conflicts from './Conflicts.svelte';
+  import Report from './Report.svelte';
   import ReviewList from './ReviewList.svelte';
   import Stations from './Stations.svelte';
 
@@ -21,18 +20,9 @@
   let part = $state<Part>('list');
   const View = $derived(PARTS[part]);
   const hub = $derived(status().hub);
-  let period = $state<{ from: string; to: string; rows: ReportRows }>();
-
-  function beginReport(): void {
-    // Sweden writes dates as date fields want them.
-    const today = new Intl.DateTimeFormat('sv').format();
-    period = { from: `${today.slice(0, 8)}01`, to: today, rows: 'installations' };
-  }
-
-  async function saveReport({ from, to, rows }: NonNullable<typeof period>): Promise<void> {
-    const file = await pickDestination(`ivce-${from}-${to}`, 'xlsx', 'csv');
-    if (file) await call('SaveReport', { from, to, rows, file }).then(() => announce(t('saved')));
-  }
+  const has = $derived({ list: true, conflicts: hub?.supervises, stations: status().has_stations, charts: true });
+  const tabs = $derived((Object.keys(PARTS) as Part[]).filter((name) => has[name]));
+  let isReporting = $state(false);
 </script>
 
 <div class="row">
@@ -42,13 +32,8 @@
       {t(task.busy ? 'working' : 'sample-week')}
     </button>
   {/if}
-  <button class="quiet" onclick={beginReport}>{t('report')}</button>
-  <Tabs
-    names={(hub?.supervises ? Object.keys(PARTS) : ['list', 'charts']) as Part[]}
-    value={part}
-    label={(name) => t(`review-${name}`)}
-    onchange={(name) => (part = name)}
-  />
+  <button class="quiet" onclick={() => (isReporting = true)}>{t('report')}</button>
+  <Tabs names={tabs} value={part} label={(name) => t(`review-${name}`)} onchange={(name) => (part = name)} />
 </div>
 {#if task.problem}<Note problem={task.problem} />{/if}
 {#if hub?.conflicts && part !== 'conflicts'}
@@ -56,24 +41,12 @@
     <button class="compact" onclick={() => (part = 'conflicts')}>{t('see-conflicts')}</button>
   </Note>
 {/if}
+{#if status().station_alerts > 0 && part !== 'stations'}
+  <Note tone="warn" text={t('station-alerts', { count: status().station_alerts })}>
+    <button class="compact" onclick={() => (part = 'stations')}>{t('see-stations')}</button>
+  </Note>
+{/if}
 <MissingPhotos />
 <View />
 
-{#if period}
-  {const chosen = $derived(period)}
-  <Dialog
-    title={t('report')}
-    action={t('choose-file')}
-    onsubmit={() => saveReport(chosen)}
-    onclose={() => (period = undefined)}
-  >
-    <label class="field">{t('from-day')}<input type="date" required bind:value={period.from} /></label>
-    <label class="field">{t('to-day')}<input type="date" required bind:value={period.to} /></label>
-    <label class="field">
-      {t('report-rows')}
-      <select bind:value={period.rows}>
-        {#each ['installations', 'requests'] as rows (rows)}<option value={rows}>{t(`rows-${rows}`)}</option>{/each}
-      </select>
-    </label>
-  </Dialog>
-{/if}
+{#if isReporting}<Report onclose={() => (isReporting = false)} />{/if}

@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { getStatus } from '../../app.svelte';
+  import { getStatus, isSupervisor } from '../../app.svelte';
   import Badge from '../../parts/Badge.svelte';
   import SwitchEnvironment from '../../parts/SwitchEnvironment.svelte';
   import { t } from '../../text.svelte';
   import type { Environment, SettingsView } from '../../types';
+  import Profile from './Profile.svelte';
 
   const { settings }: { settings: SettingsView } = $props();
   const status = getStatus();
@@ -25,5 +26,6 @@
   </div>
 {/each}
 <p class="muted small">{t('step-folder')}: <span class="mono">{settings.folder}</span></p>
+{#if isSupervisor(status())}<Profile />{/if}
 
 {#if wanted}<SwitchEnvironment environment={wanted} status={status()} onclose={() => (wanted = undefined)} />{/if}

@@ -39,6 +39,7 @@
     </button>
     <button class="compact" onclick={() => (leaving = true)}>{t('leave-hub')}</button>
   </div>
+  {#if settings.hub_password_in_folder}<p class="muted small">{t('hub-password-in-folder')}</p>{/if}
   {#if in_step}<Note tone="good" text={hint('hub-in-step')} />{/if}
   {#if problem?.code === 'hub-unreachable' && !task.problem}<Note {problem} tone="wait" />{/if}
 {/if}

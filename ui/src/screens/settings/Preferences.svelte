@@ -20,7 +20,9 @@
     const edited = $state.snapshot(preferences);
     const changed = changes(saved, edited);
     const extras = changes(saved.extras, edited.extras) as Record<string, string>;
-    await call('SetPreferences', { changes: { ...changed, backup_folder: undefined, extras } });
+    await call('SetPreferences', {
+      changes: { ...changed, backup_folder: undefined, supervises_only: changed.supervises_only ?? undefined, extras },
+    });
     saved = edited;
     announce(t('saved'));
   }
@@ -54,6 +56,14 @@
   {#each ['approve_initialisations', 'approve_bindings', 'require_photo'] as const as name (name)}
     <label class="check"><input type="checkbox" bind:checked={preferences[name]} />{t(`preference-${name}`)}</label>
   {/each}
+  <label class="check">
+    <input
+      type="checkbox"
+      bind:checked={
+        () => preferences.supervises_only ?? status().supervises_only, (is) => (preferences.supervises_only = is)
+      }
+    />{t('preference-supervises_only')}
+  </label>
   <div class="row">
     <h3 class="grow">{t('letterhead')}</h3>
     {#if certificate}

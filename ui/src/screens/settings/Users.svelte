@@ -4,7 +4,7 @@
   import Dialog from '../../parts/Dialog.svelte';
   import NewPassword from '../../parts/NewPassword.svelte';
   import { call } from '../../shell';
-  import { t } from '../../text.svelte';
+  import { hint, t } from '../../text.svelte';
   import type { Role } from '../../types';
 
   const status = getStatus();
@@ -13,9 +13,12 @@
   let own = $state<{ current: string; password: string }>();
 </script>
 
-{#each people.value ?? [] as { name, role } (name)}
+{#each people.value ?? [] as { name, role, has_password } (name)}
   <div class="row option">
-    <p class="grow"><b>{name}</b> <span class="muted">{t(`role-${role ?? 'none'}`)}</span></p>
+    <p class="grow">
+      <b>{name}</b> <span class="muted">{t(`role-${role ?? 'none'}`)}</span>
+      {#if role && !has_password}<span class="muted small">· {t('no-password-here')}</span>{/if}
+    </p>
     {#if isSupervisor(status())}
       <button class="compact" onclick={() => (editing = { name, role, password: '', known: true })}>{t('edit')}</button>
     {/if}
@@ -38,7 +41,7 @@
     onsubmit={() =>
       known
         ? call('ChangeAccount', { name, role, password: password || null })
-        : call('AddAccount', { name, role: role ?? 'technician', password })}
+        : call('AddAccount', { name, role: role ?? 'technician', password: password || null })}
     onclose={() => (editing = undefined)}
   >
     {#if !known}<label class="field">{t('user-name')}<input required bind:value={editing.name} /></label>{/if}
@@ -50,7 +53,8 @@
           </option>{/each}
       </select>
     </label>
-    <NewPassword bind:password={editing.password} required={!known} />
+    <NewPassword bind:password={editing.password} required={false} />
+    {#if !known}<p class="muted small">{hint('no-password-here')}</p>{/if}
   </Dialog>
 {/if}
 {#if own}

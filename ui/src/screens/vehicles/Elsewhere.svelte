@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { announce, go } from '../../app.svelte';
+  import { announce, getStatus, go } from '../../app.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import TagId from '../../parts/TagId.svelte';
@@ -10,6 +10,7 @@
   import { job } from '../install/form.svelte';
 
   const { tags }: { tags: RemoteTagView[] } = $props();
+  const status = getStatus();
   let cancelling = $state<{ tid: string; reason: string }>();
 
   function replace({ tid, form }: RemoteTagView): void {
@@ -37,7 +38,9 @@
           </td>
           <td class="tight">
             {#if tag.is_bound}
-              <button class="compact" onclick={() => replace(tag)}>{t('replace-tag')}</button>
+              {#if !status().supervises_only}<button class="compact" onclick={() => replace(tag)}>
+                  {t('replace-tag')}
+                </button>{/if}
               <button class="compact quiet" onclick={() => (cancelling = { tid: tag.tid, reason: '' })}>
                 {t('action-cancel')}
               </button>

@@ -2,7 +2,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
 
-  import { announce, go, place } from '../../app.svelte';
+  import { getStatus, announce, go, place } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
@@ -33,6 +33,7 @@
       fitted_by_station: null,
     })),
   ]);
+  const status = getStatus();
   const task = new Task();
   let editing = $state.raw<{ fleet: string; listed: Form }>();
   let excusing = $state.raw<{ fleet: string; vehicle: string }>();
@@ -91,10 +92,10 @@
             {/each}
           </td>
           <td class="tight">
-            {#if next}
+            {#if next && (next.is === 'correction' || !status().supervises_only)}
               <button class="compact" onclick={() => task.run(() => install(next, form))}>{t(NEXT[next.is])}</button>
             {/if}
-            {#if next?.is === 'replacement'}
+            {#if next?.is === 'replacement' && !status().supervises_only}
               <button class="compact quiet" onclick={() => (changed = { tid: next.tid, form })}>
                 {t('sold-or-replated')}
               </button>

@@ -137,12 +137,18 @@ impl Desk {
     }
 }
 
+/// Has a back office know the first so many of the tags that [`Desk::queue_binding`] names.
+pub fn grant(office: &Path, count: u32) {
+    let tags = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < ?1)
+                INSERT OR IGNORE INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
+    rusqlite::Connection::open(office).unwrap().execute(tags, [count]).unwrap();
+}
+
 /// Produção, where the back office already knows the tags that [`Desk::queue_binding`] names.
 pub fn shop() -> (Desk, Server) {
     let desk = Desk::new();
     let server = desk.office();
-    let tags = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 9) INSERT INTO tags (tid, ivce, granted_at) SELECT printf('E200%08d', i), i, 0 FROM n";
-    rusqlite::Connection::open(desk.path("office.db")).unwrap().execute_batch(tags).unwrap();
+    grant(&desk.path("office.db"), 9);
     desk.in_production(&server.url());
     // Making a key takes longer than most tests do.
     static SHARED: LazyLock<Credential> = LazyLock::new(company);

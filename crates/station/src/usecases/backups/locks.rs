@@ -5,8 +5,8 @@ use argon2::{
     Argon2, Params,
     password_hash::{CustomizedPasswordHasher, phc::PasswordHash},
 };
-use domain::{Code, Context, Result, Role};
-use store::{Note, Reader};
+use domain::{Code, Context, Result};
+use store::{Account, Note, Reader};
 
 use crate::{crypto::age_identity, usecases::accounts::RECOVERY_CODE};
 
@@ -28,11 +28,10 @@ pub(super) struct Locks {
 impl Locks {
     /// A file's supervisors, its recovery code, and the station itself.
     pub fn of(reader: &Reader) -> Result<Self> {
-        let accounts = reader.accounts()?;
-        if accounts.is_empty() {
+        if !reader.has_accounts()? {
             return Ok(Self { recipes: Vec::new(), keys: vec![public_key()?] });
         }
-        let supervisors = accounts.into_iter().filter(|account| account.role == Some(Role::Supervisor));
+        let supervisors = reader.accounts()?.into_iter().filter(Account::can_supervise);
         let mut locks = Self::default();
         for stored in supervisors.map(|account| account.hash).chain(reader.note(&RECOVERY_CODE)?) {
             let mut hash = PasswordHash::new(&stored).context(Code::DataDamaged)?;

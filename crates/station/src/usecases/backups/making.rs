@@ -102,6 +102,7 @@ fn back_up(data: &Data, settings: &Settings, shelf: &Path) -> Result<PathBuf> {
     // First, so that no backup names a picture that is not there.
     pictures::back_up(data, shelf)?;
     archive::seal(&snapshot, label, &locks, &path)?;
+    Logbook::change(&data.folder, data.environment, |logbook| logbook.made_at = Some(data.now()))?;
 
     let others = shelf::found_among(shelf::files(shelf, &prefix(data)), &Owner::of(&data.folder, data.environment));
     let others = others.into_iter().filter(|backup| backup.path != path);

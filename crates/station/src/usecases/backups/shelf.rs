@@ -55,6 +55,7 @@ pub(super) struct Logbook {
     /// What the last check found wrong with the data file.
     pub damage: Option<Problem>,
     pub failure: Option<Problem>,
+    pub made_at: Option<Timestamp>,
 }
 
 impl Logbook {
@@ -78,6 +79,11 @@ impl Logbook {
 pub(crate) fn trouble(folder: &Folder, environment: Environment) -> Option<Problem> {
     let Logbook { damage, failure, .. } = Logbook::read(folder, environment);
     damage.or(failure)
+}
+
+/// When the station last made a backup that passed its check.
+pub(crate) fn last_made(folder: &Folder, environment: Environment) -> Option<Timestamp> {
+    Logbook::read(folder, environment).made_at
 }
 
 /// Makes a folder that a person has chosen ready for backups. Nothing else creates it.

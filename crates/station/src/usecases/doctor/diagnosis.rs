@@ -106,7 +106,13 @@ pub(crate) fn diagnose(
         (Step::Clock, call.read(|reader| calendar::warning(reader, call.data.now()))?.into()),
         // Some modules reach their token without PC/SC.
         (Step::Pcsc, if_used(nfc || (key.is_card && key_problem.is_some()), pcsc)),
-        (Step::Programmer, if_used(!contract.tag().keyed_elsewhere || settings.programmer.is_some(), programmer)),
+        (
+            Step::Programmer,
+            if_used(
+                !(contract.tag().keyed_elsewhere || settings.only_supervises(true)) || settings.programmer.is_some(),
+                programmer,
+            ),
+        ),
         (Step::Module, if_used(key.is_card, || key_problem.clone().filter(of_module))),
         (
             Step::Certificate,

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A JPEG in base64. It is not among the settings, which every command reads.
-const LOGO: Note<Option<String>> = Note::named("logo");
+pub(crate) const LOGO: Note<Option<String>> = Note::named("logo");
 
 #[derive(Serialize, TS)]
 pub struct SavedPaper {

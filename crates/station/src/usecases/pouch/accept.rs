@@ -2,7 +2,7 @@
 
 use domain::{
     Authenticity, Code, Event, Fact, Operation, Problem, Result, TagRecord, Vehicle, installation,
-    pouch::{Answered, Extent, Provenance},
+    pouch::{Answered, Extent, Fitter, Provenance},
     request::Change,
     tag::{self, Origin},
     value,
@@ -10,7 +10,7 @@ use domain::{
 use store::{ReadyTag, Writer};
 
 use crate::{
-    peers::Peer,
+    peers::{Peer, signature},
     runtime::data::Data,
     usecases::{
         install::form::{Examined, Examiner},
@@ -50,7 +50,8 @@ fn is_the_stations_own(problem: &Problem) -> bool {
 
 impl Acceptance<'_> {
     pub fn run(&self, writer: &mut Writer) -> Result<Fate> {
-        let (by, at) = (self.from.person(self.handed.by.as_deref()), self.handed.at.min(writer.now()));
+        let Fitter { station, person, .. } = self.fitter();
+        let (by, at) = (signature(person.as_deref(), &station), self.handed.at.min(writer.now()));
         let refusal = match writer.attempt(|writer| writer.as_of(by, at, |writer| self.open(writer)))? {
             Ok(Fate::AlreadySo) => None,
             Ok(fate) => return self.doubt_if_need_be(writer, fate),
@@ -65,6 +66,15 @@ impl Acceptance<'_> {
             extent: Extent::Installation,
         }))?;
         Ok(refusal.map_or(Fate::AlreadySo, Fate::Declined))
+    }
+
+    fn fitter(&self) -> Fitter {
+        let own = || Fitter {
+            origin: self.from.card.id.clone(),
+            station: self.from.name.clone(),
+            person: self.handed.by.clone(),
+        };
+        self.handed.fitter.clone().unwrap_or_else(own)
     }
 
     fn doubt_if_need_be(&self, writer: &mut Writer, fate: Fate) -> Result<Fate> {
@@ -100,7 +110,8 @@ impl Acceptance<'_> {
             }
             _ => return Err(Code::OnlyAtOwnStation.into()),
         };
-        let provenance = Provenance::Received { from: self.from.card.id.clone(), key: self.key.to_owned() };
+        let provenance =
+            Provenance::Received { from: self.from.card.id.clone(), key: self.key.to_owned(), fitter: self.fitter() };
         let approval = if self.handed.awaits_approval { Approval::Needed } else { request.approval };
         NewRequest { provenance: Some(provenance), approval, ..request }.open(writer, self.setup)?;
         Ok(Fate::Opened)

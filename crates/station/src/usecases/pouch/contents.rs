@@ -3,8 +3,9 @@
 use domain::{
     Authenticity, Operation, Problem, RequestId, Seq, Tid, Values,
     exhibit::{FileKey, Kind, Remarks},
-    pouch::Stage,
+    pouch::{Fitter, Stage},
 };
+use hub::Health;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use store::{ReadyTag, SharedListing};
@@ -20,6 +21,9 @@ pub(super) struct Contents {
     /// The sender's own.
     pub card: Card,
     pub written_at: Timestamp,
+    /// These two go only in a file. A hub has its own place for each.
+    pub health: Option<Health>,
+    pub profile: Option<String>,
     /// The sender's present id and its last event, by which an older pouch is told from a newer.
     pub journal: (String, Seq),
     /// It tells of all that changed at the sender after this event, and up to that one.
@@ -86,6 +90,8 @@ pub(super) struct Handed {
     /// For a binding, these two are its installation's.
     pub at: Timestamp,
     pub by: Option<String>,
+    /// Set where the sender only passes it on.
+    pub fitter: Option<Fitter>,
     pub let_go_at: Timestamp,
     /// As the sender last heard.
     pub stage: Stage,

@@ -147,6 +147,8 @@ impl Packing<'_> {
         Ok(Contents {
             card: self.own,
             written_at: self.now,
+            health: None,
+            profile: None,
             journal: (self.journal.to_owned(), last),
             after: self.after,
             until: Place::of(reader, until)?,

@@ -12,6 +12,7 @@ use crate::{
     runtime::{changes::Duty, data::Data},
     usecases::{
         call::Call,
+        health,
         pouch::{
             ledger::Ledger,
             pack::{self, Which},
@@ -33,7 +34,7 @@ pub(crate) fn collect(data: &Data, hub: &Hub) -> Result<usize> {
     let keys = data.read(StationKeys::read)?.map_or_else(|| data.write(|writer| StationKeys::make(writer)), Ok)?;
     let (card, known) =
         data.read(|reader| Ok((keys.card(reader, data.environment, &settings)?, reader.note(&MEMBERS)?)))?;
-    let meeting = hub.meet(&serde_json::json!(card).to_string(), known.as_deref())?;
+    let meeting = hub.meet(&serde_json::json!(card).to_string(), &health::own(data)?, known.as_deref())?;
     if let Some(members) = meeting.members {
         data.write(|writer| {
             writer.set_note(&MEMBERS, &meeting.digest)?;
@@ -133,11 +134,16 @@ fn owed(data: &Data, hub: &Hub, peer: &Peer) -> Result<Option<Measure>> {
             || (ledger.posted.is_some() && !reader.handed_to(id)?.is_empty()))
     };
     if is_old && data.read(is_unanswered)? && !hub.holds_pouch_for(id)? {
-        return Ok(Some(Measure { after: ledger.acknowledged, repeats_handed: true, picture_bytes: PICTURE_BYTES }));
+        return Ok(Some(Measure {
+            after: ledger.acknowledged,
+            repeats_handed: true,
+            picture_bytes: PICTURE_BYTES,
+            is_for_a_file: false,
+        }));
     }
     let after = ledger.posted.map_or(0, |(seq, _)| seq).max(ledger.acknowledged);
     let has_news = ledger.owes_receipt || data.read(|reader| pack::has_news_after(reader, peer, after))?;
-    Ok(has_news.then_some(Measure { after, repeats_handed: false, picture_bytes: PICTURE_BYTES }))
+    Ok(has_news.then_some(Measure { after, repeats_handed: false, picture_bytes: PICTURE_BYTES, is_for_a_file: false }))
 }
 
 fn post(data: &Data, hub: &Hub, peer: &Peer, measure: Measure) -> Result<()> {

@@ -4,7 +4,7 @@ use domain::{
     Code, Event, Installation, Operation, Request, Result, Seq, TagRecord, Tid,
     exhibit::{Attached, Kind},
     installation,
-    pouch::{Answered, Extent, Stage},
+    pouch::{Answered, Extent, Provenance, Stage},
     request::{Concern, State},
     tag,
 };
@@ -101,9 +101,9 @@ fn progress(reader: &Reader, peer: &str, request: &Request) -> Result<Progress> 
 fn handed(reader: &Reader, request: &Request) -> Result<Handed> {
     let (opening, handover) = (&request.opening, request.handover.as_ref().ok_or(Code::DataDamaged)?);
     let installation = request.installation.filter(|_| opening.operation == Operation::Bind);
-    let (at, by) = match installation.map(|id| reader.installation(id)).transpose()? {
-        Some(installation) => (installation.fitted_at, installation.fitted_by),
-        None => (request.opened_at, request.opened_by.clone()),
+    let (at, by, provenance) = match installation.map(|id| reader.installation(id)).transpose()? {
+        Some(installation) => (installation.fitted_at, installation.fitted_by, installation.provenance),
+        None => (request.opened_at, request.opened_by.clone(), opening.provenance.clone()),
     };
     Ok(Handed {
         id: request.id,
@@ -112,6 +112,7 @@ fn handed(reader: &Reader, request: &Request) -> Result<Handed> {
         values: reader.legible_values(request),
         at,
         by,
+        fitter: if let Some(Provenance::Received { fitter, .. }) = provenance { Some(fitter) } else { None },
         let_go_at: handover.at,
         stage: handover.stage,
         fleet: opening.fleet.map(|id| reader.fleet_name(id)).transpose()?.flatten(),

@@ -20,6 +20,7 @@ use crate::{
     settings::Settings,
     usecases::{
         call::Call,
+        health,
         pouch::{
             contents::{Contents, Progress},
             envelope::{self, Addressee},
@@ -27,6 +28,7 @@ use crate::{
             pack::{self, Packing, Which},
             unpack::{Received, Unpacking},
         },
+        profile::travel,
         stock::{self, TagChoice},
     },
 };
@@ -82,17 +84,20 @@ pub(super) struct Measure {
     pub after: Seq,
     pub repeats_handed: bool,
     pub picture_bytes: u64,
+    pub is_for_a_file: bool,
 }
 
 /// Writes all that has been committed for a station so far.
 pub(super) fn write(
     data: &Data,
     peer: &Peer,
-    Measure { after, repeats_handed, picture_bytes }: Measure,
+    Measure { after, repeats_handed, picture_bytes, is_for_a_file }: Measure,
     out: impl Write + Seek,
     unwritable: impl FnOnce(io::Error) -> Problem,
 ) -> Result<Contents> {
     let (settings, vault) = (data.settings()?, data.folder.pictures(data.environment));
+    let (health, profile) =
+        if is_for_a_file { (Some(health::own(data)?), travel::in_force(data)?) } else { (None, None) };
     // A power cut must not hide from the station that it has let go.
     data.store.sync_marks();
     let (keys, contents) = data.store.read_aside(|reader| {
@@ -107,7 +112,7 @@ pub(super) fn write(
             repeats_handed,
             picture_bytes,
         };
-        Ok((keys, packing.gather(reader, peer)?))
+        Ok((keys, Contents { health, profile, ..packing.gather(reader, peer)? }))
     })?;
     envelope::seal(out, &contents, &keys, &peer.card, &vault, unwritable)?;
     Ok(contents)
@@ -128,7 +133,8 @@ pub(crate) fn send(call: &Call, to: String, file: Destination, tags: TagChoice) 
             let kept = writer.yet_to_leave()?.iter().filter(|request| request.received_from().is_none()).count();
             Ok((requests, kept, Ledger::read(writer, &peer.card.id)?.acknowledged))
         })?;
-        let measure = Measure { after, repeats_handed: true, picture_bytes: PICTURE_BYTES_IN_A_FILE };
+        let measure =
+            Measure { after, repeats_handed: true, picture_bytes: PICTURE_BYTES_IN_A_FILE, is_for_a_file: true };
         let contents = write(data, &peer, measure, &out, |error| file.problem(error))?;
         out.sync_all().map_err(|error| file.problem(error))?;
         Ok(Sent { to: peer.name.clone(), kept, ..call.read(|reader| count(reader, &peer, &contents, requests))? })
@@ -181,6 +187,8 @@ pub(super) fn take_in(call: &Call, source: impl Read, length: u64) -> Result<Rec
     let opened = addressee.open(source, length)?;
     let tids: Vec<_> =
         opened.contents.stories.iter().filter(|it| !it.exhibits.is_empty()).map(|it| it.tag.tid.clone()).collect();
+    // First, so that its requests meet the set-up that it brings.
+    let profile = opened.contents.profile.as_ref().map_or(Ok(false), |text| travel::offer(data, text));
     let unpacking = Unpacking::new(data, &vault, &opened.from);
     let received = call.write(|writer| unpacking.run(writer, opened.contents));
 
@@ -195,5 +203,5 @@ pub(super) fn take_in(call: &Call, source: impl Read, length: u64) -> Result<Rec
         })?;
     }
     unused.iter().for_each(|file| vault.remove(file));
-    received
+    Ok(Received { profile: profile == Ok(true), profile_problem: profile.err(), ..received? })
 }

@@ -10,6 +10,7 @@ use domain::{
     request::{Change, State},
     tag,
 };
+use hub::Health;
 use jiff::Timestamp;
 use serde::Serialize;
 use store::{Erasure, Writer};
@@ -54,6 +55,9 @@ pub struct Received {
     pub vehicles: usize,
     /// Tags of which it told nothing new.
     pub already: usize,
+    /// Whether it brought a later profile, or why that could not be taken.
+    pub profile: bool,
+    pub profile_problem: Option<Problem>,
 }
 
 #[derive(Serialize, TS)]
@@ -104,14 +108,14 @@ impl<'a> Unpacking<'a> {
             ledger.latest = Some((contents.journal.clone(), writer.now()));
         }
 
-        let Contents { card, stories, fleets, claims, .. } = contents;
+        let Contents { card, stories, fleets, claims, written_at, health, .. } = contents;
         let fleets = fleets.into_iter().map(|fleet| self.take_fleet(writer, fleet)).collect::<Result<Vec<_>>>()?;
         self.take_stories(writer, &stories)?;
         if !self.is_stale {
             self.remind(writer, &stories, &ledger)?;
             self.received.vehicles += claims::replace(writer, self.from, &claims)?;
         }
-        self.update_peer(writer, card, fleets)?;
+        self.update_peer(writer, card, fleets, health.map(|health| (written_at, health)))?;
         if writer.last_seq()? > before {
             writer.record(Event::Station(Fact::PouchReceived { from: id.to_owned() }))?;
         }
@@ -446,7 +450,13 @@ impl<'a> Unpacking<'a> {
         Ok(())
     }
 
-    fn update_peer(&self, writer: &mut Writer, card: Card, fleets: Vec<SharedFleet>) -> Result<()> {
+    fn update_peer(
+        &self,
+        writer: &mut Writer,
+        card: Card,
+        fleets: Vec<SharedFleet>,
+        word: Option<(Timestamp, Health)>,
+    ) -> Result<()> {
         Peers::change(writer, |peers, _| {
             let peer = peers.get_mut(&self.from.card.id).filter(|peer| peer.is_trusted());
             let peer = peer.ok_or_else(|| Code::PouchRevoked.with("name", &self.from.name))?;
@@ -455,6 +465,7 @@ impl<'a> Unpacking<'a> {
             peer.fleets.extend(fleets);
             if !self.is_stale && card.fingerprint() == peer.card.fingerprint() {
                 peer.card = card;
+                peer.word = word.or(peer.word.take());
             }
             Ok(())
         })

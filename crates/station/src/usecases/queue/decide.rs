@@ -42,6 +42,7 @@ pub enum Decision {
         glued: bool,
     },
     TakeBack,
+    WriteOff,
     Retry,
     Resend,
     ConfirmDone,
@@ -68,6 +69,7 @@ impl Decision {
             Self::SendNow => Action::SendNow,
             Self::Withdraw { .. } => Action::Withdraw,
             Self::TakeBack => Action::TakeBack,
+            Self::WriteOff => Action::WriteOff,
             Self::Retry => Action::Retry,
             Self::Resend => Action::Resend,
             Self::ConfirmDone => Action::ConfirmDone,
@@ -168,6 +170,7 @@ impl<'a> Ruling<'a> {
             Decision::SendNow if request.state == State::Held => record(writer, Change::Released)?,
             Decision::SendNow => record(writer, Change::Rescheduled { due })?,
             Decision::TakeBack => record(writer, Change::TakenBack)?,
+            Decision::WriteOff => return Err(Code::RequestMovedOn.into()),
             Decision::Retry => record(writer, Change::Requeued { due })?,
             Decision::Resend => {
                 record(writer, Change::Requeued { due })?;

@@ -24,6 +24,8 @@ use crate::{
     },
 };
 
+const WRITING_OFF: Permit = Permit { needs_reason: true, in_bulk: true, costs_tag: false, asks_glued: false };
+
 /// Why this action cannot be posted for it, whatever the rules say.
 fn check_reachable(shared: &SharedRequest, action: Action) -> Result<()> {
     match &shared.origin {
@@ -41,6 +43,9 @@ fn subject(request: &Request) -> Subject<'_> {
 }
 
 fn permit(scene: &Scene, shared: &SharedRequest, action: Action) -> Result<Permit> {
+    if action == Action::WriteOff && shared.can_be_written_off() {
+        return Ok(WRITING_OFF);
+    }
     check_reachable(shared, action)?;
     Ok(rules::ask(subject(&shared.request()), action, scene.asker)?)
 }
@@ -57,7 +62,8 @@ pub(crate) fn view(scene: &Scene, shared: SharedRequest) -> Result<RequestView> 
         wait => wait,
     };
     let offers = rules::offers(subject(&request), scene.asker);
-    let permits = offers.filter(|(action, _)| check_reachable(&shared, *action).is_ok()).collect();
+    let offers = offers.filter(|(action, _)| check_reachable(&shared, *action).is_ok());
+    let permits = offers.chain(shared.can_be_written_off().then_some((Action::WriteOff, WRITING_OFF))).collect();
     let is_handed_here = request.handed_to() == Some(&scene.reader.origin()?);
     let view = afar.describe(request, waits_for, permits);
     let own_name = || scene.reader.settings::<Settings>().map(|settings| settings.hub.map(|hub| hub.name));
@@ -70,6 +76,7 @@ fn moment(Decided { action, note, author, posted_at, answered_at, refusal }: Dec
     let what = match (answered_at, &refusal) {
         (None, _) => "decision_posted",
         (Some(_), Some(_)) => "decision_refused",
+        (Some(_), None) if action == "write_off" => "written_off",
         (Some(_), None) => return None,
     };
     let at = answered_at.unwrap_or(posted_at);
@@ -124,7 +131,12 @@ pub(crate) fn decide(
                 Err(problem) => objection = Some(problem),
             }
         }
-        match hub.post(&fitting, serde_json::json!(decision), note.as_deref(), call.by.as_deref())? {
+        let (note, by) = (note.as_deref(), call.by.as_deref());
+        let count = match decision {
+            Decision::WriteOff => hub.write_off(&fitting, note, by)?,
+            _ => hub.post(&fitting, serde_json::json!(decision), note, by)?,
+        };
+        match count {
             0 => Err(objection.filter(|_| fitting.is_empty()).unwrap_or(Code::DecisionWaiting.into())),
             posted => Ok(posted),
         }

@@ -65,7 +65,8 @@ fn a_restored_station_is_enrolled_anew_and_nothing_counts_twice_or_is_forgotten(
             hub.sql("SELECT station, count(*) FROM ivce_reports.installations GROUP BY 1 ORDER BY 1"),
             "norte|2\nnorte #1|1"
         );
-        assert_eq!((supervisor.ok("hub conflicts"), supervisor.ok("review")["items"].clone()), (json!([]), json!([])));
+        assert_eq!(supervisor.ok("hub conflicts"), json!([]));
+        assert_eq!(super::each(&supervisor.ok("review")["items"], "/concern"), ["stranded"]);
         // The binding that the backup lacks is known only from the hub.
         assert_eq!(station.refusal("tag bind --tid E20000000002 --vehicle truck.json"), "warning-unconfirmed");
     });

@@ -3,6 +3,7 @@
 mod access;
 mod copies;
 mod faults;
+mod head_office;
 mod pouches;
 mod tags;
 
@@ -90,12 +91,16 @@ impl Hub {
     fn enrol(&self, mut desk: Desk, name_and_options: &str) -> Post {
         let credential = self.admin.ok(&format!("hub enrol {name_and_options}"));
         let [role, password] = ["role", "password"].map(|name| text(&credential[name]));
-        desk.env = vec![("IVCE_HUB_PASSWORD", password.clone())];
+        desk.env.push(("IVCE_HUB_PASSWORD", password.clone()));
         Post { desk, role, password }
     }
 
     fn joined(&self, name_and_options: &str) -> Post {
-        let post = self.enrol(Desk::new(), name_and_options);
+        self.with_member(Desk::new(), name_and_options)
+    }
+
+    fn with_member(&self, desk: Desk, name_and_options: &str) -> Post {
+        let post = self.enrol(desk, name_and_options);
         post.ok(&post.join("127.0.0.1"));
         post
     }

@@ -3,24 +3,18 @@
 use serde_json::json;
 use training::truck;
 
-use super::{Hub, Post, each, postgres};
+use super::{Hub, each, postgres};
 use crate::{
     linux::rig::isolated,
     support::{Desk, bound_and_repeated, holds, paired::keyless, shop, states, until},
 };
 
-fn join(hub: &Hub, desk: Desk, name_and_options: &str) -> Post {
-    let post = hub.enrol(desk, name_and_options);
-    post.ok(&post.join("127.0.0.1"));
-    post
-}
-
 #[test]
 fn a_station_with_no_key_is_confirmed_through_a_hub_that_cannot_read_its_pouches() {
     isolated(|admin| {
         let (hub, (desk, server)) = (Hub::start(admin, "producao"), shop());
-        let head = join(&hub, desk, "matriz --access supervision");
-        let [site, other] = ["obra", "outra"].map(|name| join(&hub, keyless(), name));
+        let head = hub.with_member(desk, "matriz --access supervision");
+        let [site, other] = ["obra", "outra"].map(|name| hub.with_member(keyless(), name));
         site.queue_binding(1);
         assert_eq!(site.ok("hub sync")["pouches_out"], 1);
 
@@ -46,10 +40,10 @@ fn a_station_with_no_key_is_confirmed_through_a_hub_that_cannot_read_its_pouches
 fn a_truck_is_found_and_given_a_new_tag_while_its_own_station_is_off() {
     isolated(|admin| {
         let (hub, (desk, server)) = (Hub::start(admin, "producao"), shop());
-        let (north, south) = (join(&hub, desk, "norte"), Desk::new());
+        let (north, south) = (hub.with_member(desk, "norte"), Desk::new());
         south.in_production(&server.url());
         south.use_key(&crate::support::company());
-        let south = join(&hub, south, "sul --access supervision");
+        let south = hub.with_member(south, "sul --access supervision");
         (1..=2).for_each(|number| _ = north.queue_binding(number));
         north.ok("queue run");
         south.ok("hub sync");
@@ -89,10 +83,13 @@ fn a_hub_of_format_1_is_upgraded_with_all_that_it_holds() {
         let (old, (desk, _office)) = (hub.enrol(Desk::new(), "antigo"), shop());
         let shared =
             json!({"state": "bound", "vehicle": {"placa": "ABC1D23", "renavam": null, "chassi": null}, "ready": null});
+        let doc = json!({"opening": {"replaces": "E20000000009"}});
         let work = format!(
             "SELECT FROM check_in(1, 'producao', 'journal', 'origin');
              INSERT INTO tags (tid, station, as_of, head, state, since, identifier, placa, shared)
-             VALUES ('E20000000001', 1, 1, 1, 'bound', now(), '1', 'ABC1D23', '{shared}')"
+             VALUES ('E20000000001', 1, 1, 1, 'bound', now(), '1', 'ABC1D23', '{shared}');
+             INSERT INTO requests (station, id, as_of, operation, state, open, subject, placa, opened_at, opened_by, since, doc)
+             VALUES (1, 1, 1, 'bind', 'done', false, 'E20000000001', 'ABC1D23', now(), 'ana', now(), '{doc}')"
         );
         assert_eq!(old.sql(&work), "");
 
@@ -101,6 +98,13 @@ fn a_hub_of_format_1_is_upgraded_with_all_that_it_holds() {
         (0..2).for_each(|_| _ = hub.admin.ok("hub upgrade"));
         post.ok(&post.join("127.0.0.1"));
         assert_eq!(old.sql("SELECT name FROM check_in(1, 'producao', 'journal', 'origin')"), "antigo");
+        let row = json!({"station": 1, "id": 2, "as_of": 2, "operation": "bind", "state": "queued", "open": true,
+                         "subject": "E20000000002", "opened_at": "2027-01-01Z", "since": "2027-01-01Z", "doc": "{}"});
+        old.sql(&format!("SELECT push('[]', '[{row}]', '[]', '[]')"));
+        let reported = "SELECT tid, shop, fitted_by, kind, identifier FROM ivce_reports.installations ORDER BY 1";
+        assert_eq!(hub.sql(reported), "E20000000001|antigo|ana|replacement|1\nE20000000002|antigo||new|");
+        let supervising = hub.enrol(Desk::new(), "matriz --access supervision");
+        assert_eq!(supervising.sql("SELECT FROM check_in(1, 'producao', 'other', 'other')"), "ERROR:  IV003");
         assert_eq!(each(&post.ok("search ABC1D23")["elsewhere"], "/station"), ["antigo"]);
         assert_eq!(post.ok("tag cancel E20000000001 --reason Vendido")["placa"], "ABC1D23");
     });
