@@ -697,7 +697,7 @@ installed-in-period = Installations in the period
 certificate-until = Certificate until
 last-backup = Last backup
 program-and-contract = Program · contract
-oldest-unsent = unsent: { $when }
+oldest-unsent = unsent since { $when }
 days-of-cover =
     { $days ->
         [one] for { $days } day

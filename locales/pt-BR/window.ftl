@@ -697,7 +697,7 @@ installed-in-period = Instalações no período
 certificate-until = Certificado até
 last-backup = Última cópia
 program-and-contract = Programa · contrato
-oldest-unsent = sem envio: { $when }
+oldest-unsent = sem envio desde { $when }
 days-of-cover =
     { $days ->
         [one] para { $days } dia

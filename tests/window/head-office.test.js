@@ -22,7 +22,9 @@ test('a new station goes from its first screen to a confirmed binding in four st
     await head.ivce(...line.split(' '));
   await head.ivce('profile', 'export', profile);
   const request = `req -x509 -newkey rsa:2048 -nodes -subj /CN=POSTO -days 90 -keyout ${key} -out ${key}`;
-  execFileSync('openssl', request.split(' '), { stdio: 'ignore' });
+  const uses =
+    '-addext basicConstraints=CA:false -addext keyUsage=digitalSignature -addext extendedKeyUsage=clientAuth';
+  execFileSync('openssl', `${request} ${uses}`.split(' '), { stdio: 'ignore' });
 
   await desk.open({ isNew: true });
   await desk.click('Usar um perfil');

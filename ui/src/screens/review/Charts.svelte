@@ -77,7 +77,7 @@
     <Figure label={t('installed-in-period')} value={total(days.flatMap((day) => day.installations))} />
     {#if !wanted.to}<Figure label={t('installed-today')} value={total(days.at(-1)?.installations ?? [])} />{/if}
     <Figure label={t('filter-open')} value={figures.value.ages.reduce((sum, count) => sum + count, 0)} />
-    <Figure label={t('review-list')} value={status().to_review} />
+    {#if !wanted.station}<Figure label={t('review-list')} value={status().to_review} />{/if}
     <Figure label={t('ready-in-stock')} value={days.at(-1)?.ready ?? 0} />
   </div>
   <div class="charts">

@@ -50,7 +50,7 @@
             <td>
               {number(open)}
               {#if health?.oldest_unsent}
-                <p class="muted small">{t('oldest-unsent', { when: relative(health.oldest_unsent) })}</p>
+                <p class="muted small">{t('oldest-unsent', { when: day(health.oldest_unsent) })}</p>
               {/if}
             </td>
             <td>

@@ -31,7 +31,9 @@
   <div class="row option">
     <p class="grow">
       <b>
-        {fingerprint ? t(publishes ? 'profile-publishes' : 'profile-follows', { name: publisher ?? '', fingerprint }) : t('profile-none')}
+        {fingerprint
+          ? t(publishes ? 'profile-publishes' : 'profile-follows', { name: publisher ?? '', fingerprint })
+          : t('profile-none')}
       </b>
       {#if version}<br /><span class="muted small">{t('profile-version', { when: moment(version) })}</span>{/if}
     </p>
