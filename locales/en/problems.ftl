@@ -625,3 +625,7 @@ profile-own = This station publishes its own profile.
 profile-followed = This station follows the profile of { $name }, and publishes none of its own.
 role-by-profile = The company's profile does not give { $name } that role.
     .hint = Change it at the station that publishes the profile.
+profile-paused = The profile is not being published, since this station has lost data.
+    .hint = Check the set-up, and who had been disabled. Then close the notice of the loss.
+no-supervisor-here = No supervisor has a password at this station.
+    .hint = With the recovery code, give one to a supervisor of the profile.

@@ -625,3 +625,7 @@ profile-own = Este posto publica o seu próprio perfil.
 profile-followed = Este posto segue o perfil de { $name }, e não publica o seu.
 role-by-profile = O perfil da empresa não dá esse papel a { $name }.
     .hint = Mude-o no posto que publica o perfil.
+profile-paused = O perfil não está sendo publicado, porque este posto perdeu dados.
+    .hint = Confira a configuração e quem estava desativado. Depois encerre o aviso de perda.
+no-supervisor-here = Nenhum supervisor tem senha neste posto.
+    .hint = Com o código de recuperação, dê uma senha a um dos supervisores do perfil.

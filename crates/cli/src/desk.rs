@@ -164,7 +164,9 @@ fn user(context: &Context, command: User) -> Result<Output> {
             let password = (!no_password).then(new_password).transpose()?;
             match context.call(ListAccounts {})?.into_iter().find(|known| same_name(&known.name, &name)) {
                 Some(known) => {
-                    context.remark(&context.texts.with("out-account-changed", &[("name", &known.name)]));
+                    if password.is_some() {
+                        context.remark(&context.texts.with("out-account-changed", &[("name", &known.name)]));
+                    }
                     let role = role.or(known.role).unwrap_or(Role::Technician);
                     context.perform(ChangeAccount { name, role: Some(role), password })
                 }

@@ -3,7 +3,7 @@
 SET LOCAL search_path = ivce;
 
 -- The station's public keys, by which the other members pair with it, and what it says of itself.
-ALTER TABLE stations ADD COLUMN card text CHECK (length(card) <= 4000), ADD COLUMN health json CHECK (length(health::text) <= 4000);
+ALTER TABLE stations ADD COLUMN card text CHECK (length(card) <= 4000), ADD COLUMN health json CHECK (length(health::text) <= 1024 * 1024);
 
 CREATE FUNCTION my_origin() RETURNS text LANGUAGE sql STABLE SECURITY DEFINER
     RETURN (SELECT origin FROM stations WHERE id = me());

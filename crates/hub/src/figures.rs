@@ -14,8 +14,6 @@ pub struct Totals {
     pub days: Vec<DayTotals>,
     pub ages: Vec<i64>,
     pub refusals: Vec<(Option<String>, i64)>,
-    /// All that can be asked for.
-    pub shops: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -51,9 +49,7 @@ impl Hub {
                 (SELECT coalesce(json_agg(json_build_array(refusal, count) ORDER BY count DESC), '[]') FROM (
                     SELECT min(refusal) AS refusal, count(*) FROM requests
                     WHERE state = 'refused' AND station IN (SELECT id FROM chosen) AND opened_at >= (SELECT min(start) FROM days)
-                      AND opened_at < (SELECT max(\"end\") FROM days) GROUP BY result) r) AS refusals,
-                (SELECT coalesce(json_agg(name ORDER BY name), '[]') FROM stations
-                 WHERE revoked_at IS NULL AND access <> 'reports') AS shops";
+                      AND opened_at < (SELECT max(\"end\") FROM days) GROUP BY result) r) AS refusals";
         self.row(sql, &[json!(days), json!(ages), json!(shop)])
     }
 }

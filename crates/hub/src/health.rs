@@ -35,6 +35,43 @@ pub struct Health {
     /// When the oldest installation that has not reached the back office was made.
     #[ts(type = "string | null")]
     pub oldest_unsent: Option<Timestamp>,
+    /// The stations whose work comes to it in files, whether straight or by way of others.
+    #[ts(skip)]
+    pub sites: Vec<Site>,
+}
+
+/// A station that is at no hub, by its latest pouch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub name: String,
+    pub word: Option<(Timestamp, Health)>,
+}
+
+impl Site {
+    /// It and those behind it, each without its own.
+    pub fn flatten(mut self) -> Vec<Self> {
+        let behind = self.word.as_mut().map(|(_, health)| std::mem::take(&mut health.sites)).unwrap_or_default();
+        [vec![self], behind].concat()
+    }
+
+    pub fn summary(self, standard: &Standard) -> StationSummary {
+        let (heard_at, health) = self.word.unzip();
+        let (open, ready) = health.as_ref().map_or((0, 0), |health| (health.open, health.ready));
+        let mut summary = StationSummary {
+            name: self.name,
+            supervises: false,
+            by_pouch: true,
+            heard_at,
+            copy_seen_at: None,
+            events: 0,
+            open,
+            ready,
+            health,
+            alerts: Vec::new(),
+        };
+        summary.assess(standard);
+        summary
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
@@ -68,7 +105,6 @@ pub struct StationSummary {
     /// None from a release that tells none.
     #[serde(deserialize_with = "legible")]
     pub health: Option<Health>,
-    /// Set by [`StationSummary::assess`].
     #[serde(skip_deserializing)]
     pub alerts: Vec<Alert>,
 }
@@ -92,7 +128,7 @@ fn numbers(version: &str) -> Vec<u32> {
 
 impl StationSummary {
     /// A station that has never been heard from has nothing to lose.
-    pub fn assess(&mut self, standard: &Standard) {
+    fn assess(&mut self, standard: &Standard) {
         let Some(heard_at) = self.heard_at else { return };
         let silent_before = if self.by_pouch { standard.now - SILENCE_OF_A_SITE } else { standard.limits.silent };
         let tells = |test: &dyn Fn(&Health) -> bool| self.health.as_ref().is_some_and(test);
@@ -121,11 +157,12 @@ impl StationSummary {
 }
 
 impl Hub {
-    /// Those that are not revoked: the longest silent first, then those in touch by name.
+    /// Those that are not revoked: the longest silent first, then those in touch by name. The other members' sites follow.
     ///
     /// Counting `open` and `ready` is most of the work. Without it they are zero.
     pub fn stations(&self, standard: &Standard, counted: bool) -> Result<Vec<StationSummary>> {
-        let sql = "SELECT name, access = 'supervision' AS supervises, heard_at, copy_seen_at, head AS events, health,
+        let sql = "SELECT name, access = 'supervision' AS supervises, heard_at, copy_seen_at, head AS events,
+                          CASE WHEN id = (SELECT me()) THEN (health::jsonb || '{\"sites\": []}')::json ELSE health END AS health,
                           coalesce(open, 0) AS open, coalesce(ready, 0) AS ready
                    FROM stations
                    LEFT JOIN (SELECT station AS id, count(*) AS open FROM requests
@@ -136,6 +173,12 @@ impl Hub {
                    ORDER BY least(coalesce(heard_at, '-infinity'), now() - interval '5 minutes'), name";
         let mut stations: Vec<StationSummary> = self.rows(sql, &[json!(counted)])?;
         stations.iter_mut().for_each(|station| station.assess(standard));
+        let sites: Vec<_> = stations
+            .iter_mut()
+            .flat_map(|it| &mut it.health)
+            .flat_map(|health| std::mem::take(&mut health.sites))
+            .collect();
+        stations.extend(sites.into_iter().map(|site| site.summary(standard)));
         Ok(stations)
     }
 }

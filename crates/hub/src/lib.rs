@@ -18,7 +18,7 @@ mod review;
 pub use admin::Access;
 pub use decisions::{Decided, Order, Target};
 pub use figures::{DayTotals, Totals};
-pub use health::{Alert, Health, Standard, StationSummary};
+pub use health::{Alert, Health, Site, Standard, StationSummary};
 pub use link::Hub;
 pub use month::{Covered, Fitting};
 pub use pouches::{Fellow, Meeting};

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, PASSWORD, company, holds,
+    Desk, PASSWORD, back_up_to, company, holds,
     paired::{carry, paired, trust},
     shop,
 };
@@ -105,6 +105,31 @@ fn a_person_who_is_disabled_at_head_office_is_out_after_one_pouch_and_no_older_o
     assert!(!can_sign_in(&site, "bia"), "her old password came back");
     site.ok("user add bia");
     assert!(can_sign_in(&site, "bia"));
+
+    head.ok("user disable bia");
+    head.ok("user add bia");
+    carry(&head, &site, "obra");
+    assert!(!can_sign_in(&site, "bia"), "the site missed the version that disabled her");
+}
+
+#[test]
+fn a_publisher_that_lost_work_makes_no_version_until_a_supervisor_has_looked() {
+    let (head, site, _server) = paired();
+    head.ok("profile publish");
+    site.ok("profile follow matriz");
+    head.ok("user add bia");
+    back_up_to(&head, "backup");
+    head.ok("user disable bia");
+    carry(&head, &site, "obra");
+    head.write("data/producao.db", "ruined");
+    head.ok("backup restore backup");
+
+    assert_eq!(carry(&head, &site, "obra")["profile"], false);
+    assert!(head.run("status").1["warnings"].to_string().contains("profile-paused"));
+    head.ok("user disable bia");
+    head.ok("close-loss --reason Conferido");
+    assert_eq!(carry(&head, &site, "obra")["profile"], true);
+    assert_eq!(site.ok("user list")[0], json!({"name": "bia", "role": null, "has_password": false}));
 }
 
 #[test]
@@ -121,6 +146,7 @@ fn a_stations_only_supervisor_can_be_disabled_and_another_comes_in_by_the_recove
     carry(&head, &station, "filial");
 
     assert!(!can_sign_in(&station, "gerente"));
+    assert!(station.run("status").1["warnings"].to_string().contains("no-supervisor-here"));
     assert_eq!(station.refusal("user init outro"), "accounts-exist");
     assert_eq!(station.refusal("user recover gerente"), "supervisor-only");
     station.ok("user recover chefia");

@@ -236,6 +236,8 @@ pub enum Code {
     ProfileOwn,
     ProfileFollowed,
     RoleByProfile,
+    ProfilePaused,
+    NoSupervisorHere,
     PeriodTooLong,
     SheetUnknown,
     ColumnHasPlates,

@@ -6,7 +6,7 @@ use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use domain::{Code, Context, Environment, Event, Fact, Result, Role, fold, same_name};
+use domain::{Code, Context, Environment, Event, Fact, Problem, Result, Role, fold, same_name};
 use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,10 @@ pub(crate) const RECOVERY_CODE: Note<String> = Note::named("recovery-code");
 /// The people of the profile that the station follows.
 const ROSTER: Note<Vec<Member>> = Note::named("roster");
 
+fn departure(name: &str) -> Note<Timestamp> {
+    Note::keyed("left", name)
+}
+
 #[derive(Clone, Deserialize, TS)]
 pub struct Credentials {
     pub name: String,
@@ -51,6 +55,8 @@ pub struct Person {
 pub(crate) struct Member {
     name: String,
     role: Option<Role>,
+    /// When they were last disabled, for a station that has missed that version.
+    left_at: Option<Timestamp>,
 }
 
 #[derive(Serialize, TS)]
@@ -115,6 +121,9 @@ fn put(writer: &mut Writer, name: String, role: Option<Role>, hash: String) -> R
     if roster.iter().any(|member| same_name(&member.name, &name) && member.role < role) {
         return Err(Code::RoleByProfile.with("name", name));
     }
+    if role.is_none() {
+        writer.set_note(&departure(&name), &writer.now())?;
+    }
     record(writer, Account { name, role, hash, failures: None })?;
     if writer.accounts()?.iter().any(Account::can_supervise) { Ok(()) } else { Err(Code::LastSupervisor.into()) }
 }
@@ -125,7 +134,14 @@ fn record(writer: &mut Writer, account: Account) -> Result<()> {
 }
 
 pub(crate) fn members(reader: &Reader) -> Result<Vec<Member>> {
-    Ok(reader.accounts()?.into_iter().map(|Account { name, role, .. }| Member { name, role }).collect())
+    let member = |Account { name, role, .. }| Ok(Member { left_at: reader.note(&departure(&name))?, name, role });
+    reader.accounts()?.into_iter().map(member).collect()
+}
+
+/// Only a profile can leave a station so. Accounts that cannot be read are told of elsewhere.
+pub(crate) fn lack_of_supervisor(reader: &Reader) -> Result<Option<Problem>> {
+    let is_lacking = reader.accounts().is_ok_and(|accounts| !accounts.iter().any(Account::can_supervise));
+    Ok((is_lacking && reader.has_accounts()?).then(|| Code::NoSupervisorHere.into()))
 }
 
 /// Nobody keeps a higher role than the profile gives. A lower one stands until the profile changes that person's.
@@ -133,15 +149,20 @@ pub(crate) fn members(reader: &Reader) -> Result<Vec<Member>> {
 /// Whoever it disables loses their password too, so that no later profile lets them in again by itself.
 pub(crate) fn follow_roster(writer: &mut Writer, roster: Vec<Member>) -> Result<()> {
     let (before, accounts) = (writer.note(&ROSTER)?.unwrap_or_default(), writer.accounts()?);
-    for Member { name, role } in roster.iter().cloned() {
-        let has_changed = before.iter().any(|old| same_name(&old.name, &name) && old.role != role);
-        let own: Vec<_> = accounts.iter().filter(|account| same_name(&account.name, &name)).cloned().collect();
+    for Member { name, role, left_at } in roster.iter().cloned() {
+        let old = before.iter().find(|old| same_name(&old.name, &name));
+        let has_changed = old.is_some_and(|old| old.role != role);
+        let has_left = role.is_none() || old.is_some_and(|old| old.left_at < left_at);
+        let own: Vec<_> = accounts.iter().filter(|account| same_name(&account.name, &name)).collect();
         if own.is_empty() {
             record(writer, Account { name, role, hash: String::new(), failures: None })?;
         }
-        for account in own.into_iter().filter(|account| account.role > role || (has_changed && account.role < role)) {
-            let hash = if role.is_some() && account.role.is_some() { account.hash } else { String::new() };
-            record(writer, Account { name: account.name, role, hash, failures: None })?;
+        for account in own {
+            let role = if has_changed { role } else { role.min(account.role) };
+            let hash = if has_left || account.role.is_none() { String::new() } else { account.hash.clone() };
+            if (role, &hash) != (account.role, &account.hash) {
+                record(writer, Account { name: account.name.clone(), role, hash, failures: None })?;
+            }
         }
     }
     writer.set_note(&ROSTER, &roster)

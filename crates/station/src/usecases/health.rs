@@ -1,7 +1,9 @@
 //! What this station says of itself to others, and how the others are doing.
 
+use std::cmp::Reverse;
+
 use domain::{Code, Environment, Result};
-use hub::{Health, Standard, StationSummary};
+use hub::{Health, Site, StationSummary};
 use store::RequestFilter;
 
 use crate::{
@@ -28,42 +30,39 @@ pub(crate) fn own(data: &Data) -> Result<Health> {
             days_of_cover: cover.days,
             is_stock_low: cover.low,
             oldest_unsent: reader.oldest_unsent_binding()?,
+            sites: suppliers(&Peers::read(reader)?),
         })
     })
 }
 
-/// The paired stations that are at no hub, by their latest pouches. The one that sends for this station is left out.
+/// The paired stations that are at no hub and that `is_wanted`, and those behind them. Each name is there once.
+fn sites_of(peers: &Peers, is_wanted: impl Fn(&Peer) -> bool) -> Vec<Site> {
+    let wanted = peers.trusted().filter(|peer| peer.at_hub.is_none() && is_wanted(peer));
+    let mut sites: Vec<_> =
+        wanted.flat_map(|peer| Site { name: peer.name.clone(), word: peer.word.clone() }.flatten()).collect();
+    sites.sort_by_key(|site| (site.name.clone(), Reverse(site.word.as_ref().map(|(at, _)| *at))));
+    sites.dedup_by(|later, first| later.name == first.name);
+    sites
+}
+
+/// Those whose work comes here in files.
+pub(crate) fn suppliers(peers: &Peers) -> Vec<Site> {
+    sites_of(peers, |peer| peer.hands_over)
+}
+
+/// All that this station knows from files, but for the one that sends its work.
 pub(crate) fn sites(data: &Data, peers: &Peers) -> Result<Vec<StationSummary>> {
     let settings = data.settings()?;
     let receiver = peers.receiver(data.environment, &settings);
-    let sites: Vec<_> = peers.trusted().filter(|peer| peer.at_hub.is_none() && Some(*peer) != receiver).collect();
+    let sites = sites_of(peers, |peer| Some(peer) != receiver);
     if sites.is_empty() {
         return Ok(Vec::new());
     }
     let standard = link::standard(data)?;
-    Ok(sites.into_iter().map(|peer| summary(peer, &standard)).collect())
+    Ok(sites.into_iter().map(|site| site.summary(&standard)).collect())
 }
 
-fn summary(peer: &Peer, standard: &Standard) -> StationSummary {
-    let (heard_at, health) = peer.word.clone().unzip();
-    let (open, ready) = health.as_ref().map_or((0, 0), |health| (health.open, health.ready));
-    let mut summary = StationSummary {
-        name: peer.name.clone(),
-        supervises: false,
-        by_pouch: true,
-        heard_at,
-        copy_seen_at: None,
-        events: 0,
-        open,
-        ready,
-        health,
-        alerts: Vec::new(),
-    };
-    summary.assess(standard);
-    summary
-}
-
-/// The hub's members, and then the sites.
+/// The hub's members and their sites, and then this station's.
 pub(crate) fn stations(call: &Call, link: &HubLink) -> Result<Vec<StationSummary>> {
     let (sites, standard) = (sites(call.data, &call.read(Peers::read)?)?, link::standard(call.data)?);
     match link.oversee(|hub| hub.stations(&standard, true)) {

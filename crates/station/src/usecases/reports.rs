@@ -7,7 +7,7 @@ use std::{
 
 use documents::Appendix;
 use domain::{Code, Field, Problem, Request, RequestId, Result, Values, pouch::Provenance, same_name};
-use hub::{Covered, Fitting};
+use hub::{Covered, Fitting, Hub, Standard};
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 use store::Reader;
@@ -15,10 +15,10 @@ use ts_rs::TS;
 
 use crate::{
     files::Destination,
-    integrations::hub::HubLink,
+    integrations::hub::{self as link, HubLink},
     peers::Peers,
     text::Texts,
-    usecases::{call::Call, papers::stationery::punctuated, review},
+    usecases::{call::Call, health, papers::stationery::punctuated, review},
 };
 
 /// The vehicle's columns, in a report.
@@ -81,10 +81,11 @@ fn own_fittings(reader: &Reader, period: &Range<Timestamp>, own_name: &str) -> R
     reader.fitted_in(period)?.into_iter().map(fitting).collect()
 }
 
-/// The stations whose work reaches this one only in pouches.
-fn sites(peers: &Peers, known: &[Covered]) -> Vec<Covered> {
-    let sites = peers.0.iter().filter(|peer| peer.hands_over && known.iter().all(|it| it.station != peer.name));
-    sites.map(|peer| Covered { station: peer.name.clone(), until: peer.word.as_ref().map(|(at, _)| *at) }).collect()
+/// Every member's installations, and the members and their sites.
+fn at_hub(hub: &Hub, period: &Range<Timestamp>, standard: &Standard) -> Result<(Vec<Fitting>, Vec<Covered>)> {
+    let sites = hub.stations(standard, false)?.into_iter().filter(|station| station.by_pouch);
+    let sites = sites.map(|site| Covered { station: site.name, until: site.heard_at });
+    Ok((hub.fittings(period)?, hub.covered(period.start)?.into_iter().chain(sites).collect()))
 }
 
 impl Month {
@@ -99,7 +100,11 @@ impl Month {
         let bindings = here.iter().map(|(fitting, binding)| (fitting.tid.clone(), *binding)).collect();
         let (fittings, mut covers) =
             everywhere.unwrap_or_else(|| (here.into_iter().map(|(fitting, _)| fitting).collect(), vec![own]));
-        covers.extend(sites(&Peers::read(reader)?, &covers));
+        for site in health::suppliers(&Peers::read(reader)?) {
+            if covers.iter().all(|covered| covered.station != site.name) {
+                covers.push(Covered { station: site.name, until: site.word.map(|(at, _)| at) });
+            }
+        }
         Ok(Self { fittings, bindings, covers })
     }
 
@@ -281,7 +286,7 @@ pub(crate) fn save(
     if rows == ReportRows::Requests {
         return call.data.store.read_aside(|reader| save_requests(reader, &texts, &period, own, &file));
     }
-    let (everywhere, partial) = link.try_overseeing(|hub| Ok((hub.fittings(&period)?, hub.covered(period.start)?)));
+    let (everywhere, partial) = link.try_overseeing(|hub| at_hub(hub, &period, &link::standard(call.data)?));
     call.data.store.read_aside(|reader| {
         let mut month = Month::read(reader, &period, own, everywhere)?;
         station.map(|shop| month.keep_only(&shop)).transpose()?;

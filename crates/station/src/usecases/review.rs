@@ -1,6 +1,9 @@
 //! The supervisor's desk: all that needs a person, and the figures.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use domain::{
     Code, Context, Event, Fact, Loss, Problem, Result,
@@ -14,9 +17,11 @@ use ts_rs::TS;
 
 use crate::{
     input,
-    integrations::hub::HubLink,
+    integrations::hub::{self as link, HubLink},
+    peers::Peers,
     usecases::{
         call::Call,
+        health,
         queue::{
             remote,
             view::{RequestView, Scene},
@@ -63,7 +68,7 @@ pub struct Figures {
     /// Whether they cover every station of the hub.
     pub all_stations: bool,
     /// Those that can be asked for alone.
-    pub stations: Vec<String>,
+    pub stations: BTreeSet<String>,
     /// Why they do not, where they should.
     pub partial: Option<Problem>,
 }
@@ -143,7 +148,6 @@ fn own_totals(reader: &Reader, days: &[Range<Timestamp>], ages: &[Timestamp]) ->
         days: days.iter().map(day).collect::<Result<_>>()?,
         ages: edges.windows(2).map(|pair| reader.count_open(&(pair[1]..pair[0]))).collect::<Result<_>>()?,
         refusals: reader.refusals(&(days[0].start..days[days.len() - 1].end))?,
-        shops: Vec::new(),
     })
 }
 
@@ -164,10 +168,16 @@ pub(crate) fn figures(
     }
     let days = dates.iter().map(|date| period(*date, *date)).collect::<Result<Vec<_>>>()?;
     let ages = AGE_HOURS.map(|hours| call.data.now() - SignedDuration::from_hours(hours));
-    let (everywhere, partial) = link.try_overseeing(|hub| hub.totals(&days, &ages, station.as_deref()));
+    let (everywhere, partial) = link.try_overseeing(|hub| {
+        let members = hub.stations(&link::standard(call.data)?, false)?.into_iter().map(|station| station.name);
+        let sites = health::suppliers(&call.read(Peers::read)?).into_iter().map(|site| site.name);
+        Ok((hub.totals(&days, &ages, station.as_deref())?, members.chain(sites).collect::<BTreeSet<_>>()))
+    });
+    let (everywhere, stations) = everywhere.unzip();
+    let stations = stations.unwrap_or_default();
     if let Some(name) = &station
         && partial.is_none()
-        && everywhere.as_ref().is_none_or(|totals| !totals.shops.contains(name))
+        && !stations.contains(name)
     {
         return Err(Code::StationUnknown.with("name", name));
     }
@@ -176,5 +186,5 @@ pub(crate) fn figures(
     let day =
         |(date, DayTotals { installations, ready }): (Date, _)| Day { date: date.to_string(), installations, ready };
     let days = dates.into_iter().zip(totals.days).map(day).collect();
-    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, stations: totals.shops, partial })
+    Ok(Figures { days, ages: totals.ages, refusals: totals.refusals, all_stations, stations, partial })
 }

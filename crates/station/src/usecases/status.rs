@@ -23,6 +23,7 @@ use crate::{
         backups::shelf,
         call::Call,
         environments, health,
+        profile::publishing,
         queue::resume::Struck,
         review,
         stock::Cover,
@@ -167,6 +168,8 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                 .chain([calendar::warning(reader, now)?, loss.map(review::loss_warning), reminder])
                 .flatten()
                 .chain(peers.stranding(reader)?)
+                .chain(publishing::is_paused(reader)?.then(|| Code::ProfilePaused.into()))
+                .chain(accounts::lack_of_supervisor(reader)?)
                 .chain(call.data.changes.faults().into_values())
                 .collect(),
             has_peers: peers.trusted().next().is_some(),

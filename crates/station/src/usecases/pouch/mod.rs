@@ -5,6 +5,8 @@
 mod accept;
 mod contents;
 mod envelope;
+mod exhibits;
+mod fleets;
 mod ledger;
 mod pack;
 pub mod pairing;

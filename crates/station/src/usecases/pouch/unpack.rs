@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use domain::{
-    Code, Event, Fact, Field, Operation, Problem, Request, Result, Tid,
-    exhibit::Kind,
-    installation,
+    Code, Event, Fact, Field, Operation, Problem, Request, Result, Tid, installation,
     pouch::{Answered, Extent},
     request::{Change, State},
     tag,
@@ -13,7 +11,7 @@ use domain::{
 use hub::Health;
 use jiff::Timestamp;
 use serde::Serialize;
-use store::{Erasure, Writer};
+use store::Writer;
 use ts_rs::TS;
 
 use crate::{
@@ -21,11 +19,12 @@ use crate::{
     peers::{Card, Peer, Peers, SharedFleet},
     runtime::data::Data,
     usecases::{
-        install::{proof, recognise},
+        install::recognise,
         new_request::Setup,
         pouch::{
             accept::{Acceptance, Fate},
-            contents::{Contents, Ending, Exhibit, Fleet, Handed, Item, Outcome, Progress, Shows, Story, Verdict},
+            contents::{Contents, Ending, Handed, Item, Outcome, Progress, Story, Verdict},
+            exhibits, fleets,
             ledger::Ledger,
             story,
         },
@@ -109,7 +108,9 @@ impl<'a> Unpacking<'a> {
         }
 
         let Contents { card, stories, fleets, claims, written_at, health, .. } = contents;
-        let fleets = fleets.into_iter().map(|fleet| self.take_fleet(writer, fleet)).collect::<Result<Vec<_>>>()?;
+        let fleets = fleets.into_iter().map(|fleet| fleets::take(self.data, writer, self.from, fleet));
+        let (fleets, rows): (Vec<_>, Vec<usize>) = fleets.collect::<Result<_>>()?;
+        self.received.vehicles += rows.iter().sum::<usize>();
         self.take_stories(writer, &stories)?;
         if !self.is_stale {
             self.remind(writer, &stories, &ledger)?;
@@ -150,7 +151,9 @@ impl<'a> Unpacking<'a> {
             self.take_handed(writer, story, &item.key, handed)?;
         }
         for story in stories.iter().filter(|story| !story.exhibits.is_empty()) {
-            self.attempt(writer, story, |this, writer| this.take_exhibits(writer, story))?;
+            self.attempt(writer, story, |this, writer| {
+                exhibits::take(writer, this.vault, this.from, story, &mut this.received.pictures)
+            })?;
         }
         Ok(())
     }
@@ -365,64 +368,6 @@ impl<'a> Unpacking<'a> {
         }
         let is_back = known.state == State::Handed && known.received_from().is_none() && known.doubts == 0;
         self.answer(writer, tid, known.key(), is_back.then(|| Code::HandedWrongWay.into()), Extent::Installation)
-    }
-
-    fn take_exhibits(&mut self, writer: &mut Writer, story: &Story) -> Result<bool> {
-        let (tid, before) = (&story.tag.tid, writer.last_seq()?);
-        // Proof is taken only for a request that this station has taken on.
-        if story::shared_requests(writer, &self.from.card.id, tid)?.is_empty() {
-            return Ok(false);
-        }
-        let Some(installation) = writer.known_record(tid)?.installation else { return Ok(false) };
-        for Exhibit { at, by, shows } in &story.exhibits {
-            writer.as_of(self.from.person(by.as_deref()), *at, |writer| match shows {
-                Shows::Remarks(remarks) if installation.exhibits(Kind::Remarks).all(|own| own.at < *at) => {
-                    proof::attach(writer, tid, Kind::Remarks, None, remarks)
-                }
-                Shows::Remarks(_) => Ok(()),
-                Shows::Picture { kind, key, removed } => {
-                    match installation.attached.iter().find(|own| own.exhibit.file.as_ref() == Some(&key.file)) {
-                        Some(own) if *removed && !own.removed => proof::detach(writer, tid, own),
-                        None if !removed && self.vault.has(&key.file) => {
-                            self.received.pictures += 1;
-                            proof::attach(writer, tid, *kind, Some(key.file.clone()), key)
-                        }
-                        _ => Ok(()),
-                    }
-                }
-            })?;
-        }
-        Ok(writer.last_seq()? > before)
-    }
-
-    fn take_fleet(&mut self, writer: &mut Writer, Fleet { name, rows }: Fleet) -> Result<SharedFleet> {
-        let known = self.from.fleets.iter().find(|fleet| fleet.name == name);
-        let fleet = match known {
-            Some(fleet) if writer.fleet_name(fleet.id)?.is_some() => fleet.clone(),
-            _ => {
-                // A list of this station's own may go by that name, and nobody here has shared it.
-                let is_taken = writer
-                    .fleet_id(&name)?
-                    .map(|id| writer.listings_in(id))
-                    .transpose()?
-                    .is_some_and(|rows| !rows.is_empty());
-                let own_name = if is_taken { format!("{name} ({})", self.from.name) } else { name.clone() };
-                SharedFleet { id: writer.put_fleet(&own_name)?, name, since: writer.last_seq()? + 1 }
-            }
-        };
-        let erasures = Erasure::all_at(&self.data.folder.site(self.data.environment), &writer.origin()?);
-        let mut news = Vec::new();
-        for mut row in rows {
-            let told = [&mut row.vehicle].into_iter().chain(row.crlv.as_mut().map(|(values, _)| values));
-            told.for_each(|values| erasures.iter().for_each(|erasure| erasure.strike_from(values)));
-            news.extend(writer.is_news(fleet.id, &row)?.then_some(row));
-        }
-        if !news.is_empty() || known != Some(&fleet) {
-            self.received.vehicles += news.len();
-            writer.record(Event::Station(Fact::FleetEdited { fleet: Some(fleet.id) }))?;
-            writer.put_shared(fleet.id, news)?;
-        }
-        Ok(fleet)
     }
 
     /// The other station says that it has heard all of a tag's story, and yet it waits for an outcome: it has lost that.

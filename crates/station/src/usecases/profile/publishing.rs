@@ -66,11 +66,18 @@ fn renew(data: &Data, writer: &mut Writer) -> Result<()> {
     writer.record(Event::Station(Fact::ProfilePublished { version })).map(drop)
 }
 
+/// After a loss, the station may have forgotten whom it disabled. Until that is closed, only a person makes a version.
+pub(crate) fn is_paused(reader: &Reader) -> Result<bool> {
+    Ok(reader.loss()?.is_some() && matches!(reader.note(&STANDING)?.flatten(), Some(Standing::Publishes { .. })))
+}
+
 /// The version that has the present set-up, at a station that publishes one.
 pub(super) fn latest_version(data: &Data) -> Result<Option<Timestamp>> {
     let published = || {
         data.read(|reader| match reader.note(&STANDING)?.flatten() {
-            Some(Standing::Publishes { version, digest }) => Ok(Some((version, digest == set_up(reader)?.1))),
+            Some(Standing::Publishes { version, digest }) => {
+                Ok(Some((version, is_paused(reader)? || digest == set_up(reader)?.1)))
+            }
             _ => Ok(None),
         })
     };

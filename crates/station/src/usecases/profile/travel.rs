@@ -22,11 +22,13 @@ pub(crate) fn in_force(data: &Data) -> Result<Option<String>> {
 
 /// Takes it only if it is a later one of the station that this one follows. Says whether it did.
 pub(crate) fn offer(data: &Data, text: &str) -> Result<bool> {
-    if !matches!(data.read(|reader| reader.note(&STANDING))?.flatten(), Some(Standing::Follows { .. })) {
+    let Some(Standing::Follows { version, .. }) = data.read(|reader| reader.note(&STANDING))?.flatten() else {
         return Ok(false);
-    }
+    };
     match following::take(&Call::unattended(data), text) {
-        Err(problem) if matches!(problem.code, Code::ProfileOlder | Code::ProfileOfAnother) => Ok(false),
+        Err(problem) if problem.code == Code::ProfileOlder => Ok(false),
+        // A station that has had none yet may be following one that only passes profiles on.
+        Err(problem) if problem.code == Code::ProfileOfAnother && version.is_some() => Ok(false),
         taken => taken,
     }
 }

@@ -6,7 +6,7 @@ use backoffice::{Contract, contract::Per};
 use domain::{
     Authenticity, Field, FieldProblems, InstallationId, Operation, Placa, Problem, Request, RequestId, Result, Role,
     Tid, Values, Vehicle, VehicleForm, installation,
-    pouch::Stage,
+    pouch::{Provenance, Stage},
     request::State,
     rules::{self, Action, Asker, Permit, Subject},
 };
@@ -289,7 +289,13 @@ impl Scene<'_> {
             id: request.id,
             station: None,
             handed_to: request.handed_to().map(|id| self.peers.name_of(id)),
-            received_from: request.received_from().map(|id| self.peers.name_of(id)),
+            received_from: match &request.opening.provenance {
+                // Another member's site is no peer of this station's.
+                Some(Provenance::Received { from, fitter, .. }) => {
+                    Some(self.peers.get(from).map_or(&fitter.station, |peer| &peer.name).clone())
+                }
+                _ => None,
+            },
             operation: request.opening.operation,
             state: request.state,
             tid: request.tid().cloned(),

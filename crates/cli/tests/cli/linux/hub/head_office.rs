@@ -9,7 +9,11 @@ use training::truck;
 use super::{Hub, Post, each, text};
 use crate::{
     linux::rig::{PYTHON, isolated, library, must, serve},
-    support::{Desk, IVCE, back_up_to, company, grant, paired::keyless, shop},
+    support::{
+        Desk, IVCE, back_up_to, company, grant,
+        paired::{carry, keyless, paired},
+        shop,
+    },
 };
 
 fn branch(address: &str) -> Desk {
@@ -88,6 +92,26 @@ fn the_unconfirmed_work_of_a_silent_or_a_revoked_station_is_listed_until_it_is_w
         head.queue_binding(1);
         head.ok("queue run");
         assert_eq!(head.sql("SELECT shop, state FROM ivce_reports.installations"), "matriz|done");
+    });
+}
+
+#[test]
+fn a_site_that_deals_in_files_with_another_member_is_watched_and_covered() {
+    isolated(|admin| {
+        let hub = Hub::start(admin, "producao");
+        let (desk, site, _server) = paired();
+        let [head, north] =
+            [(keyless(), "sede --access supervision"), (desk, "norte")].map(|(desk, name)| hub.with_member(desk, name));
+        site.queue_binding(1);
+        carry(&site, &north, "matriz");
+        north.ok("queue run");
+
+        let listed = head.ok("hub stations")[2].clone();
+        assert_eq!((&listed["name"], &listed["by_pouch"]), (&json!("obra"), &json!(true)));
+        let report = head.ok("report r.csv --from 2020-01-01 --to 2099-01-01 --installations --station obra");
+        assert_eq!((&report["count"], &report["covers"][0]["until"]), (&json!(1), &listed["heard_at"]));
+        assert!(head.ok("figures --station obra")["days"].to_string().contains("chefia"));
+        assert_eq!(head.ok("review")["items"][0]["received_from"], "obra");
     });
 }
 
