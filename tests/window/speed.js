@@ -146,15 +146,15 @@ const PARTS = {
       press('Supervisão', 'nav button');
       await shows(says('de 10.000'));
     };
-    const tab = (name, selector) =>
+    const tab = (name, isShown) =>
       often(
-        () => (press(name), shows(has(selector))),
+        () => (press(name), shows(isShown)),
         () => leave().then(list),
       );
     return {
       'Open a review list of 10,000 items in the window, 95th percentile': await often(list, leave),
-      'Open the list of 200 stations, 95th percentile': await tab('Postos', 'tbody tr:nth-child(200)'),
-      'Open the charts of 200 stations, 95th percentile': await tab('Números', 'figure'),
+      'Open the list of 200 stations, 95th percentile': await tab('Postos', says('de 202')),
+      'Open the charts of 200 stations, 95th percentile': await tab('Números', has('figure')),
     };
   },
 };

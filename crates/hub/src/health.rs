@@ -36,6 +36,7 @@ pub struct Health {
     #[ts(type = "string | null")]
     pub oldest_unsent: Option<Timestamp>,
     /// The stations whose work comes to it in files, whether straight or by way of others.
+    #[serde(default)]
     #[ts(skip)]
     pub sites: Vec<Site>,
 }

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { Live } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
+  import Pager, { PAGE_SIZE } from '../../parts/Pager.svelte';
   import Pending from '../../parts/Pending.svelte';
   import { call } from '../../shell';
   import { day, moment, number, relative, secondsUntil, t } from '../../text.svelte';
   import type { Tone } from '../../tones';
 
   const stations = new Live(() => call('ListStations', {}));
+  let offset = $state(0);
   /** Those that need a person first. */
   const rows = $derived(stations.value?.toSorted((a, b) => Math.sign(b.alerts.length) - Math.sign(a.alerts.length)));
 
@@ -32,7 +34,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each rows as { name, supervises, by_pouch, heard_at, open, ready, health, alerts }, index (index)}
+        {#each rows.slice(offset, offset + PAGE_SIZE) as { name, supervises, by_pouch, heard_at, open, ready, health, alerts }, index (index)}
           <tr>
             <td>
               <b>{name}</b>
@@ -69,6 +71,7 @@
       </tbody>
     </table>
   </div>
+  <Pager bind:offset total={rows.length} />
 {/if}
 
 <style>
