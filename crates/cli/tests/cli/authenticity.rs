@@ -61,7 +61,7 @@ fn the_verdict_stays_with_the_installation_and_no_file_holds_a_security_number()
 
     desk.ok("report data/r.csv --from 2020-01-01 --to 2099-01-01 --installations");
     let report = std::fs::read_to_string(desk.path("data/r.csv")).unwrap();
-    let last_column: Vec<_> = report.lines().map(|line| line.rsplit(';').next().unwrap().trim_matches('"')).collect();
+    let verdicts: Vec<_> = report.lines().map(|line| line.rsplit(';').nth(3).unwrap().trim_matches('"')).collect();
     let expected = [
         "CRLV",
         "Assinatura da SENATRAN conferida. Emitido em 10/03/2026.",
@@ -69,7 +69,7 @@ fn the_verdict_stays_with_the_installation_and_no_file_holds_a_security_number()
         "CRLV lido, sem conferência da assinatura.",
         "",
     ];
-    assert_eq!(last_column, expected);
+    assert_eq!(verdicts, expected);
     assert!(holds(&desk.path("data"), &truck(1)["chassi"]));
     for number in [CLA_SECURITY_CODE, CRV_NUMBER] {
         assert!(!holds(&desk.path("data"), number) && !holds(&desk.path("office.db"), number));

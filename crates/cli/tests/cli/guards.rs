@@ -37,7 +37,7 @@ fn a_name_is_one_account_however_its_letters_are_cased_or_composed() {
         desk.ok(&format!("--user {name} queue list"));
         desk.ok(&format!("user add {name}"));
     }
-    assert_eq!(desk.ok("user list")[1], json!({"name": "João Müller", "role": "technician"}));
+    assert_eq!(desk.ok("user list")[1], json!({"name": "João Müller", "role": "technician", "has_password": true}));
     assert_eq!(desk.ok("user list")[2], json!(null));
 }
 

@@ -303,7 +303,7 @@ fn a_station_begun_by_mistake_adds_nothing_to_the_one_restored_over_it() {
     {
         desk.ok(step);
     }
-    assert_eq!(desk.ok("user list"), json!([{"name": "chefia", "role": "supervisor"}]));
+    assert_eq!(desk.ok("user list"), json!([{"name": "chefia", "role": "supervisor", "has_password": true}]));
     desk.ok("queue run");
 }
 

@@ -67,7 +67,7 @@ fn a_truck_is_found_and_given_a_new_tag_while_its_own_station_is_off() {
         let found = north.ok(&format!("search {}", first["placa"]));
         assert_eq!(each(&found["elsewhere"], "/tid"), ["E20000000003"]);
         assert_eq!(south.ok("hub conflicts"), json!([]));
-        south.ok("report work.csv --from 2020-01-01 --to 2099-01-01 --installations");
+        south.ok("report work.csv --from 2020-01-01 --to 2099-01-01 --installations --station sul");
         assert!(!holds(&south.path("work.csv"), "E20000000002"), "the other station's work counts here");
     });
 }
