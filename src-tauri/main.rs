@@ -7,7 +7,10 @@ mod presence;
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::Duration,
 };
@@ -78,12 +81,30 @@ fn announce_changes(app: AppHandle, station: Weak<Station>) {
     });
 }
 
+/// Tells the page how far a long job has got, and then that it is over.
+fn with_progress<T>(app: &AppHandle, work: impl FnOnce() -> T) -> T {
+    let has_told = Arc::new(AtomicBool::new(false));
+    let tell = {
+        let (app, has_told) = (app.clone(), has_told.clone());
+        move |progress| {
+            has_told.store(true, Ordering::Relaxed);
+            let _ = app.emit("progress", progress);
+        }
+    };
+    let outcome = progress::watch(tell, work);
+    if has_told.load(Ordering::Relaxed) {
+        let _ = app.emit("progress", ());
+    }
+    outcome
+}
+
 /// Commands wait for disks, cards and programmers, so none runs on the window's thread.
 async fn off_thread<T: Send + 'static>(
     app: AppHandle,
     work: impl FnOnce(&Shell, &AppHandle) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    tauri::async_runtime::spawn_blocking(move || work(&app.state(), &app)).await.context(Code::Unexpected)?
+    let watched = move || with_progress(&app, || work(&app.state(), &app));
+    tauri::async_runtime::spawn_blocking(watched).await.context(Code::Unexpected)?
 }
 
 #[tauri::command]

@@ -50,6 +50,7 @@ test('every variant that is shown has its words', () => {
     Concern: 'concern',
     LotState: 'lot',
     Alert: 'alert',
+    JobStage: 'job',
     ProgrammerKind: 'programmer',
     InstallationState: 'installation',
   };

@@ -505,7 +505,7 @@ import-only =
         [one] Import only the valid one
        *[other] Import only the { $count } valid ones
     }
-reading = Reading… { $done }
+reading = Reading…
 sheet = Sheet
 column = Column “{ $header }”
 ignore-column = Ignore

@@ -509,7 +509,7 @@ import-only =
         [one] Importar só o válido
        *[other] Importar só os { $count } válidos
     }
-reading = Lendo… { $done }
+reading = Lendo…
 sheet = Aba
 column = Coluna “{ $header }”
 ignore-column = Ignorar

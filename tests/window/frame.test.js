@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { test } from 'node:test';
 
@@ -99,4 +100,22 @@ test('a technician is offered nothing that she would be refused', async (t) => {
     seen += await desk.text();
   }
   assert.doesNotMatch(seen, /Procurar certificados|arquivo A1|Próximo:|Dados e outros|Preferências|Salvar o perfil/);
+});
+
+test('a long job shows how far it has got, and the window goes on working', async (t) => {
+  const desk = await new Desk(t).open();
+  await desk.stock(1);
+  // A pipe holds the job up until somebody reads it.
+  const pipe = `${desk.home}/relatorio.csv`;
+  execFileSync('mkfifo', [pipe]);
+  const report = { from: '2000-01-01', to: '2099-01-01', rows: 'requests', file: { path: pipe, replace: true } };
+  const begin = 'window.__TAURI_INTERNALS__.invoke("station", { command: { name: "SaveReport", with: arguments[0] } })';
+  await desk.driver.executeScript(begin, report);
+  await desk.see('Gravando… 0%');
+  await desk.go('Estoque');
+  await desk.see('Pronta · 1');
+  await desk.inspect('long-job');
+
+  assert.match(await readFile(pipe, 'utf8'), /Inicialização/);
+  await until('the end of the job', async () => !(await desk.text()).includes('Gravando…'));
 });

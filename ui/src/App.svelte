@@ -6,6 +6,7 @@
   import Restored from './frame/Restored.svelte';
   import SignIn from './frame/SignIn.svelte';
   import { Live } from './live.svelte';
+  import Job from './parts/Job.svelte';
   import Pending from './parts/Pending.svelte';
   import { call } from './shell';
   import { locale, t } from './text.svelte';
@@ -41,6 +42,8 @@
 
 <Closing open={status.value?.open ?? 0} />
 
+<div class="long-job"><Job /></div>
+
 <div role="status">
   {#if toast.text}<p class="toast">{toast.text}</p>{/if}
 </div>
@@ -56,6 +59,22 @@
     font-size: 1.6rem;
     font-weight: 700;
     text-align: center;
+  }
+
+  .long-job {
+    position: fixed;
+    right: 1rem;
+    bottom: 3.2rem;
+    z-index: 5;
+    width: 22rem;
+    border-radius: 9px;
+    box-shadow: var(--shadow);
+    pointer-events: none;
+  }
+
+  /* A dialog shows its own. */
+  :global(body:has(dialog .job)) .long-job {
+    display: none;
   }
 
   .toast {

@@ -1,7 +1,7 @@
 // Values that follow the station, and actions that report how they went.
 
-import { asProblem, onChange } from './shell';
-import type { Problem } from './types';
+import { asProblem, onChange, onProgress } from './shell';
+import type { JobProgress, Problem } from './types';
 
 /** Counts the station's changes, and keeps the time for ages and countdowns. */
 export const pulse = $state({ changes: 0, now: Date.now() });
@@ -11,6 +11,11 @@ void onChange(() => pulse.changes++).then(() => pulse.changes++);
 setInterval(() => (pulse.now = Date.now()), 1000);
 // Some views also change with time alone, as when a request becomes overdue.
 setInterval(() => pulse.changes++, 30_000);
+
+/** The long job that the person is waiting for. */
+export const job = $state<{ progress: JobProgress | null }>({ progress: null });
+
+void onProgress((progress) => (job.progress = progress));
 
 /** Fetches again whenever the station, or any state that `fetch` reads, changes. Create it inside a component. */
 export class Live<T> {

@@ -13,6 +13,7 @@ import type {
   Credentials,
   Destination,
   Environment,
+  JobProgress,
   Problem,
   Rehearsal,
   Restored,
@@ -56,6 +57,11 @@ export function startOver(): Promise<void> {
 
 export async function onChange(listener: () => void): Promise<void> {
   await listen('changed', listener);
+}
+
+/** Hears how far a long job has got, and null once it is over. */
+export async function onProgress(listener: (progress: JobProgress | null) => void): Promise<void> {
+  await listen<JobProgress | null>('progress', ({ payload }) => listener(payload));
 }
 
 /** The person wants to close the window, and requests are open. */

@@ -77,6 +77,10 @@ document: Documento | null,
  */
 kind: string | null, issuer: string, not_before: string, not_after: string, 
 /**
+ * It was made up for a key that came with none, so its dates mean nothing.
+ */
+is_bare_key: boolean, 
+/**
  * SHA-256, in hex.
  */
 fingerprint: string, };
@@ -374,6 +378,10 @@ document: Documento | null,
  */
 kind: string | null, issuer: string, not_before: string, not_after: string, 
 /**
+ * It was made up for a key that came with none, so its dates mean nothing.
+ */
+is_bare_key: boolean, 
+/**
  * SHA-256, in hex.
  */
 fingerprint: string, };
@@ -435,6 +443,12 @@ export type InstallationView = { id: number, state: InstallationState, fitted_at
  * The binding that stands.
  */
 binding: number, has_receipt: boolean, lacks_photo: boolean, };
+export type JobProgress = { stage: JobStage, done: number, 
+/**
+ * None where only the end will tell. Then `done` counts rows or files.
+ */
+total: number | null, };
+export type JobStage = "reading" | "checking" | "copying" | "recording" | "saving";
 export type JoinHub = { address: string, password: string | null, root: string | null, };
 export type KeyStatus = { certificate: Certificate | null, is_card: boolean, } & ({ "state": "unknown" } | { "state": "unavailable", problem: Problem, } | { "state": "needs_pin", pin: PinState, entry: PinEntry, } | { "state": "needs_password" } | { "state": "unlocked" });
 export type Lacking = { placa: string, fields: Array<string>, };
@@ -1155,10 +1169,6 @@ open: number, attention: number,
  * All that Supervisão lists.
  */
 to_review: number, waits_for_key: boolean, stock: Cover, 
-/**
- * Rows or files read so far by an import.
- */
-progress: number | null, 
 /**
  * What is wrong with the station itself: its disk, clock, certificate or set-up.
  */

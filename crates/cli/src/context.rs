@@ -18,6 +18,8 @@ use station::{
 };
 use training::Console;
 
+use crate::bar::Bar;
+
 /// The options that every command takes.
 #[derive(clap::Args)]
 pub struct Options {
@@ -43,7 +45,8 @@ pub struct Options {
 
 pub struct Context {
     options: Options,
-    pub texts: Texts,
+    pub texts: Arc<Texts>,
+    bar: Bar,
     console: OnceCell<Console>,
     credentials: OnceCell<Credentials>,
 }
@@ -102,7 +105,17 @@ pub struct Secret {
 
 impl Context {
     pub fn new(options: Options) -> Self {
-        Self { texts: Texts::new(options.lang), options, console: OnceCell::new(), credentials: OnceCell::new() }
+        Self {
+            texts: Arc::new(Texts::new(options.lang)),
+            bar: Bar::default(),
+            options,
+            console: OnceCell::new(),
+            credentials: OnceCell::new(),
+        }
+    }
+
+    pub fn with_progress<T>(&self, job: impl FnOnce() -> T) -> T {
+        self.bar.during(self.texts.clone(), job)
     }
 
     pub fn folder(&self) -> Result<Folder> {
@@ -227,13 +240,14 @@ impl Context {
         if !std::io::stdin().is_terminal() {
             return Err(missing());
         }
-        let text = rpassword::prompt_password(format!("{} ", self.texts.get(prompt))).context(missing())?;
+        let prompt = format!("{} ", self.texts.get(prompt));
+        let text = self.bar.aside(|| rpassword::prompt_password(prompt)).context(missing())?;
         Ok(Secret { text: text.into(), typed: true })
     }
 
     /// Progress and warnings, kept apart from the result.
     pub fn remark(&self, text: &str) {
-        let _ = writeln!(std::io::stderr(), "{}", printable(text));
+        let _ = self.bar.aside(|| writeln!(std::io::stderr(), "{}", printable(text)));
     }
 
     pub fn warn(&self, problem: &Problem) {
@@ -248,7 +262,7 @@ impl Context {
         let text = if self.options.json { output.json.clone() } else { printable(&output.text) };
         if !text.is_empty() {
             // A reader that has stopped listening, such as `head`, is no error.
-            let _ = writeln!(std::io::stdout(), "{text}");
+            let _ = self.bar.aside(|| writeln!(std::io::stdout(), "{text}"));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `ivce`: the console in a terminal. It parses arguments and prints; `station` does the work.
 
 mod backup;
+mod bar;
 mod certificate;
 mod context;
 mod contract;
@@ -136,7 +137,7 @@ fn main() -> ExitCode {
     station::serve_if_worker();
     let arguments = Arguments::parse();
     let context = Context::new(arguments.options);
-    let output = run(&context, arguments.command).unwrap_or_else(|problem| {
+    let output = context.with_progress(|| run(&context, arguments.command)).unwrap_or_else(|problem| {
         let detail = problem.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
         let field = problem.args.get("field").map(|field| format!("{field}: ")).unwrap_or_default();
         let field = problem.args.get("file").map_or(field, |file| format!("{file}: "));

@@ -9,6 +9,7 @@ use std::{
 use documents::Appendix;
 use domain::{Code, Context, Problem, Result};
 use openssl::{pkcs7::Pkcs7, x509::X509};
+use progress::Stage;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -39,7 +40,7 @@ impl Destination {
             return Err(taken.problem(ErrorKind::AlreadyExists.into()));
         }
         store::create_private_folder(&self.path)?;
-        for (name, bytes) in files {
+        for (name, bytes) in progress::over(Stage::Saving, files) {
             let file = place(name);
             store::create_private_folder(file.path.parent().unwrap_or(&self.path))?;
             file.save(bytes)?;

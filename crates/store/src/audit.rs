@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::{Code, Context, Entry, Event, Fact, Problem, Result, Seq};
+use progress::{Meter, Stage};
 use rusqlite::{Connection, types::Value};
 use serde::Serialize;
 use ts_rs::TS;
@@ -35,6 +36,7 @@ impl Reader<'_> {
         if !emptied.is_empty() {
             return Err(Code::StateDiffers.with("table", "attachments"));
         }
+        progress::begin(Stage::Checking);
         DERIVED_TABLES.iter().try_for_each(|table| self.check_same(&replay, table)).map(|()| audit)
     }
 
@@ -54,6 +56,7 @@ impl Reader<'_> {
     }
 
     fn check_structure(&self, pragma: &str) -> Result<()> {
+        progress::begin(Stage::Checking);
         let findings = self.rows(&format!("PRAGMA {pragma}(5)"), [], |row| row.get::<_, String>(0))?;
         if findings == ["ok"] { self.check_seals() } else { Err(Code::DataDamaged.because(findings.join("; "))) }
     }
@@ -61,7 +64,9 @@ impl Reader<'_> {
     /// Checks each event's hash and attachments, and whatever else `is_sound` does.
     pub(crate) fn check_journal(&self, mut is_sound: impl FnMut(&Entry, &Link) -> Result<bool>) -> Result<Audit> {
         let (mut seq, mut hash) = (0, Vec::new());
+        let meter = Meter::start(Stage::Checking, Some(self.last_seq()?.unsigned_abs()));
         self.each_link(|link| {
+            meter.reach(Seq::unsigned_abs(seq));
             seq += 1;
             let broken = || Code::JournalBroken.with("seq", seq);
             if link.seq != seq || link.hash != link.hash_after(&hash) {

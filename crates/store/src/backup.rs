@@ -7,6 +7,7 @@ use std::{
 };
 
 use domain::{Code, Context, Environment, Result, Seq};
+use progress::Stage;
 use rusqlite::{Connection, OpenFlags, backup::Backup};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -56,6 +57,7 @@ impl Snapshot {
     }
 
     fn fill(&self, source: &Connection) -> Result<()> {
+        progress::begin(Stage::Copying);
         let write = || {
             let mut target = Connection::open(&self.0)?;
             target.execute_batch("PRAGMA synchronous = OFF")?;

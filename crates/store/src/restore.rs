@@ -7,6 +7,7 @@ use std::{
 
 use domain::{Code, Context, Environment, Loss, Result, Tag, tag::State};
 use jiff::Timestamp;
+use progress::Stage;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -39,6 +40,7 @@ pub struct Restored {
 impl Snapshot {
     /// Checks a backup's journal, and builds its current state anew from that.
     pub fn make_ready(&self, environment: Environment, now: Timestamp) -> Result<()> {
+        progress::begin(Stage::Checking);
         self.open(environment)?.write(None, now, |writer| {
             writer.set_cache_kib(CACHE_KIB * 32)?;
             DERIVED_TABLES.iter().try_for_each(|table| writer.run(&format!("DELETE FROM {table}"), []).map(drop))?;
@@ -49,6 +51,7 @@ impl Snapshot {
 
     /// Puts a backup that was made ready in the place of the site's file, which no process may have open.
     pub fn restore(self, site: &Site, environment: Environment, by: Option<&str>, now: Timestamp) -> Result<Restored> {
+        progress::begin(Stage::Recording);
         let store = self.open(environment)?;
         let mut former = vec![store.station().to_owned()];
         store.forget_old_pages()?;

@@ -32,6 +32,7 @@ fn the_windows_types_match_the_rust_ones() {
     found.visit::<backups::shelf::Shelf>();
     found.visit::<station::usecases::rehearsal::Rehearsal>();
     found.visit::<domain::Field>();
+    found.visit::<progress::Progress>();
     let declarations: String = found.1.values().map(|declaration| format!("export {declaration}\n")).collect();
     let expected = format!("// Generated from Rust by crates/training/tests/types.rs. Do not edit.\n{declarations}");
 

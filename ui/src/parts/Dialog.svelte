@@ -3,6 +3,7 @@
 
   import { Task } from '../live.svelte';
   import { t } from '../text.svelte';
+  import Job from './Job.svelte';
   import Note from './Note.svelte';
 
   interface Props {
@@ -39,6 +40,7 @@
   <form class="stack" onsubmit={task.submit(submit)}>
     <h2 {id}>{title}</h2>
     {@render children()}
+    {#if task.busy}<Job />{/if}
     {#if task.problem}<Note problem={task.problem} />{/if}
     <div class="row">
       {#if onsubmit}<button type="button" onclick={() => dialog.close()}>{t('back')}</button>{/if}

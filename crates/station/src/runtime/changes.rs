@@ -21,8 +21,6 @@ pub(crate) struct Changes {
     count: Mutex<u64>,
     counted: Condvar,
     store_version: Mutex<i64>,
-    /// Rows or files read so far by the long job under way.
-    progress: Mutex<Option<usize>>,
     faults: Mutex<BTreeMap<Duty, Problem>>,
 }
 
@@ -81,16 +79,5 @@ impl Changes {
 
     pub fn faults(&self) -> BTreeMap<Duty, Problem> {
         self.faults.lock().clone()
-    }
-
-    pub fn report_progress(&self, count: Option<usize>) {
-        // Small counts are files, each worth showing; large ones are rows.
-        if count.is_none_or(|count| count < 1000 || count.is_multiple_of(1000)) {
-            self.set(&self.progress, count);
-        }
-    }
-
-    pub fn progress(&self) -> Option<usize> {
-        *self.progress.lock()
     }
 }

@@ -9,6 +9,7 @@ use documents::Appendix;
 use domain::{Code, Field, Problem, Request, RequestId, Result, Values, pouch::Provenance, same_name};
 use hub::{Covered, Fitting, Hub, Standard};
 use jiff::{Timestamp, civil::Date};
+use progress::Stage;
 use serde::{Deserialize, Serialize};
 use store::Reader;
 use ts_rs::TS;
@@ -78,13 +79,14 @@ fn own_fittings(reader: &Reader, period: &Range<Timestamp>, own_name: &str) -> R
         };
         Ok((fitting, installation.binding))
     };
-    reader.fitted_in(period)?.into_iter().map(fitting).collect()
+    progress::over(Stage::Reading, reader.fitted_in(period)?).map(fitting).collect()
 }
 
 /// Every member's installations, and the members and their sites.
 fn at_hub(hub: &Hub, period: &Range<Timestamp>, standard: &Standard) -> Result<(Vec<Fitting>, Vec<Covered>)> {
     let sites = hub.stations(standard, false)?.into_iter().filter(|station| station.by_pouch);
     let sites = sites.map(|site| Covered { station: site.name, until: site.heard_at });
+    progress::begin(Stage::Reading);
     Ok((hub.fittings(period)?, hub.covered(period.start)?.into_iter().chain(sites).collect()))
 }
 
@@ -199,7 +201,8 @@ impl Month {
             ]);
             Ok(row)
         };
-        file.save_book(&header, self.fittings.iter().map(row), &[self.totals(texts), coverage(texts, &self.covers)])
+        let rows = progress::over(Stage::Saving, &self.fittings).map(row);
+        file.save_book(&header, rows, &[self.totals(texts), coverage(texts, &self.covers)])
     }
 }
 
@@ -267,7 +270,8 @@ fn save_requests(
         Ok(row)
     };
     let covers = vec![own];
-    let count = file.save_book(&header, reader.opened_in(period)?.into_iter().map(row), &[coverage(texts, &covers)])?;
+    let rows = progress::over(Stage::Saving, reader.opened_in(period)?).map(row);
+    let count = file.save_book(&header, rows, &[coverage(texts, &covers)])?;
     Ok(Report { count, covers, partial: None })
 }
 

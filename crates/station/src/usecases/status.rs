@@ -63,8 +63,6 @@ pub struct Status {
     pub to_review: i64,
     pub waits_for_key: bool,
     pub stock: Cover,
-    /// Rows or files read so far by an import.
-    pub progress: Option<usize>,
     /// What is wrong with the station itself: its disk, clock, certificate or set-up.
     pub warnings: Vec<Problem>,
 }
@@ -158,7 +156,6 @@ pub(crate) fn view(call: &Call, keys: &Keys, bench: &Bench, link: &HubLink) -> R
                 },
             hub,
             waits_for_key: key.state != KeyState::Unlocked && hands_to.is_none() && !reader.unsigned(1)?.is_empty(),
-            progress: call.data.changes.progress(),
             stock: Cover::of(reader, &settings, now)?,
             warnings: own
                 .into_iter()

@@ -82,21 +82,7 @@
   }
 
   progress {
-    display: block;
-    width: 100%;
-    height: 0.5rem;
     margin-bottom: 0.3rem;
-    overflow: hidden;
-    border-radius: 1rem;
-    appearance: none;
-  }
-
-  progress::-webkit-progress-bar {
-    background: var(--line);
-  }
-
-  progress::-webkit-progress-value {
-    background: var(--accent);
   }
 
   .plates {

@@ -45,10 +45,11 @@
   }
 </script>
 
-{#snippet describe({ holder, document, kind, not_after }: Certificate)}
+{#snippet describe({ holder, document, kind, not_after, is_bare_key }: Certificate)}
   {const days = $derived(Math.floor(secondsUntil(not_after) / 86_400))}
+  {const expiry = $derived(days >= 0 && !is_bare_key && t('days-left', { days }))}
   <b>{holder}</b><br />
-  <span class="muted">{[document, kind, days >= 0 && t('days-left', { days })].filter(Boolean).join(' · ')}</span>
+  <span class="muted">{[document, kind, expiry].filter(Boolean).join(' · ')}</span>
 {/snippet}
 
 {#if key.certificate}

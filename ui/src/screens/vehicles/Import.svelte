@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import { announce, getStatus, takeFleet, type Importing } from '../../app.svelte';
+  import { announce, takeFleet, type Importing } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Note from '../../parts/Note.svelte';
   import { call } from '../../shell';
@@ -23,7 +23,6 @@
   }
 
   let { importing = $bindable(), onadd, onclose }: Props = $props();
-  const status = getStatus();
   const task = new Task();
   const spec = new Live(() => call('GetForm', {}));
   const fields = $derived(spec.value?.fields.filter((field) => !field.label).map((field) => field.name) ?? []);
@@ -115,7 +114,7 @@
 {#if task.problem}
   <Note problem={task.problem} />
 {:else if task.busy}
-  <Note tone="wait" text={t('reading', { done: number(status().progress ?? 0) })} />
+  <Note tone="wait" text={t('reading')} />
 {:else if preview?.lacks_plate_column}
   <Note tone="warn" text={t('point-out-plates')} />
 {:else if preview}

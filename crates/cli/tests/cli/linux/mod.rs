@@ -16,6 +16,7 @@ mod proof;
 mod rig;
 mod signatures;
 mod stopping;
+mod terminal;
 mod tls;
 mod tokens;
 mod traces;

@@ -11,6 +11,7 @@ use std::{
 use age::{DecryptError, Decryptor, Encryptor, pq::Identity};
 use domain::{Code, Context, Problem, Result};
 use jiff::Timestamp;
+use progress::Stage;
 use serde::{Deserialize, Serialize};
 use store::{Snapshot, Store, Summary};
 use ts_rs::TS;
@@ -83,7 +84,9 @@ pub(super) fn seal(snapshot: &Snapshot, label: Label, locks: &Locks, path: &Path
         file.write_all(FORMAT)?;
         writeln!(file, "{label}")?;
         let mut stream = encryptor.wrap_output(file)?;
-        io::copy(&mut BufReader::with_capacity(BUFFER, File::open(snapshot.path())?), &mut stream)?;
+        let plain =
+            progress::reading(Stage::Saving, File::open(snapshot.path())?, fs::metadata(snapshot.path())?.len());
+        io::copy(&mut BufReader::with_capacity(BUFFER, plain), &mut stream)?;
         stream.finish()?.into_inner()?.sync_all()?;
         fs::rename(&partial, path)
     };
@@ -95,11 +98,13 @@ pub(super) fn unpack(path: &Path, keys: &[Identity], snapshot: &Snapshot) -> Res
     if label.recipes.is_none() {
         return snapshot.copy_from(path);
     }
+    let bytes = file.get_ref().metadata().context(damaged(path))?.len();
     let stream = Decryptor::new_buffered(file).and_then(|file| file.decrypt(keys.iter().map(|key| key as _)));
-    let mut stream = match stream {
+    let stream = match stream {
         Err(DecryptError::NoMatchingKeys) => return Err(Code::BackupLocked.into()),
         stream => stream.context(damaged(path))?,
     };
+    let mut stream = progress::reading(Stage::Reading, stream, bytes);
     let mut copy = BufWriter::with_capacity(BUFFER, store::create_private(snapshot.path())?);
     io::copy(&mut stream, &mut copy).and_then(|_| copy.flush()).map_err(|error| match error.kind() {
         ErrorKind::InvalidData | ErrorKind::UnexpectedEof => damaged(path).because(error),

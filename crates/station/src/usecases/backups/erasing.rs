@@ -6,6 +6,7 @@ use std::{
 };
 
 use domain::{Code, Context, Result};
+use progress::Stage;
 use store::{Erasure, Snapshot, Store};
 
 use crate::{
@@ -27,6 +28,7 @@ pub(crate) fn erase_owner(call: &Call, document: String, reason: String) -> Resu
     let (erasure, reason) = (Erasure::of(&document.parse()?)?, input::reason(&reason)?);
     let data = call.data;
     let _lock = making::lock(&data.folder, data.environment)?;
+    progress::begin(Stage::Recording);
     let struck = call.write(|writer| writer.erase_owner(&erasure, reason))?;
     let reach_copies = || {
         erasure.remember(&data.folder.site(data.environment), &data.read(|reader| reader.origin())?)?;

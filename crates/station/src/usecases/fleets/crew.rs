@@ -2,6 +2,7 @@
 
 use documents::fleet::{Listed, RowProblem};
 use domain::{Code, Field, Result, Tid, Vehicle, fold, known};
+use progress::Stage;
 use store::{Reader, Writer};
 
 use crate::usecases::{call::Call, install::bind, new_request::Setup};
@@ -32,7 +33,8 @@ pub(super) fn install(
     vehicles: &[Listed],
 ) -> Result<(usize, Vec<RowProblem>)> {
     let (mut begun, mut problems) = (0, Vec::new());
-    for (listed, (column, text)) in vehicles.iter().filter_map(|listed| Some((listed, listed.tag.as_ref()?))) {
+    for listed in progress::over(Stage::Recording, vehicles) {
+        let Some((column, text)) = &listed.tag else { continue };
         let outcome = writer.attempt(|writer| {
             let tid = tag_numbered(writer, text, &listed.vehicle)?;
             let mut sources = writer.listings_of(&listed.vehicle)?;

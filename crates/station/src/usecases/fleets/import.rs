@@ -7,6 +7,7 @@ use domain::{
     Code, Event, Fact, Field, Problem, Result, Vehicle, VehicleForm,
     known::{self, Known},
 };
+use progress::{Meter, Stage};
 use serde::Serialize;
 use store::{KeptCrlv, Reader, Writer};
 use ts_rs::TS;
@@ -161,7 +162,7 @@ fn objection(vehicle: &Vehicle, known: &[Known], is_replaced: impl Fn(&Known) ->
 /// Sets aside the rows that contradict what the station knows. Tells of each of the others, in their order.
 fn sift(reader: &Reader, batch: &mut Batch, name: &str, terms: &Terms) -> Result<Vec<Sifted>> {
     let (knows_vehicles, mut sifted) = (reader.knows_vehicles()?, Vec::new());
-    for mut listed in std::mem::take(&mut batch.fleet.vehicles) {
+    for mut listed in progress::over(Stage::Checking, std::mem::take(&mut batch.fleet.vehicles)) {
         let id = if knows_vehicles { listed.vehicle.id() } else { None };
         let mut known = id.map(|id| reader.known(&id)).transpose()?.unwrap_or_default();
         let has_crlv = batch.document_of(&listed.vehicle).is_some();
@@ -182,18 +183,11 @@ fn sift(reader: &Reader, batch: &mut Batch, name: &str, terms: &Terms) -> Result
     Ok(sifted)
 }
 
-/// Shows how far it has got.
-fn with_progress<T>(call: &Call, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> T) -> T {
-    let changes = &call.data.changes;
-    let outcome = work(&|count| changes.report_progress(Some(count)));
-    changes.report_progress(None);
-    outcome
-}
-
 /// A document that may have been altered is noted as soon as it is seen, whether or not the import goes ahead.
 fn read(call: &Call, intake: &Intake, paths: &[PathBuf], choices: &Choices) -> Result<Batch> {
     let keys = keys::trusted(call)?;
-    let batch = with_progress(call, |tick| Batch::read(intake, paths, choices, &keys, tick))?;
+    let meter = Meter::start(Stage::Reading, None);
+    let batch = Batch::read(intake, paths, choices, &keys, |done| meter.reach(done as u64))?;
     reading::note_disputes(call, &batch.disputed).map(|()| batch)
 }
 
@@ -207,7 +201,7 @@ pub(crate) fn preview(
 ) -> Result<FleetPreview> {
     let (name, terms) = (name.unwrap_or_else(|| fleet_name(&paths)), Terms::of(call, &choices)?);
     let mut batch = read(call, intake, &paths, &choices)?;
-    let sifted = call.read(|reader| sift(reader, &mut batch, name.trim(), &terms))?;
+    let sifted = call.data.store.read_aside(|reader| sift(reader, &mut batch, name.trim(), &terms))?;
     let mut installations = 0;
     if let Some(setup) = setup_for_installations(call, &batch, &choices)? {
         // The surest preview of so many rules is to go through them.
@@ -263,6 +257,7 @@ fn setup_for_installations(call: &Call, batch: &Batch, choices: &Choices) -> Res
 
 /// Lays the rows over the list's earlier word on each.
 fn put_list(writer: &Writer, vehicles: &mut [Listed], sifted: &[Sifted], name: &str) -> Result<()> {
+    progress::begin(Stage::Recording);
     let fleet = writer.put_fleet(name)?;
     for (listed, earlier) in
         vehicles.iter_mut().zip(sifted).filter_map(|(listed, it)| Some((listed, it.earlier.clone()?)))
@@ -287,7 +282,8 @@ fn crlvs_to_keep(call: &Call, intake: &Intake, batch: &Batch) -> Result<Vec<Kept
     let documents: Vec<_> =
         batch.fleet.vehicles.iter().filter_map(|it| Some((it, batch.document_of(&it.vehicle)?))).collect();
     let pages: Vec<_> = documents.iter().map(|(_, document)| (&batch.files[document.file], document.page)).collect();
-    let pictures = with_progress(call, |tick| reading::keep_pictures(call, intake, &pages, tick))?;
+    let meter = Meter::start(Stage::Saving, Some(pages.len() as u64));
+    let pictures = reading::keep_pictures(call, intake, &pages, &|done| meter.reach(done as u64))?;
     let kept = documents.into_iter().zip(pictures).map(|((listed, document), picture)| {
         let mut vehicle = document.vehicle.clone();
         if document.signing.is_none() {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use documents::paper::{Block, Paper};
 use domain::{Code, Field, FleetId, Installation, Result, Vehicle, installation::State};
+use progress::Stage;
 use store::{Listing, Reader};
 
 use crate::{
@@ -93,7 +94,9 @@ impl Closing {
             if listings.is_empty() {
                 listings = handed_over(reader, id)?;
             }
-            listings.into_iter().map(|listing| Line::read(reader, &texts, listing)).collect::<Result<Vec<_>>>()
+            progress::over(Stage::Reading, listings)
+                .map(|listing| Line::read(reader, &texts, listing))
+                .collect::<Result<Vec<_>>>()
         })?;
         // By the customer's numbers, with 9 before 10, and then by plate.
         lines.sort_by_cached_key(|line| {
@@ -138,7 +141,7 @@ impl Closing {
         };
         let totals = self.totals().into_iter().map(|(label, count)| vec![label, count.to_string()]);
         let signers = self.signers().into_iter().flat_map(|signer| [Vec::new(), vec![signer, "_".repeat(30)]]);
-        let rows = self.lines.iter().map(row).chain([Vec::new()]).chain(totals).chain(signers);
+        let rows = progress::over(Stage::Saving, &self.lines).map(row).chain([Vec::new()]).chain(totals).chain(signers);
         let filled_out = |mut row: Vec<String>| {
             row.resize(header.len(), String::new());
             Ok(row)
@@ -178,6 +181,7 @@ pub(crate) fn save(call: &Call, keys: &Keys, fleet: String, file: Destination) -
         "xlsx" | "csv" => Closing::read(call, fleet)?.save_sheet(&file).map(|()| SavedPaper { signed: false }),
         "pdf" => {
             let closing = Closing::read(call, fleet)?;
+            progress::begin(Stage::Saving);
             let blocks = closing.blocks();
             let document =
                 stationery::document(call, &closing.texts, Paper::Wide, "closing-title", closing.fleet, blocks)?;

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use age::{DecryptError, Decryptor, Encryptor};
 use domain::{Code, Context, Environment, Problem, Result, pouch::PeerId};
+use progress::Stage;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -72,7 +73,7 @@ pub(super) fn seal(
         let mut stream = encryptor.wrap_output(out)?;
         write_part(&mut stream, &json)?;
         write_part(&mut stream, &signature)?;
-        for file in &contents.pictures {
+        for file in progress::over(Stage::Saving, &contents.pictures) {
             // One that is lost here goes empty.
             write_part(&mut stream, &vault.sound_bytes(file).unwrap_or_default())?;
         }
@@ -145,7 +146,7 @@ impl Addressee<'_> {
 
     /// One that is refused leaves nothing behind.
     pub fn open(&self, source: impl Read, length: u64) -> Result<Opened> {
-        let mut source = BufReader::new(source);
+        let mut source = BufReader::new(progress::reading(Stage::Reading, source, length));
         check_head(&mut source, length)?;
         let address = read_line(&mut source)?;
         let from = self.sender(&serde_json::from_slice(&address).context(Code::PouchChanged)?)?;

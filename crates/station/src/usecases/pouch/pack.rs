@@ -8,6 +8,7 @@ use domain::{
     request::{Change, State},
 };
 use jiff::Timestamp;
+use progress::Stage;
 use store::{Reader, Writer};
 
 use crate::{
@@ -67,7 +68,7 @@ pub(super) fn to_hand_over(reader: &Reader, peer: &Peer, which: Which) -> Result
 /// From the commit of this on, the station never sends them. Gives how many it let go of.
 pub(super) fn let_go(writer: &mut Writer, peer: &Peer, which: Which) -> Result<usize> {
     let requests = to_hand_over(writer, peer, which)?;
-    for request in &requests {
+    for request in progress::over(Stage::Recording, &requests) {
         writer.change_request(request, Change::HandedOver { peer: peer.card.id.clone() })?;
     }
     Ok(requests.len())
@@ -122,7 +123,7 @@ impl Packing<'_> {
         }
 
         let (mut stories, mut pictures) = (Vec::new(), Vec::new());
-        for tid in &tids {
+        for tid in progress::over(Stage::Reading, &tids) {
             let told = story::tell(reader, id, tid)?;
             stories.push(told.story);
             pictures.extend(told.pictures.into_iter().filter(|(seq, _)| *seq > self.after));

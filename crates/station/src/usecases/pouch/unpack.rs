@@ -10,6 +10,7 @@ use domain::{
 };
 use hub::Health;
 use jiff::Timestamp;
+use progress::Stage;
 use serde::Serialize;
 use store::Writer;
 use ts_rs::TS;
@@ -129,14 +130,14 @@ impl<'a> Unpacking<'a> {
         let items = || stories.iter().flat_map(|story| story.items.iter().map(move |item| (story, item)));
         let ends_a_cancellation =
             |item: &Item| matches!(item.progress, Progress::Ended(Outcome { verdict: Verdict::Withdrawn(_), .. }));
-        for (story, item) in items()
-            .filter(|(_, item)| !ends_a_cancellation(item))
-            .chain(items().filter(|(_, item)| ends_a_cancellation(item)))
-        {
+        let mut in_order: Vec<_> = items().collect();
+        in_order.sort_by_key(|(_, item)| ends_a_cancellation(item));
+        for (story, item) in progress::over(Stage::Recording, in_order) {
             self.attempt(writer, story, |this, writer| this.take_item(writer, story, item))?;
         }
-        let (ended, others): (Vec<_>, Vec<_>) = stories.iter().partition(|story| story.ending.is_some());
-        for story in ended.into_iter().chain(others) {
+        let mut ended_first: Vec<_> = stories.iter().collect();
+        ended_first.sort_by_key(|story| story.ending.is_none());
+        for story in progress::over(Stage::Recording, ended_first) {
             self.attempt(writer, story, |this, writer| this.take_consignment(writer, story))?;
             self.attempt(writer, story, |this, writer| this.take_standing(writer, story))?;
         }
@@ -147,7 +148,7 @@ impl<'a> Unpacking<'a> {
                 })
                 .collect();
         handed.sort_by_key(|(.., handed)| handed.id);
-        for (story, item, handed) in handed {
+        for (story, item, handed) in progress::over(Stage::Recording, handed) {
             self.take_handed(writer, story, &item.key, handed)?;
         }
         for story in stories.iter().filter(|story| !story.exhibits.is_empty()) {

@@ -1,6 +1,7 @@
 //! Taking requests out of the station, for the back office or an auditor.
 
 use domain::{Result, request::State, value};
+use progress::Stage;
 use store::{Page, RequestFilter};
 
 use crate::{files::Destination, usecases::call::Call};
@@ -30,9 +31,10 @@ pub(crate) fn export_doubts(call: &Call, file: Destination) -> Result<usize> {
 }
 
 pub(crate) fn export_envelopes(call: &Call, folder: Destination) -> Result<usize> {
-    call.read(|reader| {
+    call.data.store.read_aside(|reader| {
         let mut files = Vec::new();
-        for request in reader.requests(RequestFilter::All, jiff::Timestamp::MIN, Page::ALL)? {
+        let requests = reader.requests(RequestFilter::All, jiff::Timestamp::MIN, Page::ALL)?;
+        for request in progress::over(Stage::Reading, requests) {
             let operation = request.opening.operation;
             for (signed, name) in
                 [(request.change, operation.name()), (request.question, operation.poll().unwrap_or("query"))]
