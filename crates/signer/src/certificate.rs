@@ -26,6 +26,9 @@ const POLICIES: [(&str, &str); 8] = [
     ("2.16.76.1.2.402.", "AE-H"),
 ];
 
+/// The holder that a certificate is given when it is made up for a bare key.
+pub(crate) const BARE_KEY: &str = "Chave RSA sem certificado";
+
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Certificate {
     pub holder: String,
@@ -38,6 +41,8 @@ pub struct Certificate {
     pub not_before: Timestamp,
     #[ts(type = "string")]
     pub not_after: Timestamp,
+    /// It was made up for a key that came with none, so its dates mean nothing.
+    pub is_bare_key: bool,
     /// SHA-256, in hex.
     pub fingerprint: String,
     #[serde(skip)]
@@ -71,6 +76,7 @@ impl Certificate {
             issuer: common_name(x509.issuer()),
             not_before: time(x509.validity().not_before),
             not_after: time(x509.validity().not_after),
+            is_bare_key: name == BARE_KEY,
             fingerprint: hex::encode(openssl::sha::sha256(der)),
             rsa_bits,
             authenticates_clients: usage.is_some_and(|usage| usage.value.client_auth || usage.value.any),

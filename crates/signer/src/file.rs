@@ -20,6 +20,7 @@ use openssl::{
 
 use crate::{
     Certificate,
+    certificate::BARE_KEY,
     hashing::hash,
     pfx::{self, Contents},
 };
@@ -114,7 +115,7 @@ fn pem_contents(bytes: &[u8], password: &str) -> Result<Contents> {
 /// Wraps a bare key in a certificate, which signatures and TLS need. The same key always gives the same bytes.
 fn self_signed(key: &PKey<Private>) -> Result<X509, ErrorStack> {
     let mut name = X509Name::builder()?;
-    name.append_entry_by_text("CN", "Chave RSA sem certificado")?;
+    name.append_entry_by_text("CN", BARE_KEY)?;
     let name = name.build();
     let mut builder = X509::builder()?;
     builder.set_version(2)?;

@@ -101,6 +101,7 @@ fn the_manuals_bare_key_signs_for_a_back_office_that_registered_it() {
     desk.in_production(&server.url());
     must(&desk, "openssl", "genrsa -traditional -out bare.pem 2048");
     desk.ok("certificate use --pfx bare.pem");
+    assert_eq!(desk.ok("certificate show")["is_bare_key"], true);
     desk.ok("certificate export public.pem");
     server
         .office()
