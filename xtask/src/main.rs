@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow};
 use clap::Parser;
 use system::{BUILD, TESTS, WINDOW, install, run};
 
+/// Other choices of packages give the libraries other features, and so build them again.
 const PRODUCT: &str = "--locked --workspace --exclude xtask";
 /// Clippy compiles our own crates as it lints them. `cargo clippy` would go through every library a second time.
 const LINTED: [(&str, &str); 2] = [("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CARGO_BUILD_WARNINGS", "deny")];
@@ -82,38 +83,54 @@ fn try_out() -> Result<()> {
 fn bench(arguments: &[String]) -> Result<()> {
     install(&[BUILD, WINDOW, TESTS, "file libxerial-sqlite-jdbc-java"])?;
     let peers = install_from_pypi("bench-peers", "cryptography numpy openpyxl pillow pypdfium2 reportlab zxing-cpp")?;
-    let packages = "--locked --package ivce --package ivce-console";
-    run(&format!("cargo build --release {packages} --bins --example empty --bench speed"), &[])?;
-    run(&format!("cargo bench {packages} --bench speed -- {}", arguments.join(" ")), &[("PYTHONPATH", &peers)])
+    run(&format!("cargo build --release {PRODUCT} --bins --example empty --bench speed"), &[])?;
+    run(&format!("cargo bench {PRODUCT} --bench speed -- {}", arguments.join(" ")), &[("PYTHONPATH", &peers)])
+}
+
+fn side_by_side(first: impl FnOnce() -> Result<()> + Send, second: impl FnOnce() -> Result<()>) -> Result<()> {
+    std::thread::scope(|threads| {
+        let first = threads.spawn(first);
+        let second = second();
+        first.join().map_err(|_| anyhow!("a step could not be run"))?.and(second)
+    })
 }
 
 fn test() -> Result<()> {
-    install(&[BUILD, WINDOW, TESTS])?;
+    install(&[BUILD, WINDOW])?;
+    side_by_side(install_peers, build_and_lint)?;
+    // Many tests wait for simulated devices, so more of them run at once than there are cores.
+    let tests = format!("cargo test {PRODUCT} --no-fail-fast -- --test-threads 8");
+    if !cfg!(target_os = "linux") {
+        return lint_scripts().and_then(|()| run(&tests, &LINTED));
+    }
+    run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
+    side_by_side(lint_scripts, || run(&format!("{tests} --skip {}", IN_VIRTUAL_TIME.join(" --skip ")), &LINTED))?;
+    // The window's tests leave the cores idle half of the time, which these take.
+    side_by_side(|| run(&format!("nice -n 19 {tests} {}", IN_VIRTUAL_TIME.join(" ")), &LINTED), test_window)
+}
+
+fn install_peers() -> Result<()> {
+    install(&[TESTS])?;
     if cfg!(target_os = "linux") {
         install_from_pypi("tmp/pyhanko", "pyhanko")?;
     }
+    Ok(())
+}
+
+/// Building the window also installs the npm packages.
+fn build_and_lint() -> Result<()> {
     if run("cargo clippy --version", &[]).and(run("cargo fmt --version", &[])).is_err() {
         run("rustup component add clippy rustfmt", &[])?;
     }
     run("cargo fmt --all --check", &[])?;
     // Some systems cannot replace a program that is running.
     run("cargo clippy --quiet --locked --package xtask", &LINTED[1..])?;
-    // Building the window also installs the npm packages.
-    run(&format!("cargo build {PRODUCT} --all-targets"), &LINTED)?;
+    run(&format!("cargo build {PRODUCT} --all-targets"), &LINTED)
+}
+
+fn lint_scripts() -> Result<()> {
     run("npm run lint", &[])?;
-    run("node --test tests/texts.test.js tests/errors.test.js", &[])?;
-    // Many tests wait for simulated devices, so more of them run at once than there are cores.
-    let tests = format!("cargo test {PRODUCT} --no-fail-fast -- --test-threads 8");
-    if !cfg!(target_os = "linux") {
-        return run(&tests, &LINTED);
-    }
-    run("/usr/bin/flake8 --max-line-length 120 tests", &[])?;
-    run(&format!("{tests} --skip {}", IN_VIRTUAL_TIME.join(" --skip ")), &LINTED)?;
-    // The window's tests leave the cores idle half of the time, which these take.
-    let simulations = format!("nice -n 19 {tests} {}", IN_VIRTUAL_TIME.join(" "));
-    let simulating = std::thread::spawn(move || run(&simulations, &LINTED));
-    let window = test_window();
-    simulating.join().map_err(|_| anyhow!("the simulations could not be run"))?.and(window)
+    run("node --test tests/texts.test.js tests/errors.test.js", &[])
 }
 
 fn test_window() -> Result<()> {

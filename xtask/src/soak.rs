@@ -12,7 +12,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::system::{self, BUILD, install};
+use crate::{
+    PRODUCT,
+    system::{self, BUILD, WINDOW, install},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -49,18 +52,18 @@ impl Drop for Stopped {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    install(&[BUILD])?;
+    install(&[BUILD, WINDOW])?;
     let simulations = [
-        ("IVCE_SCHEDULES", options.schedules, "outbox --test simulation"),
-        ("IVCE_SEQUENCES", options.sequences, "training --test yard -- --nocapture no_sequence"),
-        ("IVCE_MONTHS", options.months, "training --test yard no_fate_of_a_pouch"),
-        ("IVCE_LOT", options.lot, "ivce --test cli a_lot_goes_from_order"),
+        ("IVCE_SCHEDULES", options.schedules, "simulation"),
+        ("IVCE_SEQUENCES", options.sequences, "yard -- --nocapture no_sequence"),
+        ("IVCE_MONTHS", options.months, "yard no_fate_of_a_pouch"),
+        ("IVCE_LOT", options.lot, "cli a_lot_goes_from_order"),
     ];
     for (variable, count, test) in simulations.into_iter().filter(|(_, count, _)| *count > 0) {
-        system::run(&format!("cargo test --locked --release --package {test}"), &[(variable, &count.to_string())])?;
+        system::run(&format!("cargo test --release {PRODUCT} --test {test}"), &[(variable, &count.to_string())])?;
     }
     if options.program.is_none() {
-        system::run("cargo build --locked --release --package ivce", &[])?;
+        system::run(&format!("cargo build --release {PRODUCT} --bin ivce --test cli"), &[])?;
     }
     let program = options.program.clone().unwrap_or_else(|| crate::target_folder().join("release/ivce"));
     kill_again_and_again(&std::path::absolute(program)?, tempfile::tempdir()?.path(), options)

@@ -8,11 +8,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use argon2::{Argon2, Params, password_hash::PasswordHasher};
+use domain::Environment;
 use sandbox::{
     certificates::Credential,
     office::{Office, Server},
 };
 use serde_json::{Value, json};
+use store::{Account, Store, Writer};
 
 pub const IVCE: &str = env!("CARGO_BIN_EXE_ivce");
 
@@ -119,8 +122,19 @@ impl Desk {
     pub fn in_environment(&self, environment: &str, address: &str) {
         self.ok(&format!("environment {environment}"));
         self.ok(&format!("user init {SUPERVISOR}"));
+        self.cheapen_password(environment.parse().unwrap());
         self.ok(&format!("config --client-id 1001 --address {address}"));
         self.ok("contract use --accept-reconstructed");
+    }
+
+    /// Every command signs in, which took a fifth of the tests' time. A stored hash states its own cost.
+    fn cheapen_password(&self, environment: Environment) {
+        let cheapest = Argon2::from(Params::new(Params::MIN_M_COST, 1, 1, None).unwrap());
+        let hash = cheapest.hash_password(PASSWORD.as_bytes()).unwrap().to_string();
+        let store = Store::open(&self.data_folder().file(environment, "db"), environment).unwrap();
+        let replace =
+            |writer: &mut Writer| writer.put_account(&Account { hash, ..writer.account(SUPERVISOR)?.unwrap() });
+        store.write(None, jiff::Timestamp::now(), replace).unwrap();
     }
 
     pub fn use_key(&self, credential: &Credential) {
