@@ -40,6 +40,7 @@ function tools() {
     pause,
     shows,
     press,
+    anyOf: (items) => items[Math.floor(Math.random() * items.length)],
     says: (words) => () => main().textContent.includes(words),
     has: (selector) => () => main().querySelector(selector),
     call: (name, args = {}) => shell.invoke('station', { command: { name, with: args } }),
@@ -73,72 +74,136 @@ const PARTS = {
     };
   },
 
-  async scale({ often, call, control, press, shows, has, leave, time, share, pause }, lot, folder) {
-    const visit = (screen) => () => leave().then(() => (press(screen, 'nav button'), pause(150)));
+  async queries({ often, call, control, press, shows, has, says, leave, pause, anyOf }, inputs, folder) {
+    const { document, Event } = globalThis;
+    const { fleet, plates, tids } = inputs;
+    const visit = (screen) => () => leave().then(() => (press(screen, 'nav button'), pause(200)));
     const firstRow = () => has('tbody tr')()?.textContent;
+    const hasPage = has('tbody tr:nth-child(50)');
     /** From a click until fifty other rows are there. */
-    const change = (words) => (before) => (
-      press(words),
-      shows(() => has('tbody tr:nth-child(50)')() && firstRow() !== before)
-    );
-    const letters = () =>
-      Math.random()
-        .toString(36)
-        .replaceAll(/[^a-y]/g, '')
-        .padEnd(3, 'a')
-        .slice(0, 3);
+    const change = (words) => (before) => (press(words), shows(() => hasPage() && firstRow() !== before));
+    const find = (text) => {
+      const box = has('input[type=search]')();
+      box.value = text;
+      box.dispatchEvent(new Event('input', { bubbles: true }));
+    };
     const binding = async () => {
       const id = `E2${Date.now().toString(16).padStart(14, '0')}`;
-      const form = {
-        ...(await control('look')).truck,
-        placa: `I${letters().slice(1)}${1000 + Math.floor(Math.random() * 9000)}`,
-      };
+      const placa = `I${anyOf(plates).slice(1, 3)}${1000 + Math.floor(Math.random() * 9000)}`;
       return {
         tag: { from: 'keyboard', tag: { id, again: id }, vouched: true },
-        confirmed: { form, accepted: [], undoable: true },
+        confirmed: { form: { ...(await control('look')).truck, placa }, accepted: [], undoable: true },
       };
     };
     const withdraw = ({ id }) => call('Decide', { id, decision: { action: 'withdraw', glued: false } });
-    const times = {
-      'Window: open the charts': await often(() => (press('Números'), shows(has('figure'))), visit('Supervisão')),
-      'Window: search': await often((text) => call('Search', { text }), letters),
-      'Window: bind, then undo': await often((order) => call('BindTag', order).then(withdraw), binding),
-      'Window: save a receipt': await often(() =>
-        call('SaveReceipt', { id: 9, paper: 'a4', file: { path: `${folder}/receipt.pdf`, replace: true } }),
-      ),
-    };
+    const file = { path: `${folder}/paper.pdf`, replace: true };
+    const times = {};
 
+    // The station first signs and sends what the command line has left.
+    await pause(5000);
+    await visit('Veículos')();
+    const choice = has('select')();
+    choice.value = fleet;
+    choice.dispatchEvent(new Event('change', { bubbles: true }));
+
+    const screens = {
+      Instalar: has('progress'),
+      'Preparar tags': says('Preparar tags'),
+      Fila: hasPage,
+      Supervisão: hasPage,
+      Estoque: hasPage,
+      Veículos: hasPage,
+    };
+    for (const [screen, isShown] of Object.entries(screens)) {
+      times[`open ${screen}`] = await often(() => (press(screen, 'nav button'), shows(isShown)), leave);
+    }
+    times['open Configuração'] = await often(
+      () => (press('Configuração', 'nav button'), shows(has('#title-environment'))),
+      visit('Preparar tags'),
+    );
+    times['open the charts'] = await often(() => (press('Números'), shows(has('figure'))), visit('Supervisão'));
     for (const [screen, tab] of Object.entries({ Fila: 'Todos', Estoque: 'Vinculada', Veículos: 'Com tag' })) {
-      times[`Window: open ${screen} › ${tab}`] = await often(change(tab), () => visit(screen)().then(firstRow));
-      times[`Window: turn a page of ${screen}`] = await often(change('Próxima'), () => pause(100).then(firstRow));
+      times[`open ${screen} › ${tab}`] = await often(change(tab), () => visit(screen)().then(firstRow));
+      times[`turn a page of ${screen}`] = await often(change('Próxima'), () => pause(100).then(firstRow));
+    }
+    times['open a request'] = await often(
+      () => (press('Abrir', 'main button'), shows(() => document.querySelector('aside ol, dialog ol'))),
+      visit('Supervisão'),
+    );
+    times['find a tag in Fila'] = await often(
+      (tid) => (find(tid.slice(-6)), shows(() => firstRow()?.includes(tid.slice(-6)))),
+      () => visit('Fila')().then(() => anyOf(tids)),
+    );
+    await leave();
+
+    const page = { offset: 0, limit: 50 };
+    const calls = {
+      search: () => call('Search', { text: anyOf(plates).slice(0, 3) }),
+      "find a customer's requests": () => call('FindRequests', { text: fleet, page }),
+      "find a customer's pending items": () => call('ListReview', { text: fleet, page, pending: page }),
+      'recall a vehicle by its plate': () => call('FindVehicle', { text: anyOf(plates), fleet }),
+      "show an installation's proof": () => call('GetProof', { tid: anyOf(tids) }),
+      'excuse a vehicle': () => call('ExcuseVehicle', { fleet, placa: anyOf(plates), reason: 'Oficina' }),
+      'list the backups': () => call('ListBackups'),
+      'list the paired stations': () => call('ListPeers'),
+      'save a receipt': () => call('SaveReceipt', { id: 9, paper: 'a4', file }),
+      'save a dossier': () => call('SaveDossier', { tid: anyOf(tids), file }),
+    };
+    for (const [work, ask] of Object.entries(calls)) times[work] = await often(ask);
+    times['check a form'] = await often(
+      ({ confirmed: { form } }) => call('CheckForm', { form, purpose: { is: 'new' } }),
+      binding,
+    );
+    times['bind, then undo'] = await often((order) => call('BindTag', order).then(withdraw), binding);
+    return Object.fromEntries(Object.entries(times).map(([work, time]) => [`Window: ${work}`, time]));
+  },
+
+  async jobs({ call, time, share, pause, anyOf }, inputs, folder) {
+    const { document, performance, __TAURI_INTERNALS__: shell } = globalThis;
+    const { fleet, list, crew_sheet, site, pouch, sale, lot, owner, plates } = inputs;
+    const file = (name) => ({ path: `${folder}/${name}`, replace: true });
+    const take = (name, fitted) => {
+      const choices = { sheet: null, meanings: {}, fixes: [], set: {}, fitted };
+      return call('ImportFleet', { paths: [`${folder}/${name}`], choices, name: fleet, skip_problems: false });
+    };
+    const report = (rows) => call('SaveReport', { from: '2000-01-01', to: '2099-01-01', rows, file: file('all.xlsx') });
+    const times = { silence: 0 };
+    const searches = [];
+
+    /** A search runs beside it, unless the job closes the station. */
+    async function run(name, job, { searching = true } = {}) {
+      let [isRunning, seenAt] = [true, performance.now()];
+      const work = time(job).finally(() => (isRunning = false));
+      for (; isRunning; await pause(50)) {
+        if (searching) searches.push(await time(() => call('Search', { text: anyOf(plates).slice(0, 3) })));
+        if (document.querySelector('.job')) seenAt = performance.now();
+        times.silence = Math.max(times.silence, performance.now() - seenAt);
+      }
+      times[`Window: ${name}`] = await work;
     }
 
-    const sweeps = {
-      audit: () => call('VerifyAudit'),
-      backup: () => call('BackUp'),
-      report: () =>
-        call('SaveReport', {
-          from: '2000-01-01',
-          to: '2099-01-01',
-          rows: 'requests',
-          station: null,
-          file: { path: `${folder}/all.xlsx`, replace: true },
-        }),
-      async lot() {
-        const { id } = await call('ReceiveLot', lot);
-        while ((await call('GetRequest', { id })).state !== 'done') await pause(10);
-        await call('CheckLotTags', lot);
-        await call('GetLot', { sale: lot.sale, limit: 50 });
-      },
-    };
-    const meanwhile = [];
-    for (const [name, sweep] of Object.entries(sweeps)) {
-      let running = true;
-      const job = time(sweep).finally(() => (running = false));
-      while (running) meanwhile.push(await pause(20).then(() => time(() => call('Search', { text: letters() }))));
-      times[`all: Window: ${name}`] = await job;
-    }
-    return { ...times, 'Window: search during those long jobs': share(meanwhile, 0.95) };
+    await run('import a fleet', () => take(list, false));
+    await run("import a crew's sheet", () => take(crew_sheet, true));
+    await run('closing list, as PDF', () => call('SaveClosingList', { fleet, file: file('closing.pdf') }));
+    await run('closing list, as xlsx', () => call('SaveClosingList', { fleet, file: file('closing.xlsx') }));
+    const { id } = await call('ReceiveLot', { sale });
+    while ((await call('GetRequest', { id })).state !== 'done') await pause(50);
+    await run('check a lot', () => call('CheckLotTags', { sale, tids: lot }));
+
+    const { open } = await call('GetStatus');
+    await run('take a pouch in', () => call('ReceivePouch', { path: `${folder}/${pouch}` }));
+    while ((await call('GetStatus')).open > open) await pause(200);
+    const answer = { to: site, file: file('answer.malote'), tags: { count: 0, tids: [] } };
+    await run('answer the pouch', () => call('SendPouch', answer));
+
+    await run('report of every request', () => report('requests'));
+    await run('report of every installation', () => report('installations'));
+    await run('audit', () => call('VerifyAudit'));
+    let backup;
+    await run('backup', async () => (backup = await call('BackUp')));
+    await run('erase an owner', () => call('EraseOwner', { document: owner, reason: 'pedido' }));
+    await run('restore', () => shell.invoke('restore', { backup, authority: { by: 'nobody' } }), { searching: false });
+    return { ...times, search: share(searches, 0.95) };
   },
 
   async hub({ often, press, shows, has, says, leave }) {
@@ -160,12 +225,12 @@ const PARTS = {
 };
 
 try {
-  await desk.driver.manage().setTimeouts({ script: 600_000 });
+  await desk.driver.manage().setTimeouts({ script: 1_800_000 });
   const script = `const done = arguments[2];
     ({ ${PARTS[part]} }).${part}((${tools})(), arguments[0], arguments[1]).then(done, (thrown) => done(JSON.stringify(thrown) + thrown))`;
   const times = await desk.driver.executeAsyncScript(
     script,
-    part === 'scale' ? JSON.parse(read('lot.json')) : null,
+    ['queries', 'jobs'].includes(part) ? JSON.parse(read('inputs.json')) : null,
     folder,
   );
   if (typeof times === 'string') throw new Error(times);

@@ -4,7 +4,6 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use documents::{
@@ -18,7 +17,7 @@ use sandbox::{
 use serde_json::Value;
 use training::truck;
 
-use crate::{Row, ivce, medians, python, seconds};
+use crate::{Row, ivce, medians, python, seconds, try_ivce};
 
 /// Another than the one that the search was tuned on.
 const SEED: u32 = 2027;
@@ -50,9 +49,8 @@ fn make_pictures(folder: &Path, count: usize) {
 
 /// It may have problems, and then exits with 1.
 fn dry_run(folder: &Path, source: &Path) -> Value {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ivce"));
-    command.args(["--data", "data", "--json", "fleet", "import", "--dry-run"]).arg(source).current_dir(folder);
-    serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
+    let line = format!("--data data --json fleet import --dry-run {}", source.display());
+    serde_json::from_slice(&try_ivce(folder, &line)).unwrap()
 }
 
 fn count_verified(answer: &Value) -> usize {
@@ -137,14 +135,10 @@ pub fn speed(folder: &Path) -> Vec<Row> {
         rows.push(Row::at_most(&format!("One {kind}, the slowest"), slowest, limit, "ms", 1.0));
         rows.push(Row::at_most(&format!("One {kind}, median, with a new ivce each time"), anew, limit, "ms", 1.0));
     }
-    let [ours, plain, tuned] = medians(5, || {
-        [
-            seconds(|| dry_run(folder, "mixed".as_ref())),
-            script(folder, "plain mixed").0,
-            script(folder, "tuned mixed").0,
-        ]
-    });
-    rows.push(Row::at_most("200 mixed files, against a plain script", ours, plain, "s", 0.5));
-    rows.push(Row::at_most("200 mixed files, against a tuned script", ours, tuned, "s", 0.5));
+    for (work, files) in [("200 mixed files", "mixed"), ("80 original PDFs", "originals")] {
+        let ours = || seconds(|| dry_run(folder, files.as_ref()));
+        let [ours, theirs] = medians(5, || [ours(), script(folder, &format!("tuned {files}")).0]);
+        rows.push(Row::at_most(&format!("{work}, against a script that is tuned alike"), ours, theirs, "s", 0.5));
+    }
     rows
 }

@@ -104,6 +104,11 @@ fn ivce(folder: &Path, arguments: &str) -> String {
     output(folder, env!("CARGO_BIN_EXE_ivce"), arguments)
 }
 
+/// For a command that may exit with 1. Gives its standard output.
+fn try_ivce(folder: &Path, arguments: &str) -> Vec<u8> {
+    Command::new(env!("CARGO_BIN_EXE_ivce")).args(arguments.split(' ')).current_dir(folder).output().unwrap().stdout
+}
+
 fn python(folder: &Path, script: &str, arguments: &str) -> String {
     output(folder, "/usr/bin/python3", &format!("{ROOT}/tests/peers/{script} {arguments}"))
 }
@@ -132,7 +137,7 @@ const GROUPS: &[Group] = &[
     ("return", &[], sending::link_returns),
     ("tag", &[ON_A_SCREEN], window::tag_to_screen),
     ("start", &[WITHOUT_GPU, ON_A_SCREEN], window::start_small),
-    ("scale", &[WITHOUT_GPU, ON_A_SCREEN], scale::queries),
+    ("scale", &[WITHOUT_GPU, ON_A_SCREEN], scale::stations),
     #[cfg(unix)]
     ("idle", &[rig::ISOLATED, ON_A_SCREEN], idle::idle),
     ("memory", &[], window::memory),

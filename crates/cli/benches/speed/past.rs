@@ -87,6 +87,11 @@ pub fn trucks(first_seed: u64) -> impl Iterator<Item = domain::VehicleForm> {
     (first_seed..).map(training::truck).filter(is_new)
 }
 
+/// Those that [`write`] fits with these numbers, and then others.
+pub fn trucks_from(numbers: &Range<u64>) -> impl Iterator<Item = domain::VehicleForm> + use<> {
+    trucks(numbers.start << 8)
+}
+
 /// Adds bound tags to a training folder, over as many days up to today as they take. Other numbers give other tags.
 pub fn write(folder: &Path, numbers: Range<u64>) {
     let folder = station::Folder::locate(Some(folder.to_owned())).unwrap();
@@ -95,7 +100,7 @@ pub fn write(folder: &Path, numbers: Range<u64>) {
     let (contract, identity) = (Contract::shipped().unwrap(), identity());
     let scribe = Scribe { message: contract.envelope("vinculaIVCe", binding(0), &identity).unwrap(), contract };
     let (mut trucks, days) =
-        (numbers.clone().zip(trucks(numbers.start << 8)), (numbers.end - numbers.start).div_ceil(A_DAY) as i64);
+        (numbers.clone().zip(trucks_from(&numbers)), (numbers.end - numbers.start).div_ceil(A_DAY) as i64);
     for ago in (0..days).rev() {
         let day = |writer: &mut Writer| {
             writer.keep_contract(scribe.contract.digest(), scribe.contract.files())?;

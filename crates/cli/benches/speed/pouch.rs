@@ -35,8 +35,8 @@ pub fn stock(folder: &Path, site: &str, sender: &str, numbers: Range<u64>) -> Ve
     tags.into_iter().map(|(tid, _)| tid).collect()
 }
 
-fn fit(folder: &Path, tids: &[String], trucks: impl Iterator<Item = domain::VehicleForm>) {
-    let site = Console::open(Folder::locate(Some(folder.join("site"))).unwrap(), Environment::Treinamento).unwrap();
+pub fn fit(site: &Path, tids: &[String], trucks: impl Iterator<Item = domain::VehicleForm>) {
+    let site = Console::open(Folder::locate(Some(site.to_owned())).unwrap(), Environment::Treinamento).unwrap();
     for (tid, form) in tids.iter().zip(trucks) {
         let tag = TagSource::Keyboard { tag: Typed { id: tid.clone(), again: tid.clone() }, vouched: false };
         site.station.call(BindTag { tag, confirmed: Confirmed { form, ..Confirmed::default() } }).unwrap();
@@ -59,7 +59,7 @@ pub fn month(folder: &Path) -> Vec<Row> {
     let [written, taken, answered, learnt] = medians(3, || {
         let first = tids.len() as u64;
         tids.extend(stock(folder, "site", "head", first..first + A_MONTH));
-        fit(folder, &tids[first as usize..], &mut trucks);
+        fit(&folder.join("site"), &tids[first as usize..], &mut trucks);
         let [written, taken] = out.map(|line| seconds(|| assert_eq!(run(line)["requests"], A_MONTH)));
         run("head queue run");
         let [answered, learnt] = back.map(|line| seconds(|| assert_eq!(run(line)["outcomes"], A_MONTH)));
