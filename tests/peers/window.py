@@ -1,6 +1,7 @@
 """Usage: window.py SECONDS PROGRAM [ARGUMENT...]. Starts a window, and prints three figures for all of its processes:
 seconds until text is drawn in its middle, mebibytes (PSS) once it has settled, and its share of a core over SECONDS."""
 
+import atexit
 import json
 import os
 import pathlib
@@ -39,6 +40,7 @@ while has_text():
     time.sleep(0.01)
 seconds, started = int(sys.argv[1]), time.perf_counter()
 program = subprocess.Popen(sys.argv[2:], start_new_session=True, env={**os.environ, "NO_AT_BRIDGE": "1"})
+atexit.register(os.killpg, program.pid, signal.SIGKILL)
 while not has_text():
     assert program.poll() is None and time.perf_counter() - started < 60
     time.sleep(0.01)
@@ -49,5 +51,4 @@ memory = sum(int(rollup.split("\nPss:")[1].split()[0]) for rollup in rollups) / 
 before = busy_seconds(program.pid)
 time.sleep(seconds)
 busy = sum(total - before.get(thread, 0) for thread, total in busy_seconds(program.pid).items())
-os.killpg(program.pid, signal.SIGKILL)
 print(json.dumps([drawn, memory, busy / (seconds or 1)]))
