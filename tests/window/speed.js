@@ -79,8 +79,8 @@ const PARTS = {
     const { fleet, plates, tids } = inputs;
     const visit = (screen) => () => leave().then(() => (press(screen, 'nav button'), pause(200)));
     const firstRow = () => has('tbody tr')()?.textContent;
-    const hasPage = has('tbody tr:nth-child(50)');
-    /** From a click until fifty other rows are there. */
+    const hasPage = () => has('tbody')()?.getBoundingClientRect().bottom >= globalThis.innerHeight - 40;
+    /** From a click until other rows fill the screen. */
     const change = (words) => (before) => (press(words), shows(() => hasPage() && firstRow() !== before));
     const find = (text) => {
       const box = has('input[type=search]')();

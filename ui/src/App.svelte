@@ -10,6 +10,7 @@
   import Pending from './parts/Pending.svelte';
   import { call } from './shell';
   import { locale, t } from './text.svelte';
+  import { ROW_ICONS } from './tones';
 
   const status = new Live(() => call('GetStatus', {}));
   const access = $derived(status.value?.access.state);
@@ -37,6 +38,10 @@
 {:else}
   <main><Pending live={status} /></main>
 {/if}
+
+<div hidden>
+  {#each Object.entries(ROW_ICONS) as [name, Icon] (name)}<Icon id="icon-{name}" />{/each}
+</div>
 
 <Restored />
 

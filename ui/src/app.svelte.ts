@@ -78,6 +78,11 @@ export function isDialogOpen(): boolean {
   return document.querySelector('dialog[open]') !== null;
 }
 
+/** Tells a request from those of every station. */
+export function keyOf({ id, station }: RequestView): string {
+  return `${id} ${station?.name ?? ''}`;
+}
+
 export function openRequest(request?: number, station?: string): void {
   Object.assign(place, { request, station });
 }

@@ -104,3 +104,8 @@ export function relative(time: string): string {
 export function lossProblem({ from, until }: Loss): Problem {
   return { code: 'work-lost', args: { from: moment(from), until: moment(until) }, detail: null };
 }
+
+/** A TID's start, and the end by which people tell the tags of one batch apart. */
+export function splitTid(tid: string): [string, string] {
+  return [tid.slice(0, -6), tid.slice(-6)];
+}

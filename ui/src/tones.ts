@@ -4,11 +4,15 @@ import CircleCheck from '@lucide/svelte/icons/circle-check';
 import CircleDashed from '@lucide/svelte/icons/circle-dashed';
 import Clock from '@lucide/svelte/icons/clock';
 import OctagonX from '@lucide/svelte/icons/octagon-x';
+import Pencil from '@lucide/svelte/icons/pencil';
+import Trash from '@lucide/svelte/icons/trash-2';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 
 import type { Authenticity, RequestState, Standing, TagState, TrayState } from './types';
 
 export const ICONS = { good: CircleCheck, wait: Clock, warn: TriangleAlert, bad: OctagonX, plain: CircleDashed };
+
+export const ROW_ICONS = { ...ICONS, edit: Pencil, remove: Trash };
 
 export type Tone = keyof typeof ICONS;
 

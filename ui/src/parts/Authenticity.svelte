@@ -1,14 +1,14 @@
 <script lang="ts">
   import { authenticity } from '../text.svelte';
-  import { AUTHENTICITY_TONES, ICONS } from '../tones';
+  import { AUTHENTICITY_TONES } from '../tones';
   import type { Authenticity } from '../types';
+  import RowIcon from './RowIcon.svelte';
 
   const { crlv }: { crlv: Authenticity } = $props();
   const tone = $derived(AUTHENTICITY_TONES[crlv.is]);
-  const Icon = $derived(ICONS[tone]);
 </script>
 
-<span class={tone}><Icon size={16} /> {authenticity(crlv)}</span>
+<span class={tone}><RowIcon name={tone} size={16} /> {authenticity(crlv)}</span>
 
 <style>
   span {

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { ICONS, type Tone } from '../tones';
+  import type { Tone } from '../tones';
+  import RowIcon from './RowIcon.svelte';
 
   const { tone, text }: { tone: Tone; text: string } = $props();
-  const Icon = $derived(ICONS[tone]);
 </script>
 
-<span class={tone}><Icon size={14} />{text}</span>
+<span class={tone}><RowIcon name={tone} size={14} />{text}</span>
 
 <style>
   span {

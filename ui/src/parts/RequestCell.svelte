@@ -1,9 +1,6 @@
 <script lang="ts">
-  import { t } from '../text.svelte';
+  import { splitTid, t } from '../text.svelte';
   import type { RequestView } from '../types';
-
-  /** Tags of one batch differ only at the end. */
-  const TELLING = 6;
 
   const { request }: { request: RequestView } = $props();
   const { operation, placa, customer, tid, subject } = $derived(request);
@@ -12,7 +9,7 @@
 <td>
   <span class="what">{t(`operation-${operation}`)} <b class="mono">{placa}</b></span>
   <p class="small" title={[customer, subject].filter(Boolean).join(' · ')}>
-    <span class="mono muted">{tid ? `…${tid.slice(-TELLING)}` : subject}</span>
+    <span class="mono muted">{tid ? `…${splitTid(tid)[1]}` : subject}</span>
     {customer}
   </p>
 </td>

@@ -1,8 +1,8 @@
 <script lang="ts">
-  const { tid }: { tid: string } = $props();
+  import { splitTid } from '../text.svelte';
 
-  /** Tags of one batch differ only at the end, which is what people compare. */
-  const TELLING = 6;
+  const { tid }: { tid: string } = $props();
+  const [start, end] = $derived(splitTid(tid));
 </script>
 
-<span class="mono"><span class="muted">{tid.slice(0, -TELLING)}</span><b>{tid.slice(-TELLING)}</b></span>
+<span class="mono"><span class="muted">{start}</span><b>{end}</b></span>

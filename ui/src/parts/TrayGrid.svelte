@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Task } from '../live.svelte';
   import { call } from '../shell';
-  import { hint, t } from '../text.svelte';
+  import { hint, splitTid, t } from '../text.svelte';
   import { ICONS, TRAY_TONES } from '../tones';
   import type { TrayTag } from '../types';
   import Note from './Note.svelte';
@@ -52,7 +52,7 @@
     {const Icon = $derived(ICONS[TRAY_TONES[state]])}
     <li class={[TRAY_TONES[state], { away: !present }]} title={tid}>
       <Icon size={20} />
-      <span><b class="mono">{tid.slice(-6)}</b><br />{t(present ? `tray-${state}` : 'tray-away')}</span>
+      <span><b class="mono">{splitTid(tid)[1]}</b><br />{t(present ? `tray-${state}` : 'tray-away')}</span>
     </li>
   {/each}
 </ul>

@@ -1,13 +1,15 @@
 <script lang="ts">
-  import { openRequest } from '../../app.svelte';
+  import { keyOf, openRequest } from '../../app.svelte';
   import Badge from '../../parts/Badge.svelte';
   import RequestCell from '../../parts/RequestCell.svelte';
+  import { Rows } from '../../rows.svelte';
   import { moment, relative, t } from '../../text.svelte';
   import { REQUEST_TONES } from '../../tones';
   import type { RequestView } from '../../types';
   import Remarks from './Remarks.svelte';
 
   const { requests }: { requests: RequestView[] } = $props();
+  const rows = new Rows(() => requests, keyOf);
 </script>
 
 <div class="card">
@@ -22,7 +24,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each requests as request (`${request.id} ${request.station?.name}`)}
+      {#each rows.shown as request (keyOf(request))}
         <tr>
           <RequestCell {request} />
           <td class="tight"><Badge tone={REQUEST_TONES[request.state]} text={t(`state-${request.state}`)} /></td>

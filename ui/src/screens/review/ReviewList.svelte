@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { announce, decideRemote, getStatus, openRequest } from '../../app.svelte';
+  import { announce, decideRemote, getStatus, keyOf, openRequest } from '../../app.svelte';
   import { Live, Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
@@ -10,9 +10,10 @@
   import Pending from '../../parts/Pending.svelte';
   import RequestCell from '../../parts/RequestCell.svelte';
   import Tabs from '../../parts/Tabs.svelte';
+  import { Rows } from '../../rows.svelte';
   import { call, pickDestination } from '../../shell';
   import { explain, hint, moment, number, relative, t } from '../../text.svelte';
-  import type { Action, Concern, Decision, Permit, RequestView, ReviewItem } from '../../types';
+  import type { Action, Concern, Decision, Permit, ReviewItem } from '../../types';
   import { wordsFor } from '../queue/Question.svelte';
   import Remarks from '../queue/Remarks.svelte';
   import RequestTable from '../queue/RequestTable.svelte';
@@ -54,7 +55,7 @@
     [filter, offset, ticked] = [name, 0, []];
   }
 
-  const keyOf = ({ id, station }: RequestView): string => `${id} ${station?.name ?? ''}`;
+  const rows = new Rows(() => items, keyOf);
   const chosen = $derived(items.filter((item) => ticked.includes(keyOf(item))));
   const fitting = (action: Action): ReviewItem[] => chosen.filter((item) => item.permits[action]?.in_bulk);
   function setTicked(key: string, isOn: boolean): void {
@@ -155,7 +156,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each items as item (`${keyOf(item)} ${item.concern}`)}
+        {#each rows.shown as item (`${keyOf(item)} ${item.concern}`)}
           <tr>
             <td class="tight">
               <input

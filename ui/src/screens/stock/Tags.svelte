@@ -14,6 +14,7 @@
   import SendPouch from '../../parts/SendPouch.svelte';
   import Tabs from '../../parts/Tabs.svelte';
   import TagId from '../../parts/TagId.svelte';
+  import { Rows } from '../../rows.svelte';
   import { call, pickFile, pickDestination } from '../../shell';
   import { hint, moment, number, t } from '../../text.svelte';
   import type { TagState } from '../../types';
@@ -43,6 +44,10 @@
   let exporting = $state<{ count: number }>();
   const stock = new Live(() => call('GetStock', {}));
   const tags = new Live(() => call('ListTags', { state: shown, page: { offset, limit: PAGE_SIZE } }));
+  const rows = new Rows(
+    () => tags.value ?? [],
+    ({ tid }) => tid,
+  );
   const count = (state: TagState): number => stock.value?.by_state[state] ?? 0;
   const task = new Task();
 
@@ -105,7 +110,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each tags.value as tag (tag.tid)}
+        {#each rows.shown as tag (tag.tid)}
           <tr>
             <td>
               <TagId tid={tag.tid} />

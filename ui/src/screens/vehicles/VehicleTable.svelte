@@ -1,14 +1,13 @@
 <script lang="ts">
-  import Pencil from '@lucide/svelte/icons/pencil';
-  import Trash from '@lucide/svelte/icons/trash-2';
-
   import { getStatus, announce, go, place } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Dialog from '../../parts/Dialog.svelte';
   import Excuse from '../../parts/Excuse.svelte';
   import Note from '../../parts/Note.svelte';
+  import RowIcon from '../../parts/RowIcon.svelte';
   import TagId from '../../parts/TagId.svelte';
+  import { Rows } from '../../rows.svelte';
   import { call } from '../../shell';
   import { hint, ownColumns, t } from '../../text.svelte';
   import { TAG_TONES } from '../../tones';
@@ -21,7 +20,7 @@
 
   /** `fleet` is the list that is shown. With none, a vehicle is edited in the list that last told of it. */
   const { vehicles, tags = [], fleet }: { vehicles: VehicleView[]; tags?: TagView[]; fleet?: string } = $props();
-  const rows: VehicleView[] = $derived([
+  const all: VehicleView[] = $derived([
     ...vehicles,
     ...tags.map((tag) => ({
       form: (tag.placa ? { placa: tag.placa } : {}) as Form,
@@ -33,6 +32,10 @@
       fitted_by_station: null,
     })),
   ]);
+  const rows = new Rows(
+    () => all,
+    ({ form }) => form.placa ?? '',
+  );
   const status = getStatus();
   const task = new Task();
   let editing = $state.raw<{ fleet: string; listed: Form }>();
@@ -62,7 +65,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each rows as { form, tags, fleets, next, own, unfitted, fitted_by_station }, index (index)}
+      {#each rows.shown as { form, tags, fleets, next, own, unfitted, fitted_by_station }, index (index)}
         {const placa = $derived(form.placa ?? '')}
         {const list = $derived(fleets.find((name) => fleet === undefined || name === fleet))}
         <tr>
@@ -119,7 +122,7 @@
                 title={words}
                 onclick={() => task.run(() => edit(list, placa))}
               >
-                <Pencil size={15} />
+                <RowIcon name="edit" size={15} />
               </button>
             {/if}
             {#if list !== undefined}
@@ -130,7 +133,7 @@
                 title={words}
                 onclick={() => (removing = { fleet: list, placa })}
               >
-                <Trash size={15} />
+                <RowIcon name="remove" size={15} />
               </button>
             {/if}
           </td>

@@ -43,7 +43,9 @@ fn write_fleet(path: &Path, trucks: &[&VehicleForm]) {
         let cells: Vec<_> = fields.iter().map(|field| truck.get(field).map_or("", String::as_str)).collect();
         format!("F-{number};Filial {};{}", number % 12, cells.join(";"))
     };
-    write_list(path, &format!("Frota;Centro de custo;{}", fields.join(";")), trucks.iter().enumerate().map(row));
+    // The weights are in tonnes.
+    let header = format!("Frota;Centro de custo;{}", fields.join(";").replace("_kg", ""));
+    write_list(path, &header, trucks.iter().enumerate().map(row));
 }
 
 fn pair(folder: &Path, site: &str, station: &str) {

@@ -24,7 +24,7 @@ const LINES: [&str; 33] = [
     "lot list",
     "doctor",
     "fleet list",
-    "fleet edit FLEET PLATE --set proprietario_telefone=",
+    "fleet edit FLEET PLATE --set telefone=11987654321",
     "fleet skip FLEET PLATE --reason Viagem",
     "review --find START",
     "figures",
