@@ -124,7 +124,10 @@ const PARTS = {
     times['open the charts'] = await often(() => (press('Números'), shows(has('figure'))), visit('Supervisão'));
     for (const [screen, tab] of Object.entries({ Fila: 'Todos', Estoque: 'Vinculada', Veículos: 'Com tag' })) {
       times[`open ${screen} › ${tab}`] = await often(change(tab), () => visit(screen)().then(firstRow));
-      times[`turn a page of ${screen}`] = await often(change('Próxima'), () => pause(100).then(firstRow));
+      let turns = 0;
+      // The smaller station has too few pages to go only forwards.
+      const turn = (before) => change(turns++ % 3 === 2 ? 'Anterior' : 'Próxima')(before);
+      times[`turn a page of ${screen}`] = await often(turn, () => pause(150).then(firstRow));
     }
     times['open a request'] = await often(
       () => (press('Abrir', 'main button'), shows(() => document.querySelector('aside ol, dialog ol'))),
