@@ -7,13 +7,13 @@ const ABOVE_ROWS = 170;
 export class Rows<T> {
   #all: () => T[];
   #keyOf: (row: T) => string;
-  #drawn = $state.raw(new Set<string>());
+  #drawn = $state.raw<string[]>([]);
 
   /** Create it inside a component. */
   constructor(all: () => T[], keyOf: (row: T) => string) {
     [this.#all, this.#keyOf] = [all, keyOf];
     $effect(() => {
-      const keys = new Set(all().map(keyOf));
+      const keys = all().map(keyOf);
       // A timer that is set in a frame's callback runs once that frame has been painted.
       const frame = requestAnimationFrame(() => setTimeout(() => (this.#drawn = keys)));
       return () => cancelAnimationFrame(frame);
@@ -22,7 +22,7 @@ export class Rows<T> {
 
   get shown(): T[] {
     const all = this.#all();
-    const isNewPage = !all.some((row) => this.#drawn.has(this.#keyOf(row)));
+    const isNewPage = !all.some((row) => this.#drawn.includes(this.#keyOf(row)));
     return isNewPage ? all.slice(0, Math.ceil((innerHeight - ABOVE_ROWS) / ROW_HEIGHT)) : all;
   }
 }
