@@ -210,7 +210,7 @@ fn a_restore_takes_no_damaged_account_and_needs_none() {
     let (desk, _server) = shop();
     back_up_to(&desk, "backup");
     desk.queue_binding(1);
-    sql(&desk, "UPDATE accounts SET doc = replace(doc, 't=2', 't=3')");
+    sql(&desk, "UPDATE accounts SET doc = replace(doc, 'v=19', 'v=16')");
     assert_eq!(desk.refusal("queue list"), "data-damaged");
     assert!(desk.ok("backup restore backup")["lost"].is_null());
     assert_eq!(states(&desk), ["queued"]);
