@@ -7,7 +7,7 @@ mod wine;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Parser;
 use system::{BUILD, TESTS, WINDOW, install, run};
 
@@ -134,8 +134,12 @@ fn lint_scripts() -> Result<()> {
 }
 
 fn test_window() -> Result<()> {
-    let files = std::fs::read_dir("tests/window")?.flatten().map(|file| file.path().display().to_string());
-    let files: Vec<_> = files.filter(|file| file.ends_with(".test.js")).collect();
-    let node = format!("node --test --test-concurrency=1 --test-reporter=spec {}", files.join(" "));
-    run(&format!("xvfb-run --auto-servernum {node}"), &[])
+    let files = std::fs::read_dir("tests/window")?.flatten().map(|file| file.path());
+    let files = files.filter(|file| file.to_string_lossy().ends_with(".test.js"));
+    let mut screen = system::command("xvfb-run --auto-servernum");
+    // The shops' usual display, so that the screenshots show what they see.
+    screen.arg("--server-args=-screen 0 1366x768x24");
+    let node = ["node", "--test", "--test-concurrency=1", "--test-reporter=spec"];
+    ensure!(screen.args(node).args(files).status()?.success(), "the window's tests failed");
+    Ok(())
 }
