@@ -203,6 +203,9 @@ test('of a tractor and its trailer in one file one is chosen, and the scanner re
   await desk.inspect('settings-scanner');
   await desk.click('Posto');
   await desk.see('até 13/08/2029');
+  await desk.driver.executeScript('document.querySelector("#title-preferences").scrollIntoView()');
+  await desk.inspect('settings-preferences');
+  await desk.driver.executeScript('document.querySelector("main").scrollTo(0, 9999)');
   await desk.inspect('settings-crlv-keys');
   scanner.kill();
   await desk.go('Instalar');

@@ -81,6 +81,7 @@ test('a site pairs, hands its work over with one button, and takes the answer fr
   await site.see(`Matriz ${fingerprint}`);
   await site.click('Enviar por ele');
   await site.see('Por malote, para Matriz');
+  await site.driver.executeScript('document.querySelector("main").scrollTo(0, 9999)');
   await site.inspect('pouch-settings');
 
   await head.ivce('pouch', 'send', back, '--to', 'Obra', '--tags', '4');

@@ -129,10 +129,6 @@
     max-width: 36rem;
   }
 
-  progress {
-    accent-color: var(--accent);
-  }
-
   input {
     width: 5.5rem;
   }

@@ -48,8 +48,9 @@
 {#snippet describe({ holder, document, kind, not_after, is_bare_key }: Certificate)}
   {const days = $derived(Math.floor(secondsUntil(not_after) / 86_400))}
   {const expiry = $derived(days >= 0 && !is_bare_key && t('days-left', { days }))}
-  <b>{holder}</b><br />
-  <span class="muted">{[document, kind, expiry].filter(Boolean).join(' · ')}</span>
+  {const facts = $derived([document, kind, expiry].filter(Boolean).join(' · '))}
+  <b>{holder}</b>
+  {#if facts}<br /><span class="muted">{facts}</span>{/if}
 {/snippet}
 
 {#if key.certificate}

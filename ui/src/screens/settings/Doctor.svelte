@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
 
-  import { announce, place } from '../../app.svelte';
+  import { announce, getStatus, place } from '../../app.svelte';
   import { Task } from '../../live.svelte';
   import Badge from '../../parts/Badge.svelte';
   import Note from '../../parts/Note.svelte';
@@ -11,6 +11,7 @@
 
   const TONES = { fine: 'good', skipped: 'plain', unseen: 'wait', broken: 'bad' } as const;
 
+  const status = getStatus();
   const task = new Task();
   let diagnosis = $state.raw<Diagnosis>();
   let trace = $state(false);
@@ -40,7 +41,7 @@
   {#each unseen as { step, problem } (step)}
     <h3>{t('finding-unseen')}: {t(`step-${step}`)}</h3>
     <Note {problem} tone="wait">
-      {#if problem.code === 'key-locked'}
+      {#if problem.code === 'key-locked' && status().key.state.startsWith('needs')}
         <button class="compact" onclick={() => (place.unlocking = true)}>{t('unlock')}</button>
       {/if}
     </Note>
