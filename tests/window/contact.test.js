@@ -87,7 +87,7 @@ test('a fault common to all stops the queue, one act resumes it, and ending the 
   await desk.inspect('common-fault-resume');
   await desk.click('Retomar o envio');
   await until('the four bindings', async () => (await states()).bound === 4);
-  assert.doesNotMatch(await desk.text(), /mesma falha/);
+  await until('the warning to go', async () => !(await desk.text()).includes('mesma falha'));
 
   office.bind = async () => {
     execFileSync('pkill', ['-TERM', '-g', String(desk.server.pid), 'ivce-console']);
