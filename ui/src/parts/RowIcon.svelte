@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ROW_ICONS } from '../tones';
 
-  /** It points at the one that `App` draws. An icon of its own in each row took half of a table's time. */
+  /** It points at the one that `App` draws. A whole icon is too slow to build in each row. */
   const { name, size }: { name: keyof typeof ROW_ICONS; size: number } = $props();
 </script>
 
